@@ -1,0 +1,33 @@
+cmake_minimum_required(VERSION 3.18)
+
+file(STRINGS host/include/lanewise/lanewise.h version REGEX "^#define LW_VERSION_")
+string(REGEX MATCHALL "[0-9]+" version "${version}")
+list(JOIN version "." version)
+project(lanewise VERSION ${version} DESCRIPTION "Array math with the same bits on every device" LANGUAGES C)
+
+string(COMPARE EQUAL "${PROJECT_SOURCE_DIR}" "${CMAKE_SOURCE_DIR}" top_level)
+if(top_level AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+option(LANEWISE_OPENCL "Build the OpenCL backend; needs the OpenCL and xxHash headers" ON)
+option(LANEWISE_COMMAND "Build the lanewise command" ${top_level})
+option(LANEWISE_TESTS "Build the tests and examples; needs Check and MPFR" OFF)
+option(LANEWISE_BENCH "Build the benchmarks; needs SLEEF" OFF)
+option(LANEWISE_WERROR "Treat warnings as errors" OFF)
+
+include(cmake/library.cmake)
+add_subdirectory(cpu_fallback)
+add_subdirectory(host)
+lanewise_link_libraries()
+
+if(LANEWISE_COMMAND AND EXISTS ${PROJECT_SOURCE_DIR}/tools/lanewise/CMakeLists.txt)
+    add_subdirectory(tools/lanewise)
+endif()
+if(LANEWISE_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()
+if(LANEWISE_BENCH)
+    add_subdirectory(bench)
+endif()

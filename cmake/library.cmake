@@ -1,0 +1,37 @@
+# How the library's sources are compiled, and how its parts become the shared and the static library.
+find_package(Threads REQUIRED)
+
+# The project's own warnings and dialect, for any target.
+function(lanewise_target target)
+    set_target_properties(${target} PROPERTIES C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
+    target_compile_definitions(${target} PRIVATE _GNU_SOURCE)
+    # These follow a parent project's flags, so its -ffast-math cannot change a result.
+    target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno
+        -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes $<$<BOOL:${LANEWISE_WERROR}>:-Werror>)
+endfunction()
+
+add_library(lanewise_private_headers INTERFACE)
+target_include_directories(lanewise_private_headers INTERFACE ${PROJECT_SOURCE_DIR}/host/include
+    ${PROJECT_SOURCE_DIR}/host/src ${PROJECT_SOURCE_DIR}/cpu_fallback ${PROJECT_SOURCE_DIR}/clc)
+
+# An object library that both libraries contain.
+function(lanewise_library_part target)
+    lanewise_target(${target})
+    set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+    target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+    target_link_libraries(${target} PRIVATE lanewise_private_headers)
+    set_property(GLOBAL APPEND PROPERTY LANEWISE_OBJECTS $<TARGET_OBJECTS:${target}>)
+endfunction()
+
+function(lanewise_link_libraries)
+    get_property(objects GLOBAL PROPERTY LANEWISE_OBJECTS)
+    add_library(lanewise SHARED ${objects})
+    add_library(lanewise_static STATIC ${objects})
+    foreach(library lanewise lanewise_static)
+        add_library(lanewise::${library} ALIAS ${library})
+        set_target_properties(${library} PROPERTIES OUTPUT_NAME lanewise)
+        target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/host/include>)
+        target_link_libraries(${library} PRIVATE Threads::Threads ${CMAKE_DL_LIBS} m)
+    endforeach()
+    set_target_properties(lanewise PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+endfunction()
