@@ -1,0 +1,323 @@
+/* lanewise: array math that gives the same bits on every device.
+ *
+ * There are three levels, simplest first:
+ *
+ *   1. Plain pointers      lw_exp_f32(n, x, y)          declared in <lanewise/ops.h>, included here
+ *   2. One op on arrays    lw_apply, lw_reduce          any layout, type and device
+ *   3. Programs            lw_program_compile, _run     whole formulas, fused, with gradients
+ *
+ * Rules for every function at levels 2 and 3:
+ *
+ *   - A failure returns a status and leaves its cause in lw_last_error(). Arguments are checked before
+ *     anything is written, so only LW_ERR_DEVICE and LW_ERR_MEMORY can leave an output partly written.
+ *   - A pointer argument may be null only where its comment says so. Nothing keeps a pointer to an argument.
+ *   - Devices and programs may be shared between threads. A handle keeps alive what it depends on, so
+ *     handles can be released in any order. Releasing a null handle does nothing.
+ *   - A struct with a `size` field can grow: zero it, and set `size` to its sizeof.
+ *   - The library never prints, aborts or raises a signal, and leaves the floating-point modes as it found
+ * them.
+ */
+#ifndef LANEWISE_LANEWISE_H
+#define LANEWISE_LANEWISE_H
+
+#include <lanewise/ops.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Versions and errors ---- */
+
+#define LW_VERSION_MAJOR 1
+#define LW_VERSION_MINOR 0
+#define LW_VERSION_PATCH 0
+
+/* The running library's version, such as "1.0.0". */
+LW_API const char *lw_version(void);
+
+/* Goes up whenever any result bit changes. Two machines with the same number compute the same bits. */
+LW_API int lw_numerics_version(void);
+
+typedef enum lw_status {
+    LW_OK = 0,
+    LW_ERR_ARGUMENT = 1,    /* a null pointer, a bad view, an unknown name, outputs that overlap */
+    LW_ERR_PROGRAM = 2,     /* wrong program text; the message has the line and column */
+    LW_ERR_SHAPE = 3,       /* shapes that do not fit together, or sizes that overflow */
+    LW_ERR_TYPE = 4,        /* types that an op does not take */
+    LW_ERR_UNSUPPORTED = 5, /* valid, but beyond this device or a stated limit */
+    LW_ERR_MEMORY = 6,      /* host or device memory ran out */
+    LW_ERR_DEVICE = 7       /* no such device, or its driver failed */
+} lw_status;
+
+/* The cause of this thread's last failure, or "". Valid until the thread's next failure. */
+LW_API const char *lw_last_error(void);
+
+/* ---- Types and ops ---- */
+
+typedef enum lw_type {
+    LW_BOOL = 1, /* one byte; any value but 0 is read as true, and true is written as 1 */
+    LW_I8 = 2,
+    LW_I16 = 3,
+    LW_I32 = 4,
+    LW_I64 = 5,
+    LW_U8 = 6,
+    LW_U16 = 7,
+    LW_U32 = 8,
+    LW_U64 = 9,
+    LW_F16 = 10,
+    LW_BF16 = 11,
+    LW_F32 = 12,
+    LW_F64 = 13
+} lw_type;
+
+/* A type's name in programs, such as "f32"; null if `type` is not one. */
+LW_API const char *lw_type_name(lw_type type);
+
+/* An element's size in bytes; 0 if `type` is not one. */
+LW_API size_t lw_type_size(lw_type type);
+
+typedef enum lw_accuracy {
+    LW_ACCURACY_EXACT = 1,   /* exact, or correctly rounded */
+    LW_ACCURACY_ULP = 2,     /* within `ulp` in f32 and f64, and within 0.501 ULP in f16 and bf16 */
+    LW_ACCURACY_FORMULA = 3, /* exactly the formula in `summary` */
+    LW_ACCURACY_ABSOLUTE = 4 /* within the absolute bound that the manual states */
+} lw_accuracy;
+
+/* Owned by the library, and valid while it is loaded. Later versions may add fields. */
+typedef struct lw_op_info {
+    const char *name;
+    const char *summary;
+    int32_t op; /* an lw_op */
+    int32_t input_count;
+    int32_t output_count;
+    int32_t is_reduction;
+    uint32_t types;   /* bit (1 << type) for each type that the op computes in; others are promoted */
+    int32_t accuracy; /* an lw_accuracy */
+    double ulp;
+} lw_op_info;
+
+/* The ops in turn, from index 0; null past the last. */
+LW_API const lw_op_info *lw_op_at(size_t index);
+
+/* The op of this name, or null. */
+LW_API const lw_op_info *lw_op_find(const char *name);
+
+/* ---- Arrays ---- */
+
+#define LW_MAX_RANK 8
+
+typedef enum lw_memory {
+    LW_MEMORY_HOST = 0,  /* `data` is a pointer */
+    LW_MEMORY_OPENCL = 1 /* `data` is a cl_mem */
+} lw_memory;
+
+/* A view that owns nothing. Element (i, j, ...) is `offset` bytes into `data`, and then
+ * i*strides[0] + j*strides[1] + ... elements further. It needs only the alignment of one element.
+ * Make one with a helper below, or zero it and fill it in. */
+typedef struct lw_array {
+    void *data;
+    int64_t offset;
+    int32_t memory; /* an lw_memory */
+    int32_t type;   /* an lw_type */
+    int32_t rank;   /* 0 to LW_MAX_RANK */
+    int32_t reserved_32;
+    int64_t shape[LW_MAX_RANK];
+    int64_t strides[LW_MAX_RANK]; /* in elements; may be negative, and in an input zero */
+    uint64_t reserved[2];         /* reserved fields must be zero */
+} lw_array;
+
+/* Row-major views of host memory. They cannot fail: a bad argument makes a view that every call refuses.
+ * `data` is const so that inputs need no cast; it is written only where the view is given as an output. */
+LW_API lw_array lw_scalar(lw_type type, const void *data);
+LW_API lw_array lw_array_1d(lw_type type, const void *data, int64_t n);
+LW_API lw_array lw_array_2d(lw_type type, const void *data, int64_t rows, int64_t columns);
+LW_API lw_array lw_array_nd(lw_type type, const void *data, int rank, const int64_t *shape);
+
+/* The number of elements, or -1 if the shape is not valid. */
+LW_API int64_t lw_array_count(const lw_array *array);
+
+/* These make a view of the same memory, on any device. `view` may be `array`, and is unchanged on failure.
+ * A negative axis counts from the last. */
+
+/* Python's array[start:stop:step] along one axis: negative bounds count from the end, and bounds past an end
+ * stop there. So 0, INT64_MAX, 2 takes the even elements, and INT64_MAX, INT64_MIN, -1 reverses. */
+LW_API lw_status lw_array_slice(const lw_array *array, int axis, int64_t start, int64_t stop, int64_t step,
+                                lw_array *view);
+
+/* Picks one position along an axis, and drops that axis. A negative index counts from the end. */
+LW_API lw_status lw_array_index(const lw_array *array, int axis, int64_t index, lw_array *view);
+
+/* Axis i of the view is axis axes[i] of the array. Null `axes` reverses them: a transpose. */
+LW_API lw_status lw_array_permute(const lw_array *array, const int *axes, lw_array *view);
+
+/* The same elements in row-major order. One extent may be -1. LW_ERR_SHAPE if that would need a copy. */
+LW_API lw_status lw_array_reshape(const lw_array *array, int rank, const int64_t *shape, lw_array *view);
+
+/* Repeats the array to fill `shape`, by NumPy's rules, with strides of zero. */
+LW_API lw_status lw_array_broadcast(const lw_array *array, int rank, const int64_t *shape, lw_array *view);
+
+/* The same bytes as another type. If the sizes differ, the last axis must be contiguous, and is rescaled. */
+LW_API lw_status lw_array_reinterpret(const lw_array *array, lw_type type, lw_array *view);
+
+/* ---- Devices ---- */
+
+typedef struct lw_device lw_device;
+
+/* The caller's own scheduler. It must call task(task_data, i) once for each i below `count`, on any threads
+ * and in any order, and return when all are done. */
+typedef void lw_parallel_for(void *scheduler, size_t count, void (*task)(void *task_data, size_t i),
+                             void *task_data);
+
+typedef struct lw_device_options {
+    uint32_t size;
+    int32_t threads;               /* CPU: the most to use; 0 is as many as the affinity mask allows */
+    lw_parallel_for *parallel_for; /* CPU: null uses the library's threads, started when first needed */
+    void *scheduler;               /* the first argument of parallel_for */
+} lw_device_options;
+
+/* Opens "cpu", "cpu:scalar|avx2|avx512|neon|sve", "opencl", "opencl:INDEX", "opencl:NAME-PART" or "auto": the
+ * first exact GPU, else the CPU. LANEWISE_DEVICE overrides "auto". A selector that cannot be met is an error.
+ * `options` may be null. On failure *device is null. */
+LW_API lw_status lw_device_open(const char *selector, const lw_device_options *options, lw_device **device);
+
+/* Gives up the handle. Work that is already enqueued still runs. */
+LW_API void lw_device_close(lw_device *device);
+
+/* Waits until all work enqueued on the device is done. */
+LW_API lw_status lw_device_finish(lw_device *device);
+
+/* The selectors of this machine's devices in turn, from index 0, the CPU's first; null past the last. The
+ * string is the library's. Going past the CPU's loads OpenCL; opening "opencl" says why there is none. */
+LW_API const char *lw_device_selector_at(size_t index);
+
+typedef enum lw_exactness {
+    LW_EXACT = 1,                    /* the same bits as the CPU */
+    LW_EXACT_BUT_FOR_SUBNORMALS = 2, /* differs only where a value is subnormal */
+    LW_INEXACT = 3
+} lw_exactness;
+
+/* The strings are the device's, and last as long as it does. */
+typedef struct lw_device_info {
+    uint32_t size;
+    int32_t memory; /* the lw_memory of arrays that it allocates */
+    const char *selector;
+    const char *name;
+    const char *driver;
+    uint32_t types;  /* bit (1 << type) for each type that it computes in */
+    int32_t threads; /* 0 on OpenCL */
+    int32_t is_gpu;
+    int32_t reserved;
+} lw_device_info;
+
+/* Fills in the first info->size bytes of *info. */
+LW_API lw_status lw_device_describe(const lw_device *device, lw_device_info *info);
+
+/* Classes the device by running a short self-test on it, once. *reason says what decided the class, and lasts
+ * as long as the device; `reason` may be null. */
+LW_API lw_status lw_device_exactness(lw_device *device, lw_exactness *exactness, const char **reason);
+
+/* Allocates a row-major array in the device's own memory, with unspecified contents. */
+LW_API lw_status lw_array_alloc(lw_device *device, lw_type type, int rank, const int64_t *shape,
+                                lw_array *array);
+
+/* Allocates a row-major array on the device, and copies a host array of any layout into it. Blocks. */
+LW_API lw_status lw_array_upload(lw_device *device, const lw_array *host, lw_array *array);
+
+/* Copies an array on the device into a host array of the same shape, cast to the host array's type. Blocks.
+ */
+LW_API lw_status lw_array_download(lw_device *device, const lw_array *array, const lw_array *host);
+
+/* Frees an array from lw_array_alloc or lw_array_upload, or any view of it, and zeroes *array. The device may
+ * be closed already, and enqueued work may still use the array. A null or zeroed array is left alone. */
+LW_API void lw_array_free(lw_array *array);
+
+/* ---- One op on arrays ---- */
+
+/* On OpenCL, a call whose arrays are all in device memory only enqueues, and a 0-d host input is read at
+ * once. Any other host array is staged through the device, and then the call blocks. The CPU takes host
+ * arrays only, and no events. */
+typedef struct lw_events {
+    uint32_t size;
+    uint32_t wait_count;
+    struct _cl_event *const *wait; /* cl_events that must finish before the call's work starts */
+    struct _cl_event **done;       /* if not null, receives a cl_event for the whole call; release it */
+} lw_events;
+
+/* outputs = op(inputs). Inputs broadcast together and are promoted to one type. Each output has the result's
+ * shape, and may have any type: the result is cast to it. LW_OP_CAST does only that, and a reduction reduces
+ * all elements. Inputs may overlap outputs in any way: all are read before any is written. Outputs may not
+ * overlap each other or themselves. `events` may be null. */
+LW_API lw_status lw_apply(lw_device *device, lw_op op, const lw_array *inputs, size_t input_count,
+                          const lw_array *outputs, size_t output_count, const lw_events *events);
+
+/* Reduces along `axes`, or along all axes if that is null. The output has the input's shape without those
+ * axes, or with `keepdims` an extent of 1 there. Indices count row-major through the reduced axes. min, max,
+ * argmin and argmax refuse to reduce no elements. Otherwise as lw_apply. */
+LW_API lw_status lw_reduce(lw_device *device, lw_op op, const lw_array *input, const int *axes,
+                           size_t axis_count, bool keepdims, const lw_array *output, const lw_events *events);
+
+/* ---- Programs ---- */
+
+typedef struct lw_program lw_program;
+
+typedef struct lw_binding {
+    const char *name;
+    lw_array array;
+} lw_binding;
+
+/* Parses statements such as "y = x * rsqrt(mean(x*x, axis=-1, keepdims=true) + eps) * w". Kernels are built
+ * when a run first needs them; new sizes, pointers and values never build another. On failure *program is
+ * null. */
+LW_API lw_status lw_program_compile(lw_device *device, const char *text, lw_program **program);
+
+/* A name that stands for a literal: `value` is one number, or inf, nan, pi, true or false, with an optional
+ * sign. */
+typedef struct lw_literal {
+    const char *name;
+    const char *value;
+} lw_literal;
+
+/* As lw_program_compile, but these names are literals, typed by what they meet, instead of inputs. */
+LW_API lw_status lw_program_compile_with_literals(lw_device *device, const char *text,
+                                                  const lw_literal *literals, size_t literal_count,
+                                                  lw_program **program);
+
+LW_API void lw_program_release(lw_program *program);
+
+/* The names that the program reads before it assigns them, in order of first use; null past the last. */
+LW_API const char *lw_program_input_at(const lw_program *program, size_t index);
+
+/* The names that it assigns, in order of last assignment; null past the last. A bare last expression is
+ * "out". */
+LW_API const char *lw_program_output_at(const lw_program *program, size_t index);
+
+/* Sets *result to a row-major view, with null data, of the type and shape that the output `name` has for
+ * these inputs. Only their types and shapes are read. */
+LW_API lw_status lw_program_result(const lw_program *program, const lw_binding *inputs, size_t input_count,
+                                   const char *name, lw_array *result);
+
+/* Runs what the bound outputs need, and nothing else. Every input is bound once, and any assigned names may
+ * be outputs; one name may be in both lists. Otherwise as lw_apply. */
+LW_API lw_status lw_program_run(lw_program *program, const lw_binding *inputs, size_t input_count,
+                                const lw_binding *outputs, size_t output_count, const lw_events *events);
+
+/* A program made ready for a hot loop. It owns its scratch memory, and serves one thread at a time. */
+typedef struct lw_call lw_call;
+
+/* Fixes the order, types and ranks of the operands and which axes broadcast, and takes these shapes as the
+ * largest. No element is read, so `data` may be null. On failure *call is null. */
+LW_API lw_status lw_program_prepare(lw_program *program, const lw_binding *inputs, size_t input_count,
+                                    const lw_binding *outputs, size_t output_count, lw_call **call);
+
+/* As lw_program_run, with arrays in the order given to lw_program_prepare and within its bounds. It never
+ * compiles. On a CPU device with one thread it never allocates or locks, and so refuses, with
+ * LW_ERR_UNSUPPORTED, an overlap that would need a copy. */
+LW_API lw_status lw_call_run(lw_call *call, const lw_array *inputs, size_t input_count,
+                             const lw_array *outputs, size_t output_count, const lw_events *events);
+
+LW_API void lw_call_release(lw_call *call);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,25 @@
+#include "base/types.h"
+#include "base/plain_forms.h"
+
+const char *lw_type_name(lw_type type)
+{
+#define NAME(suffix, type, ...) [type] = #suffix,
+    static const char *const names[LW_TYPE_LIMIT] = {LW_EACH_INTEGERS(NAME, )
+                                                         LW_EACH_FLOATS(NAME, )[LW_BOOL] = "bool"};
+    return lw_is_type((int)type) ? names[type] : NULL;
+}
+
+size_t lw_type_size(lw_type type) { return lw_is_type((int)type) ? lw_size_of(type) : 0; }
+
+lw_type lw_promote(lw_type a, lw_type b)
+{
+    lw_type low = a < b ? a : b, high = a < b ? b : a;
+    if (low == LW_F16 && high == LW_BF16)
+        return LW_F32;
+    if (!lw_is_signed(low) || !lw_is_unsigned(high))
+        return high;
+    if (high == LW_U64)
+        return 0;
+    lw_type holds_unsigned = high - LW_U8 + LW_I16;
+    return low > holds_unsigned ? low : holds_unsigned;
+}

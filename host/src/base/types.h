@@ -1,0 +1,38 @@
+/* The element types, and the lanes that hold them. */
+#pragma once
+#include "loops.h"
+#include <lanewise/lanewise.h>
+
+enum { LW_TYPE_LIMIT = LW_F64 + 1 };
+
+static inline bool lw_is_type(int type) { return type >= LW_BOOL && type <= LW_F64; }
+static inline bool lw_is_float(lw_type type) { return type >= LW_F16; }
+static inline bool lw_is_narrow_float(lw_type type) { return type == LW_F16 || type == LW_BF16; }
+static inline bool lw_is_signed(lw_type type) { return type >= LW_I8 && type <= LW_I64; }
+static inline bool lw_is_unsigned(lw_type type) { return type >= LW_U8 && type <= LW_U64; }
+
+/* lw_type_size for a type known to be valid. */
+static inline size_t lw_size_of(lw_type type)
+{
+    static const unsigned char sizes[LW_TYPE_LIMIT] = {0, 1, 1, 2, 4, 8, 1, 2, 4, 8, 2, 2, 4, 8};
+    return sizes[type];
+}
+
+static inline lw_lane lw_lane_of(lw_type type)
+{
+    lw_lane kind = lw_is_float(type) ? LW_LANE_F32 : lw_is_signed(type) ? LW_LANE_I32 : LW_LANE_U32;
+    return lw_size_of(type) == 8 ? kind + LW_LANE_F64 : kind;
+}
+
+static inline size_t lw_lane_size(lw_lane lane) { return lane >= LW_LANE_F64 ? 8 : 4; }
+static inline bool lw_lane_is_float(lw_lane lane) { return lane == LW_LANE_F32 || lane == LW_LANE_F64; }
+
+/* The type that fills a lane. */
+static inline lw_type lw_lane_type(lw_lane lane)
+{
+    static const lw_type types[LW_LANE_COUNT] = {LW_F32, LW_I32, LW_U32, LW_F64, LW_I64, LW_U64};
+    return types[lane];
+}
+
+/* The type in which two meet; 0 for u64 with a signed integer. */
+lw_type lw_promote(lw_type a, lw_type b);

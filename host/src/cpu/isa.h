@@ -1,0 +1,17 @@
+/* The instruction sets in this build, and which of them the processor can run. */
+#pragma once
+#include "loops.h"
+#include <lanewise/lanewise.h>
+
+typedef struct lw_isa {
+    const char *name;
+    const char *selector;
+    const lw_loops *loops;
+    bool (*is_supported)(void);
+} lw_isa;
+
+/* Those that the processor has and LANEWISE_CPU allows, fastest first; null past the last. */
+const lw_isa *lw_isa_at(size_t index);
+
+/* lw_isa_at(0), remembered. */
+const lw_isa *lw_best_isa(void);

@@ -1,0 +1,96 @@
+#include "cpu/plain.h"
+#include "array/cast_route.h"
+#include "cpu/float_modes.h"
+#include <string.h>
+
+enum { TILE = 256 };
+typedef struct tile {
+    _Alignas(64) uint64_t lanes[TILE];
+} tile;
+
+/* Takes x along a route that is not empty, into y. */
+static void follow(const lw_loops *loops, const lw_route *route, size_t n, const void *x, void *y)
+{
+    tile between[2];
+    for (int i = 0; i < route->count; i++) {
+        const lw_hop *hop = &route->hops[i];
+        void *next = i == route->count - 1 ? y : &between[i % 2];
+        if (hop->is_move)
+            loops->move[hop->id](n, x, next);
+        else
+            loops->op[hop->id][hop->from](n, x, NULL, NULL, next, NULL);
+        x = next;
+    }
+}
+
+void lw_plain_cast(const lw_isa *isa, lw_type from, lw_type to, size_t n, const void *x, void *y)
+{
+    lw_route route = lw_route_cast(from, to);
+    if (route.count == 0) {
+        if (n > 0)
+            memmove(y, x, n * lw_size_of(to));
+        return;
+    }
+    lw_float_modes modes = lw_float_modes_enter();
+    size_t step = route.count == 1 ? n : TILE;
+    for (size_t at = 0; at < n; at += step)
+        follow(isa->loops, &route, n - at < step ? n - at : step, (const char *)x + at * lw_size_of(from),
+               (char *)y + at * lw_size_of(to));
+    lw_float_modes_leave(modes);
+}
+
+typedef struct operand {
+    lw_route route;
+    size_t size;
+    tile held;
+} operand;
+
+static void map_in_tiles(const lw_loops *loops, const lw_op_row *row, lw_type type, size_t n,
+                         const void *const inputs[3], void *const outputs[2])
+{
+    lw_lane lane = lw_lane_of(type);
+    operand in[3], out[2];
+    for (int i = 0; i < row->info.input_count; i++) {
+        lw_type stored = lw_op_input_type(row, type, i);
+        in[i].route.count = 0;
+        in[i].size = lw_size_of(stored);
+        lw_route_load(&in[i].route, stored);
+        lw_route_to_lane_int(&in[i].route, stored, lane);
+    }
+    for (int i = 0; i < row->info.output_count; i++) {
+        lw_type stored = lw_op_output_type(row, type, i);
+        out[i].route.count = 0;
+        out[i].size = lw_size_of(stored);
+        lw_route_from_lane_int(&out[i].route, lane, stored);
+        lw_route_store(&out[i].route, stored);
+    }
+
+    lw_loop *loop = loops->op[lw_op_body(row->info.op, type)][lane];
+    for (size_t at = 0; at < n; at += TILE) {
+        size_t count = n - at < TILE ? n - at : TILE;
+        const void *x[3] = {0};
+        void *y[2] = {0};
+        for (int i = 0; i < row->info.input_count; i++) {
+            const void *stored = (const char *)inputs[i] + at * in[i].size;
+            follow(loops, &in[i].route, count, stored, &in[i].held);
+            x[i] = in[i].route.count ? &in[i].held : stored;
+        }
+        for (int i = 0; i < row->info.output_count; i++)
+            y[i] = out[i].route.count ? (void *)&out[i].held : (char *)outputs[i] + at * out[i].size;
+        loop(count, x[0], x[1], x[2], y[0], y[1]);
+        for (int i = 0; i < row->info.output_count; i++)
+            follow(loops, &out[i].route, count, y[i], (char *)outputs[i] + at * out[i].size);
+    }
+}
+
+void lw_plain_map(const lw_isa *isa, int op, lw_type type, size_t n, const void *const inputs[3],
+                  void *const outputs[2])
+{
+    const lw_op_row *row = &lw_op_rows[op];
+    lw_float_modes modes = lw_float_modes_enter();
+    if (lw_size_of(type) >= 4 && (row->signature <= LW_TERNARY || row->signature == LW_PAIR))
+        isa->loops->op[op][lw_lane_of(type)](n, inputs[0], inputs[1], inputs[2], outputs[0], outputs[1]);
+    else
+        map_in_tiles(isa->loops, row, type, n, inputs, outputs);
+    lw_float_modes_leave(modes);
+}
