@@ -1,0 +1,48 @@
+/* An OpenCL device: its queue, what it can do, and how its kernels are to be written. */
+#pragma once
+#include "backend.h"
+#include "opencl/driver.h"
+
+/* What the driver reports. */
+typedef struct lw_cl_limits {
+    bool is_cpu, is_gpu;
+    bool has_f64, has_i64, has_f16;
+    bool has_exact_divide; /* of f32, and square root */
+    bool has_subnormals;   /* of f32; only the self-test is believed */
+    bool shares_host_memory;
+    cl_uint compute_units;
+    cl_uint address_bits;
+    cl_uint native_width; /* of f32 */
+    size_t max_group_size;
+    size_t max_item_sizes[3];
+    size_t max_argument_bytes;
+    cl_ulong local_memory, global_memory;
+} lw_cl_limits;
+
+/* No result depends on these. A test may change them between opening a device and its first use. */
+typedef struct lw_cl_tuning {
+    int width;                 /* of the native form of the library's functions: 1 (none), 2, 4, 8 or 16 */
+    bool gpu_shape;            /* neighbouring work-items take neighbouring elements */
+    bool soft_divide;          /* f32 divide and square root are rounded with fma, not by the device */
+    const char *extra_options; /* for the compiler, or null; the tests of the self-test spoil a build here */
+} lw_cl_tuning;
+
+typedef struct lw_cl_device {
+    lw_device base; /* with max_allocation, which a test may lower */
+    cl_device_id id;
+    cl_context context;
+    cl_command_queue queue;
+    bool out_of_order;
+    lw_cl_limits limits;
+    lw_cl_tuning tuning;
+
+    atomic_int lost; /* the code with which enqueued work failed, or 0 */
+    struct lw_cl_programs *programs;
+    struct lw_cl_verdict *_Atomic verdict;
+    char selector[24], name[256], driver[512];
+} lw_cl_device;
+
+static inline lw_cl_device *lw_cl_device_of(lw_device *device) { return (lw_cl_device *)device; }
+
+/* A buffer of any size up to max_allocation, zero included, that kernels may read and write. */
+lw_status lw_cl_allocate(lw_cl_device *device, size_t bytes, cl_mem *buffer);

@@ -1,0 +1,121 @@
+#include "opencl/driver.h"
+#include <CL/cl_ext.h>
+#include <dlfcn.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <string.h>
+
+lw_cl_functions lw_cl;
+
+static char load_error[512];
+static bool forked;
+
+static void note_fork(void) { forked = true; }
+
+bool lw_cl_forked(void) { return forked; }
+
+lw_status lw_cl_check_process(void)
+{
+    if (forked)
+        return lw_fail(LW_ERR_DEVICE, "OpenCL was started before this process was forked, and drivers do not "
+                                      "survive a fork: use the CPU here, or fork before first using OpenCL");
+    return LW_OK;
+}
+
+static void find_function(void *loader, const char *name, void *function)
+{
+    void *address = dlsym(loader, name);
+    memcpy(function, &address, sizeof address);
+    if (!address && !load_error[0])
+        (void)snprintf(load_error, sizeof load_error, "the OpenCL loader has no %s: OpenCL 1.2 is needed",
+                       name);
+}
+
+/* The loader is never closed, because drivers leave threads running. */
+static void load(void)
+{
+    void *loader = dlopen("libOpenCL.so.1", RTLD_NOW | RTLD_LOCAL);
+    if (!loader) {
+        (void)snprintf(load_error, sizeof load_error,
+                       "OpenCL is not installed (%s): install a loader and a driver, such as Debian's "
+                       "ocl-icd-libopencl1 and pocl-opencl-icd",
+                       dlerror());
+        loader = dlopen("libOpenCL.so", RTLD_NOW | RTLD_LOCAL); /* its name on Android */
+        if (!loader)
+            return;
+        load_error[0] = '\0';
+    }
+#define FIND(name) find_function(loader, "cl" #name, (void *)&lw_cl.name);
+    LW_CL_FUNCTIONS(FIND)
+#undef FIND
+    if (pthread_atfork(NULL, NULL, note_fork) != 0)
+        (void)snprintf(load_error, sizeof load_error, "out of memory while loading OpenCL");
+}
+
+lw_status lw_cl_load(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    LW_TRY(lw_cl_check_process());
+    pthread_once(&once, load);
+    return load_error[0] ? lw_fail(LW_ERR_DEVICE, "%s", load_error) : LW_OK;
+}
+
+/* The codes that the functions in lw_cl can give. */
+static const char *code_name(cl_int code)
+{
+#define CODE(name)             \
+    {                          \
+        CL_##name, "CL_" #name \
+    }
+    static const struct {
+        cl_int code;
+        const char *name;
+    } names[] = {
+        CODE(DEVICE_NOT_FOUND),
+        CODE(DEVICE_NOT_AVAILABLE),
+        CODE(COMPILER_NOT_AVAILABLE),
+        CODE(MEM_OBJECT_ALLOCATION_FAILURE),
+        CODE(OUT_OF_RESOURCES),
+        CODE(OUT_OF_HOST_MEMORY),
+        CODE(BUILD_PROGRAM_FAILURE),
+        CODE(MAP_FAILURE),
+        CODE(MISALIGNED_SUB_BUFFER_OFFSET),
+        CODE(EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST),
+        CODE(INVALID_VALUE),
+        CODE(INVALID_PLATFORM),
+        CODE(INVALID_DEVICE),
+        CODE(INVALID_CONTEXT),
+        CODE(INVALID_COMMAND_QUEUE),
+        CODE(INVALID_MEM_OBJECT),
+        CODE(INVALID_BINARY),
+        CODE(INVALID_BUILD_OPTIONS),
+        CODE(INVALID_PROGRAM),
+        CODE(INVALID_PROGRAM_EXECUTABLE),
+        CODE(INVALID_KERNEL_NAME),
+        CODE(INVALID_KERNEL),
+        CODE(INVALID_ARG_INDEX),
+        CODE(INVALID_ARG_VALUE),
+        CODE(INVALID_ARG_SIZE),
+        CODE(INVALID_KERNEL_ARGS),
+        CODE(INVALID_WORK_GROUP_SIZE),
+        CODE(INVALID_WORK_ITEM_SIZE),
+        CODE(INVALID_EVENT_WAIT_LIST),
+        CODE(INVALID_EVENT),
+        CODE(INVALID_OPERATION),
+        CODE(INVALID_BUFFER_SIZE),
+        CODE(INVALID_GLOBAL_WORK_SIZE),
+        CODE(PLATFORM_NOT_FOUND_KHR),
+    };
+#undef CODE
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        if (names[i].code == code)
+            return names[i].name;
+    return "a code of the driver's own";
+}
+
+lw_status lw_cl_failure(const char *call, cl_int code)
+{
+    bool memory = code == CL_OUT_OF_HOST_MEMORY || code == CL_MEM_OBJECT_ALLOCATION_FAILURE;
+    return lw_fail(memory ? LW_ERR_MEMORY : LW_ERR_DEVICE, "%s failed with %s (%d)", call, code_name(code),
+                   (int)code);
+}
