@@ -10,3 +10,7 @@ void lw_cl_build_options(const lw_cl_device *device, char options[LW_CL_OPTIONS_
 /* Builds the whole text of a program with those options. The caller releases *program, and gives each thread
  * its own cl_kernel. A failure quotes the build log. */
 lw_status lw_cl_build(lw_cl_device *device, const char *source, cl_program *program);
+
+/* The programs that a device keeps. Null if memory ran out. */
+struct lw_cl_programs *lw_cl_programs_create(void);
+void lw_cl_programs_destroy(struct lw_cl_programs *programs);

@@ -3,12 +3,18 @@
 #include "backend.h"
 #include "opencl/driver.h"
 
+typedef struct lw_cl_identity {
+    cl_platform_id platform;
+    bool is_gpu;
+    char name[256];
+    char driver[512]; /* the platform's name, the driver's version and the platform's version */
+} lw_cl_identity;
+
 /* What the driver reports. */
 typedef struct lw_cl_limits {
-    bool is_cpu, is_gpu;
+    bool is_cpu;
     bool has_f64, has_i64, has_f16;
     bool has_exact_divide; /* of f32, and square root */
-    bool has_subnormals;   /* of f32; only the self-test is believed */
     bool shares_host_memory;
     cl_uint compute_units;
     cl_uint address_bits;
@@ -16,7 +22,7 @@ typedef struct lw_cl_limits {
     size_t max_group_size;
     size_t max_item_sizes[3];
     size_t max_argument_bytes;
-    cl_ulong local_memory, global_memory;
+    cl_ulong local_memory, global_memory, max_allocation;
 } lw_cl_limits;
 
 /* No result depends on these. A test may change them between opening a device and its first use. */
@@ -33,16 +39,27 @@ typedef struct lw_cl_device {
     cl_context context;
     cl_command_queue queue;
     bool out_of_order;
+    lw_cl_identity identity;
     lw_cl_limits limits;
     lw_cl_tuning tuning;
 
     atomic_int lost; /* the code with which enqueued work failed, or 0 */
     struct lw_cl_programs *programs;
-    struct lw_cl_verdict *_Atomic verdict;
-    char selector[24], name[256], driver[512];
+    struct lw_cl_verdict *_Atomic verdict; /* of the self-test */
+    char *_Atomic library;                 /* for lw_opencl_source */
 } lw_cl_device;
 
 static inline lw_cl_device *lw_cl_device_of(lw_device *device) { return (lw_cl_device *)device; }
 
+/* Takes its own references to the queue and its context. `selector` must last. */
+lw_status lw_cl_device_create(cl_command_queue queue, const char *selector, lw_device **device);
+
+/* An error if the device is lost, or this process was forked. */
+lw_status lw_cl_check_device(const lw_cl_device *device);
+
 /* A buffer of any size up to max_allocation, zero included, that kernels may read and write. */
 lw_status lw_cl_allocate(lw_cl_device *device, size_t bytes, cl_mem *buffer);
+
+/* As in lw_backend. */
+lw_status lw_cl_locate(lw_device *device, void *data, int64_t first, int64_t end, bool written,
+                       lw_place *place);

@@ -15,7 +15,8 @@
     X(CreateBuffer) X(ReleaseMemObject) X(GetMemObjectInfo)                                      \
     X(CreateProgramWithSource) X(CreateProgramWithBinary) X(BuildProgram)                        \
     X(RetainProgram) X(ReleaseProgram) X(GetProgramInfo) X(GetProgramBuildInfo)                  \
-    X(CreateKernel) X(ReleaseKernel) X(SetKernelArg) X(GetKernelWorkGroupInfo)                   \
+    X(CreateKernel) X(CreateKernelsInProgram) X(ReleaseKernel)                                   \
+    X(SetKernelArg) X(GetKernelWorkGroupInfo)                                                    \
     X(EnqueueNDRangeKernel) X(EnqueueReadBuffer) X(EnqueueWriteBuffer)                           \
     X(EnqueueReadBufferRect) X(EnqueueWriteBufferRect) X(EnqueueMapBuffer) X(EnqueueUnmapMemObject) \
     X(EnqueueMarkerWithWaitList) X(Flush) X(Finish)                                              \

@@ -1,0 +1,122 @@
+#include "opencl/device.h"
+#include "base/types.h"
+#include "opencl/build.h"
+#include "opencl/properties.h"
+#include "opencl/submission.h"
+#include <stdlib.h>
+
+static void destroy(lw_device *device)
+{
+    lw_cl_device *self = lw_cl_device_of(device);
+    lw_cl_programs_destroy(self->programs);
+    if (self->queue && !lw_cl_forked())
+        lw_cl.ReleaseCommandQueue(self->queue);
+    if (self->context && !lw_cl_forked())
+        lw_cl.ReleaseContext(self->context);
+    free(atomic_load(&self->verdict));
+    free(atomic_load(&self->library));
+    free(self);
+}
+
+static lw_status allocate(lw_device *device, size_t bytes, void **data)
+{
+    cl_mem buffer;
+    LW_TRY(lw_cl_allocate(lw_cl_device_of(device), bytes, &buffer));
+    *data = buffer;
+    return LW_OK;
+}
+
+static const lw_backend backend = {
+    .destroy = destroy,
+    .begin = lw_cl_begin,
+    .end = lw_cl_end,
+    .dispose = lw_cl_dispose,
+    .finish = lw_cl_finish,
+    .allocate = allocate,
+    .locate = lw_cl_locate,
+};
+
+static lw_status read_queue(cl_command_queue queue, cl_command_queue_info property, size_t size, void *value)
+{
+    cl_int code = lw_cl.GetCommandQueueInfo(queue, property, size, value, NULL);
+    if (code == CL_INVALID_COMMAND_QUEUE)
+        return lw_fail(LW_ERR_ARGUMENT, "the queue is not a valid cl_command_queue");
+    return lw_cl_check("clGetCommandQueueInfo", code);
+}
+
+/* A queue does not keep its context alive on every driver. */
+static lw_status hold_queue(lw_cl_device *self, cl_command_queue queue)
+{
+    cl_context context;
+    cl_command_queue_properties properties;
+    LW_TRY(read_queue(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), (void *)&context));
+    LW_TRY(read_queue(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), (void *)&self->id));
+    LW_TRY(read_queue(queue, CL_QUEUE_PROPERTIES, sizeof properties, &properties));
+    self->out_of_order = properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+    LW_TRY(LW_CL(RetainContext, context));
+    self->context = context;
+    LW_TRY(LW_CL(RetainCommandQueue, queue));
+    self->queue = queue;
+    return LW_OK;
+}
+
+static lw_cl_tuning tuning_for(const lw_cl_limits *limits)
+{
+    int width = 1;
+    while (limits->is_cpu && width < 16 && 2U * width <= limits->native_width)
+        width *= 2;
+    return (lw_cl_tuning){
+        .width = width, .gpu_shape = !limits->is_cpu, .soft_divide = !limits->has_exact_divide};
+}
+
+static uint32_t types_for(const lw_cl_limits *limits)
+{
+    uint32_t types = 0;
+    for (lw_type type = LW_BOOL; type <= LW_F64; type++)
+        if (lw_size_of(type) < 8 || (type == LW_F64 ? limits->has_f64 : limits->has_i64))
+            types |= 1U << type;
+    return types;
+}
+
+static lw_status set_up(lw_cl_device *self, cl_command_queue queue, const char *selector)
+{
+    LW_TRY(hold_queue(self, queue));
+    LW_TRY(lw_cl_identify(self->id, &self->identity));
+    LW_TRY(lw_cl_read_limits(self->id, &self->limits));
+    self->tuning = tuning_for(&self->limits);
+    self->base.backend = &backend;
+    self->base.max_allocation = self->limits.max_allocation;
+    self->base.info = (lw_device_info){.size = sizeof(lw_device_info),
+                                       .memory = LW_MEMORY_OPENCL,
+                                       .selector = selector,
+                                       .name = self->identity.name,
+                                       .driver = self->identity.driver,
+                                       .types = types_for(&self->limits),
+                                       .is_gpu = self->identity.is_gpu};
+    self->programs = lw_cl_programs_create();
+    return self->programs ? LW_OK : lw_out_of_memory();
+}
+
+lw_status lw_cl_device_create(cl_command_queue queue, const char *selector, lw_device **device)
+{
+    lw_cl_device *self = calloc(1, sizeof *self);
+    if (!self)
+        return lw_out_of_memory();
+    lw_status status = set_up(self, queue, selector);
+    if (status == LW_OK)
+        *device = &self->base;
+    else
+        destroy(&self->base);
+    return status;
+}
+
+lw_status lw_cl_check_device(const lw_cl_device *device)
+{
+    LW_TRY(lw_cl_check_process());
+    cl_int code = atomic_load_explicit(&device->lost, memory_order_relaxed);
+    if (code == CL_SUCCESS)
+        return LW_OK;
+    lw_cl_failure("its queue", code);
+    return lw_fail(LW_ERR_DEVICE, "the device \"%s\" is lost: %s. Close it, and open it again",
+                   device->identity.name, lw_last_error());
+}

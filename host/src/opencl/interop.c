@@ -1,0 +1,84 @@
+/* The functions of <lanewise/opencl.h>. */
+#include "opencl/build.h"
+#include "opencl/library_source.h"
+#include <lanewise/opencl.h>
+#include <stdlib.h>
+#include <string.h>
+
+lw_status lw_opencl_adopt(cl_command_queue queue, lw_device **device)
+{
+    LW_REQUIRE(device);
+    *device = NULL;
+    LW_REQUIRE(queue);
+    LW_TRY(lw_cl_load());
+    return lw_cl_device_create(queue, "opencl", device);
+}
+
+static lw_status require_opencl(const char *caller, const lw_device *device)
+{
+    if (device->info.memory != LW_MEMORY_OPENCL)
+        return lw_fail(LW_ERR_ARGUMENT, "%s: \"%s\" is not an OpenCL device", caller, device->info.selector);
+    return LW_OK;
+}
+
+lw_status lw_opencl_handles(const lw_device *device, cl_context *context, cl_device_id *id,
+                            cl_command_queue *queue)
+{
+    LW_REQUIRE(device);
+    LW_TRY(require_opencl(__func__, device));
+    const lw_cl_device *self = (const lw_cl_device *)device;
+    if (context)
+        *context = self->context;
+    if (id)
+        *id = self->id;
+    if (queue)
+        *queue = self->queue;
+    return LW_OK;
+}
+
+lw_array lw_opencl_array(lw_type type, cl_mem buffer, int64_t first, int rank, const int64_t *shape)
+{
+    lw_array array = lw_array_nd(type, buffer, rank, shape);
+    array.memory = LW_MEMORY_OPENCL;
+    int64_t size = (int64_t)lw_type_size(type);
+    if (__builtin_mul_overflow(first, size, &array.offset))
+        array.offset = INT64_MAX / size * size; /* beyond any buffer */
+    return array;
+}
+
+/* The options, a zero, and then the source. */
+static char *write_library(const lw_cl_device *device)
+{
+    char options[LW_CL_OPTIONS_SIZE], *text = NULL;
+    size_t size;
+    FILE *out = open_memstream(&text, &size);
+    if (!out)
+        return NULL;
+    lw_cl_build_options(device, options);
+    (void)fwrite(options, 1, strlen(options) + 1, out);
+    lw_write_library(out);
+    bool failed = ferror(out);
+    if (fclose(out) == 0 && !failed)
+        return text;
+    free(text);
+    return NULL;
+}
+
+lw_status lw_opencl_source(lw_device *device, const char **source, const char **options)
+{
+    LW_REQUIRE(device);
+    LW_REQUIRE(source);
+    LW_REQUIRE(options);
+    LW_TRY(require_opencl(__func__, device));
+    lw_cl_device *self = lw_cl_device_of(device);
+    if (!atomic_load(&self->library)) {
+        char *text = write_library(self), *none = NULL;
+        if (!text)
+            return lw_out_of_memory();
+        if (!atomic_compare_exchange_strong(&self->library, &none, text))
+            free(text);
+    }
+    *options = atomic_load(&self->library);
+    *source = *options + strlen(*options) + 1;
+    return LW_OK;
+}
