@@ -13,3 +13,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(lanewise_opencl OBJECT ${sources})
 lanewise_library_part(lanewise_opencl)
 target_link_libraries(lanewise_opencl PRIVATE lanewise_opencl_headers)
+
+include(${PROJECT_SOURCE_DIR}/tools/clc_embed/clc_embed.cmake)
+lanewise_embed_clc(lanewise_opencl)
+lanewise_device_library_file()
