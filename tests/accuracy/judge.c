@@ -70,13 +70,14 @@ void run_trials(const subject *s, size_t count, trial *trials)
 /* As in the OpenCL
  * conformance suite, a power of two has the ULP of the numbers below it, and infinity stands for the power of
  * two above the largest number. */
-static double ulp_error(lw_type type, uint64_t bits, mpfr_srcptr exact, double smallest_scale)
+static double ulp_error(lw_type type, uint64_t bits, mpfr_srcptr exact, double term)
 {
     float_format format = format_of(type);
     double got = value_of(type, bits);
     if (mpfr_nan_p(exact) || isnan(got))
         return mpfr_nan_p(exact) && bits == bits_of(type, NAN) ? 0 : INFINITY;
-    if (smallest_scale == 0 && !signbit(got) != !mpfr_signbit(exact))
+    bool cancels = term > 0 && fabs(mpfr_get_d(exact, MPFR_RNDN)) < term;
+    if (!cancels && !signbit(got) != !mpfr_signbit(exact))
         return INFINITY;
     if (mpfr_inf_p(exact))
         return got == mpfr_get_d(exact, MPFR_RNDN) ? 0 : INFINITY;
@@ -84,9 +85,9 @@ static double ulp_error(lw_type type, uint64_t bits, mpfr_srcptr exact, double s
     long exponent = mpfr_zero_p(exact) ? format.min_exponent : mpfr_get_exp(exact) - 1;
     if (isinf(got) && exponent > format.max_exponent && !signbit(got) == !mpfr_signbit(exact))
         return 0;
-    exponent -= mpfr_min_prec(exact) == 1;
-    long lowest = smallest_scale > 0 ? ilogb(smallest_scale) : format.min_exponent;
-    exponent = exponent < lowest ? lowest : exponent > format.max_exponent ? format.max_exponent : exponent;
+    exponent = cancels ? ilogb(term) : exponent - (mpfr_min_prec(exact) == 1);
+    exponent = exponent < format.min_exponent ? format.min_exponent : exponent;
+    exponent = exponent > format.max_exponent ? format.max_exponent : exponent;
 
     MPFR_DECL_INIT(difference, 53);
     if (isinf(got))
@@ -118,7 +119,9 @@ static double error_at_precision(const subject *s, const trial *t, int precision
     double error = 0;
     for (int i = 0; i < s->row->info.output_count; i++) {
         evaluate(s, t, i, exact);
-        error = fmax(error, ulp_error(s->type, t->out[i], exact, function_of(s, i)->smallest_scale));
+        double (*term)(double, double) = function_of(s, i)->cancelling_term;
+        double a = value_of(s->type, t->in[0]), b = value_of(s->type, t->in[1]);
+        error = fmax(error, ulp_error(s->type, t->out[i], exact, term ? term(a, b) : 0));
     }
     return error;
 }

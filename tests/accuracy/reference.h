@@ -12,8 +12,9 @@ typedef struct function_reference {
     unary_mpfr *unary;
     double (*libm)(double); /* the same in double precision, to screen the types up to f32 */
     binary_mpfr *binary;
-    /* For an absolute bound: results below `smallest_scale` are measured in its ULPs, against `bound`. */
-    double smallest_scale, bound;
+    /* For an absolute bound: a result below this term is measured in the term's ULPs, against `bound`. */
+    double (*cancelling_term)(double a, double b);
+    double bound;
 } function_reference;
 
 /* The function that gives result `index` of an op; null if the op has no row. */

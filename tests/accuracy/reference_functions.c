@@ -89,6 +89,7 @@ static double libm_sigmoid(double x) { return 1 / (1 + exp(-x)); }
 static double libm_gated(double x, double gate) { return gate == 0 ? -0.0 : x * gate; }
 static double libm_silu(double x) { return libm_gated(x, libm_sigmoid(x)); }
 static double libm_softplus(double x) { return (x > 0 ? x : 0) + log1p(exp(-fabs(x))); }
+static double logaddexp_term(double a, double b) { return log1p(exp(-fabs(a - b))); }
 static double libm_gelu(double x) { return libm_gated(x, erfc(-x * M_SQRT1_2) / 2); }
 
 static double libm_gelu_tanh(double x)
@@ -132,7 +133,7 @@ static const function_reference functions[LW_FIRST_INTERNAL_OP] = {
     [LW_ID_pow] = {.binary = mpfr_pow},
     [LW_ID_hypot] = {.binary = mpfr_hypot},
     [LW_ID_atan2] = {.binary = mpfr_atan2},
-    [LW_ID_logaddexp] = {.binary = exact_logaddexp, .smallest_scale = 1, .bound = 2},
+    [LW_ID_logaddexp] = {.binary = exact_logaddexp, .cancelling_term = logaddexp_term, .bound = 3},
 };
 
 const function_reference *reference_function(int op, int index)
