@@ -15,3 +15,4 @@ set_source_files_properties(every_f32.c PROPERTIES COMPILE_OPTIONS
 add_executable(sweep sweep.c)
 lanewise_target(sweep)
 target_link_libraries(sweep PRIVATE accuracy)
+target_link_options(accuracy PUBLIC "LINKER:--whole-archive,$<TARGET_FILE:lanewise_static>,--no-whole-archive")
