@@ -16,5 +16,7 @@ LW_INLINE vfloat lw_fma_float(vfloat a, vfloat b, vfloat c) { return v_canonical
 
 LW_INLINE vfloat lw_chain_float(vfloat gradient, vfloat derivative)
 {
-    return v_select(v_equal(gradient, v_splat(0.0f)), v_splat(0.0f), lw_multiply_float(gradient, derivative));
+    vfloat zero = v_splat(0.0f);
+    vmask vanishes = vm_or(v_equal(gradient, zero), v_equal(derivative, zero));
+    return v_select(vanishes, zero, lw_multiply_float(gradient, derivative));
 }

@@ -51,6 +51,10 @@ typedef struct lw_backend {
     lw_status (*allocate)(lw_device *device, size_t bytes, void **data);
     lw_status (*locate)(lw_device *device, void *data, int64_t first, int64_t end, bool written,
                         lw_place *place);
+
+    /* Enqueues a copy of `bytes` from `first` in one buffer to the start of another, as part of the call. */
+    lw_status (*copy)(lw_device *device, void *from, int64_t first, size_t bytes, void *to,
+                      lw_submission *submission);
 } lw_backend;
 
 /* The first member of each backend's own device. Its opener zeroes it, and sets the first three fields. */
