@@ -1,11 +1,8 @@
 #include "opencl/build.h"
 #include "opencl/cache.h"
 #include "opencl/guard.h"
-#include "opencl/library_source.h"
 #include <pthread.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { KEPT_PROGRAMS = 256, MOST_KERNELS = 16 };
 
@@ -46,16 +43,13 @@ void lw_cl_programs_destroy(lw_cl_programs *programs)
     free(programs);
 }
 
-void lw_cl_build_options(const lw_cl_device *device, char options[LW_CL_OPTIONS_SIZE])
+void lw_cl_build_options(const lw_cl_device *device, char options[LW_LIBRARY_OPTIONS_SIZE])
 {
     const lw_library_target target = {.native_width = device->tuning.width,
                                       .has_f64 = device->limits.has_f64,
                                       .has_f16 = device->limits.has_f16,
                                       .exact_divide = !device->tuning.soft_divide};
     lw_library_options(&target, options);
-    size_t used = strlen(options);
-    if (device->tuning.extra_options)
-        (void)snprintf(options + used, LW_CL_OPTIONS_SIZE - used, " %s", device->tuning.extra_options);
 }
 
 static lw_status fail_with_log(const lw_cl_device *device, cl_program program, cl_int code)
@@ -193,7 +187,7 @@ static slot *claim_slot(lw_cl_programs *programs, lw_cache_key key)
 lw_status lw_cl_build(lw_cl_device *device, const char *source, cl_program *program)
 {
     LW_TRY(lw_cl_check_device(device));
-    char options[LW_CL_OPTIONS_SIZE];
+    char options[LW_LIBRARY_OPTIONS_SIZE];
     lw_cl_build_options(device, options);
     const char *texts[] = {source, options, device->identity.name, device->identity.driver};
     lw_cache_key key = lw_cache_key_of(texts, sizeof texts / sizeof *texts);

@@ -1,11 +1,10 @@
 /* Source text becomes a built program, once: programs are kept in memory, and their binaries on disk. */
 #pragma once
 #include "opencl/device.h"
-
-enum { LW_CL_OPTIONS_SIZE = 512 };
+#include "opencl/library_source.h"
 
 /* The compiler options for the device's limits and tuning. */
-void lw_cl_build_options(const lw_cl_device *device, char options[LW_CL_OPTIONS_SIZE]);
+void lw_cl_build_options(const lw_cl_device *device, char options[LW_LIBRARY_OPTIONS_SIZE]);
 
 /* Builds the whole text of a program with those options. The caller releases *program, and gives each thread
  * its own cl_kernel. A failure quotes the build log. */

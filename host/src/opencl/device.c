@@ -2,6 +2,7 @@
 #include "base/types.h"
 #include "opencl/build.h"
 #include "opencl/properties.h"
+#include "opencl/self_test.h"
 #include "opencl/submission.h"
 #include <stdlib.h>
 
@@ -26,14 +27,28 @@ static lw_status allocate(lw_device *device, size_t bytes, void **data)
     return LW_OK;
 }
 
+static lw_status copy(lw_device *device, void *from, int64_t first, size_t bytes, void *to,
+                      lw_submission *submission)
+{
+    if (bytes == 0)
+        return LW_OK;
+    lw_cl_device *self = lw_cl_device_of(device);
+    lw_cl_order order = lw_cl_next(self, submission);
+    cl_int code = lw_cl.EnqueueCopyBuffer(self->queue, from, to, (size_t)first, 0, bytes, order.wait_count,
+                                          order.wait, order.event);
+    return lw_cl_enqueued(self, submission, "clEnqueueCopyBuffer", code);
+}
+
 static const lw_backend backend = {
     .destroy = destroy,
+    .exactness = lw_cl_exactness,
     .begin = lw_cl_begin,
     .end = lw_cl_end,
     .dispose = lw_cl_dispose,
     .finish = lw_cl_finish,
     .allocate = allocate,
     .locate = lw_cl_locate,
+    .copy = copy,
 };
 
 static lw_status read_queue(cl_command_queue queue, cl_command_queue_info property, size_t size, void *value)

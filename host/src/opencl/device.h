@@ -27,10 +27,9 @@ typedef struct lw_cl_limits {
 
 /* No result depends on these. A test may change them between opening a device and its first use. */
 typedef struct lw_cl_tuning {
-    int width;                 /* of the native form of the library's functions: 1 (none), 2, 4, 8 or 16 */
-    bool gpu_shape;            /* neighbouring work-items take neighbouring elements */
-    bool soft_divide;          /* f32 divide and square root are rounded with fma, not by the device */
-    const char *extra_options; /* for the compiler, or null; the tests of the self-test spoil a build here */
+    int width;        /* of the native form of the library's functions: 1 (none), 2, 4, 8 or 16 */
+    bool gpu_shape;   /* neighbouring work-items take neighbouring elements */
+    bool soft_divide; /* f32 divide and square root are rounded with fma, not by the device */
 } lw_cl_tuning;
 
 typedef struct lw_cl_device {

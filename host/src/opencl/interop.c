@@ -1,6 +1,6 @@
 /* The functions of <lanewise/opencl.h>. */
 #include "opencl/build.h"
-#include "opencl/library_source.h"
+#include "opencl/text.h"
 #include <lanewise/opencl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -46,22 +46,19 @@ lw_array lw_opencl_array(lw_type type, cl_mem buffer, int64_t first, int rank, c
     return array;
 }
 
-/* The options, a zero, and then the source. */
-static char *write_library(const lw_cl_device *device)
+/* The options, a zero, and then the source. Of threads that race here, the first to finish keeps its text. */
+static lw_status write_library(lw_cl_device *device)
 {
-    char options[LW_CL_OPTIONS_SIZE], *text = NULL;
-    size_t size;
-    FILE *out = open_memstream(&text, &size);
-    if (!out)
-        return NULL;
+    char options[LW_LIBRARY_OPTIONS_SIZE], *none = NULL;
     lw_cl_build_options(device, options);
-    (void)fwrite(options, 1, strlen(options) + 1, out);
-    lw_write_library(out);
-    bool failed = ferror(out);
-    if (fclose(out) == 0 && !failed)
-        return text;
-    free(text);
-    return NULL;
+    lw_text text;
+    LW_TRY(lw_text_open(&text));
+    (void)fwrite(options, 1, strlen(options) + 1, text.out);
+    lw_write_library(text.out);
+    LW_TRY(lw_text_close(&text));
+    if (!atomic_compare_exchange_strong(&device->library, &none, text.bytes))
+        free(text.bytes);
+    return LW_OK;
 }
 
 lw_status lw_opencl_source(lw_device *device, const char **source, const char **options)
@@ -71,13 +68,8 @@ lw_status lw_opencl_source(lw_device *device, const char **source, const char **
     LW_REQUIRE(options);
     LW_TRY(require_opencl(__func__, device));
     lw_cl_device *self = lw_cl_device_of(device);
-    if (!atomic_load(&self->library)) {
-        char *text = write_library(self), *none = NULL;
-        if (!text)
-            return lw_out_of_memory();
-        if (!atomic_compare_exchange_strong(&self->library, &none, text))
-            free(text);
-    }
+    if (!atomic_load(&self->library))
+        LW_TRY(write_library(self));
     *options = atomic_load(&self->library);
     *source = *options + strlen(*options) + 1;
     return LW_OK;
