@@ -5,8 +5,6 @@
 #include "idioms.h"
 #include "math/coefficients/log.h"
 
-#define LW_LOG_SQRT_HALF_BITS LW_BY_SIZE(0x3f3504f3, 0x3fe6a09e667f3bcd)
-
 /* The lanes that are not positive normal numbers. The addition wraps infinity and NaN round to below zero. */
 LW_INLINE vmask lw_log_is_unusual(vfloat x)
 {
@@ -15,23 +13,23 @@ LW_INLINE vmask lw_log_is_unusual(vfloat x)
 }
 
 /* Returns m = x / 2^k, for a positive normal x. It lies in the binade-wide range that starts at `lowest`. */
-LW_INLINE vfloat lw_log_reduce_from(vfloat x, lw_word lowest, vfloat *k)
+LW_INLINE vfloat lw_log_reduce_from(vfloat x, lw_real lowest, vfloat *k)
 {
 #if LW_LANE_BITS == 32
-    vint offset = vi_sub(v_bits(x), vi_splat(lowest));
+    vint offset = vi_sub(v_bits(x), v_bits(v_splat(lowest)));
     *k = v_from_int(vi_sar(offset, LW_MANTISSA_BITS));
 #else
     /* AVX2 has neither an arithmetic shift nor a conversion, so k + 1024 becomes the mantissa of 2^52. */
-    vint offset = vi_add(v_bits(x), vi_splat(((lw_word)1024 << LW_MANTISSA_BITS) - lowest));
+    vint offset = vi_add(v_bits(x), vi_sub(v_bits(v_splat(2.0)), v_bits(v_splat(lowest))));
     vint biased = vi_or(vi_shr(offset, LW_MANTISSA_BITS), v_bits(v_splat(0x1p52)));
     *k = v_sub(v_from_bits(biased), v_splat(0x1p52 + 1024));
 #endif
-    return v_from_bits(vi_add(vi_and(offset, vi_splat(LW_MANTISSA_MASK)), vi_splat(lowest)));
+    return v_from_bits(vi_add(vi_and(offset, vi_splat(LW_MANTISSA_MASK)), v_bits(v_splat(lowest))));
 }
 
 /* The same for a positive x that may be subnormal. Its bits, read as an integer, are x in units of the
  * smallest subnormal; converting them avoids arithmetic on subnormals, which some devices flush. */
-LW_INLINE vfloat lw_log_reduce_any_from(vfloat x, lw_word lowest, vfloat *k)
+LW_INLINE vfloat lw_log_reduce_any_from(vfloat x, lw_real lowest, vfloat *k)
 {
     vmask tiny = vi_less(v_bits(x), vi_splat(LW_MANTISSA_MASK + 1));
     vfloat unit = v_splat(LW_BY_SIZE(0x1p23f, 0x1p52));
@@ -43,12 +41,12 @@ LW_INLINE vfloat lw_log_reduce_any_from(vfloat x, lw_word lowest, vfloat *k)
 
 LW_INLINE vfloat lw_log_reduce(vfloat x, vfloat *k)
 {
-    return lw_log_reduce_from(x, LW_LOG_SQRT_HALF_BITS, k);
+    return lw_log_reduce_from(x, LW_SIZED(LW_LOG_SQRT_HALF), k);
 }
 
 LW_INLINE vfloat lw_log_reduce_any(vfloat x, vfloat *k)
 {
-    return lw_log_reduce_any_from(x, LW_LOG_SQRT_HALF_BITS, k);
+    return lw_log_reduce_any_from(x, LW_SIZED(LW_LOG_SQRT_HALF), k);
 }
 
 /* y where x is positive and finite, and elsewhere what every logarithm of x is. */

@@ -15,20 +15,20 @@
 
 /* e^r = 1 + r + r^2 P(r), for |r| <= ln(2)/2. */
 LW_TABLE float lw_exp_poly_f32[5] = {
-    0x1.fffffap-2f, 0x1.555492p-3f, 0x1.555a26p-5f, 0x1.123982p-7f,
-    0x1.694ca8p-10f,
+    0x1.fffffcp-2f, 0x1.555494p-3f, 0x1.5558aap-5f, 0x1.123846p-7f,
+    0x1.6a5442p-10f,
 };
 
 /* e^r = 1 + r + r^2/2 + r^3 P(r), one degree higher. */
 LW_TABLE float lw_exp_fine_poly_f32[5] = {
-    0x1.555552p-3f, 0x1.5554e8p-5f, 0x1.1115dp-7f, 0x1.6d4cbep-10f,
-    0x1.9a58d4p-13f,
+    0x1.555554p-3f, 0x1.5554e8p-5f, 0x1.111304p-7f, 0x1.6d4cbp-10f,
+    0x1.9e12ap-13f,
 };
 
 /* 2^r = 1 + r P(r), for |r| <= 1/2. */
 LW_TABLE float lw_exp2_poly_f32[6] = {
-    0x1.62e43p-1f, 0x1.ebfbd8p-3f, 0x1.c6af76p-5f, 0x1.3b30ap-7f,
-    0x1.5f0b82p-10f, 0x1.3fa206p-13f,
+    0x1.62e43p-1f, 0x1.ebfbdep-3f, 0x1.c6af94p-5f, 0x1.3b2bfp-7f,
+    0x1.5efa68p-10f, 0x1.42ef5cp-13f,
 };
 
 /* The constants of the reductions, some as a sum of two. */
@@ -44,27 +44,27 @@ LW_TABLE float lw_exp2_poly_f32[6] = {
 /* e^r = 1 + r + r^2 P(r), for |r| <= ln(2)/2. */
 #if LW_HAS_F64
 LW_TABLE double lw_exp_poly_f64[10] = {
-    0x1.000000000000ap-1, 0x1.55555555554fep-3, 0x1.55555555506b5p-5, 0x1.1111111126b32p-7,
-    0x1.6c16c18479738p-10, 0x1.a01a012ff3e88p-13, 0x1.a0199956c1c94p-16, 0x1.71df18d761c46p-19,
-    0x1.28ae058fdc0ecp-22, 0x1.ad93256eb1899p-26,
+    0x1.0000000000008p-1, 0x1.5555555555501p-3, 0x1.555555555102bp-5, 0x1.11111111261fap-7,
+    0x1.6c16c182ac4cep-10, 0x1.a01a01329564dp-13, 0x1.a0199dba8e5bfp-16, 0x1.71df139050ec1p-19,
+    0x1.28aa4ec54b552p-22, 0x1.ad9af796d3586p-26,
 };
 #endif
 
 /* e^r = 1 + r + r^2/2 + r^3 P(r), one degree higher. */
 #if LW_HAS_F64
 LW_TABLE double lw_exp_fine_poly_f64[10] = {
-    0x1.555555555555ap-3, 0x1.555555555552cp-5, 0x1.111111110f16p-7, 0x1.6c16c16c28facp-10,
-    0x1.a01a01b1e7c8p-13, 0x1.a01a0148b386bp-16, 0x1.71ddf37f82834p-19, 0x1.27e5a142b5556p-22,
-    0x1.af66c91304755p-26, 0x1.1e48be0b62ae4p-29,
+    0x1.555555555555ap-3, 0x1.555555555553p-5, 0x1.111111110f17ap-7, 0x1.6c16c16c277a4p-10,
+    0x1.a01a01b1d996bp-13, 0x1.a01a014f2ca36p-16, 0x1.71ddf3a74afc5p-19, 0x1.27e5954882555p-22,
+    0x1.af6680f75135p-26, 0x1.1e58e8efd8e86p-29,
 };
 #endif
 
 /* 2^r = 1 + r P(r), for |r| <= 1/2. */
 #if LW_HAS_F64
 LW_TABLE double lw_exp2_poly_f64[11] = {
-    0x1.62e42fefa39efp-1, 0x1.ebfbdff82c5a6p-3, 0x1.c6b08d704a12cp-5, 0x1.3b2ab6fb9fda6p-7,
-    0x1.5d87fe789e96fp-10, 0x1.4309130f6cbdcp-13, 0x1.ffcbfc6685f14p-17, 0x1.62bfc6596b96dp-20,
-    0x1.b52522bc12186p-24, 0x1.e61d4332c1a5fp-28, 0x1.e97317a3287c3p-32,
+    0x1.62e42fefa39efp-1, 0x1.ebfbdff82c59ap-3, 0x1.c6b08d704a155p-5, 0x1.3b2ab6fba1a11p-7,
+    0x1.5d87fe7894b3cp-10, 0x1.4309130a2322ep-13, 0x1.ffcbfc99eee15p-17, 0x1.62bfd2d1d79cp-20,
+    0x1.b524b4aeea7c9p-24, 0x1.e608edd5dea7ep-28, 0x1.ea19e76644035p-32,
 };
 #endif
 

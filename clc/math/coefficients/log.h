@@ -3,6 +3,9 @@
 #define LW_COEFFICIENTS_LOG
 /* clang-format off */
 
+/* Where the range of m starts. */
+#define LW_LOG_SQRT_HALF_f32 (0x1.6a09e6p-1f)
+
 /* Sums of two. Any exponent times LOG10_2_HI or SHORT_LN2_HI is exact. */
 #define LW_LOG_LN2_HI_f32 (0x1.62e43p-1f)
 #define LW_LOG_LN2_LO_f32 (-0x1.05c61p-29f)
@@ -19,6 +22,9 @@
 LW_TABLE float lw_log_poly_f32[3] = {
     0x1.55557ap-1f, 0x1.995ed4p-2f, 0x1.31e0e2p-2f,
 };
+
+/* Where the range of m starts. */
+#define LW_LOG_SQRT_HALF_f64 (0x1.6a09e667f3bcdp-1)
 
 /* Sums of two. Any exponent times LOG10_2_HI or SHORT_LN2_HI is exact. */
 #define LW_LOG_LN2_HI_f64 (0x1.62e42fefa39efp-1)
