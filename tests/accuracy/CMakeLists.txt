@@ -15,4 +15,8 @@ set_source_files_properties(every_f32.c PROPERTIES COMPILE_OPTIONS
 add_executable(sweep sweep.c)
 lanewise_target(sweep)
 target_link_libraries(sweep PRIVATE accuracy)
-target_link_options(accuracy PUBLIC "LINKER:--whole-archive,$<TARGET_FILE:lanewise_static>,--no-whole-archive")
+
+# The table of loops refers to them weakly, which takes nothing out of a static library.
+get_property(loops GLOBAL PROPERTY LANEWISE_OBJECTS)
+list(FILTER loops INCLUDE REGEX "_(32|64)>")
+target_sources(accuracy INTERFACE ${loops})

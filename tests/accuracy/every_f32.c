@@ -19,7 +19,10 @@
 #define LANES 2
 #define SLEEF(name) Sleef_##name##d2_u35
 #endif
-typedef double doubles __attribute__((vector_size(8 * LANES)));
+typedef double doubles __attribute__((vector_size(8 * LANES), may_alias));
+typedef int64_t masks __attribute__((vector_size(8 * LANES), may_alias));
+typedef float floats __attribute__((vector_size(4 * LANES), may_alias));
+typedef int32_t words __attribute__((vector_size(4 * LANES), may_alias));
 
 enum { BLOCK = 1024, SHORTEST_FIT = 32 };
 
@@ -34,9 +37,7 @@ static bool evaluate_circular(double (*function)(double), const float *x, double
     if (function != sin && function != cos && function != tan)
         return false;
     for (int i = 0; i < BLOCK; i += LANES) {
-        doubles v;
-        for (int k = 0; k < LANES; k++)
-            v[k] = x[i + k];
+        doubles v = __builtin_convertvector(*(const floats *)&x[i], doubles);
         v = function == sin ? SLEEF(sin)(v) : function == cos ? SLEEF(cos)(v) : SLEEF(tan)(v);
         memcpy(y + i, &v, sizeof v);
     }
@@ -44,7 +45,10 @@ static bool evaluate_circular(double (*function)(double), const float *x, double
 }
 
 /* Far outside the range of f32 only the sign matters, so a function is constant there. */
-static double clamped(double y) { return isnan(y) ? y : copysign(fmin(fmax(fabs(y), 0x1p-200), 0x1p200), y); }
+static double clamped(double y)
+{
+    return fabs(y) < 0x1p-200 ? copysign(0x1p-200, y) : fabs(y) > 0x1p200 ? copysign(0x1p200, y) : y;
+}
 
 static bool fit_parabola(double (*function)(double), int n, const float *x, double *y)
 {
@@ -82,36 +86,37 @@ static void evaluate_block(double (*function)(double), const float *x, double *y
     }
 }
 
-typedef union twice {
-    double value;
-    uint64_t bits;
-} twice;
-
-/* Marks the results that may be wrong by more than `threshold`, without a branch. Returns whether any is. */
-static bool screen(const block *restrict got, const double *restrict exact, double threshold,
-                   uint32_t *restrict suspect)
+static doubles magnitude_up_to_overflow(doubles x)
 {
-    const uint64_t exponent_field = 0x7ff0000000000000U;
-    uint32_t any = 0;
-    for (int i = 0; i < BLOCK; i++) {
-        double want = fabs(exact[i]), have = fabs((double)got->values[i]);
-        want = want > 0x1p128 ? 0x1p128 : want;
-        have = have > 0x1p128 ? 0x1p128 : have;
-        double normal = want < 0x1.8p-126 ? 0x1.8p-126 : want;
-        double binade = (twice){.bits = ((twice){.value = normal}.bits - 1) & exponent_field}.value;
-        uint32_t wrong_sign = ((uint32_t)((twice){.value = exact[i]}.bits >> 32) ^ got->bits[i]) >> 31;
-        uint32_t far = !(fabs(have - want) <= threshold * 0x1p-23 * binade);
-        uint32_t missed_overflow = (want == 0x1p128) & (have != 0x1p128);
-        uint32_t is_nan = want != want, wrong_nan = got->bits[i] != 0x7fc00000U;
-        uint32_t bad = (is_nan & wrong_nan) | (~is_nan & (wrong_sign | far | missed_overflow));
-        suspect[i] |= bad;
-        any |= bad;
+    doubles magnitude = (doubles)((masks)x & INT64_MAX), limit = (doubles){0} + 0x1p128;
+    masks beyond = magnitude > limit;
+    return (doubles)((beyond & (masks)limit) | (~beyond & (masks)magnitude));
+}
+
+/* Marks the results that may be wrong by more than `threshold`. Returns whether any is. */
+static bool screen(const block *results, const double *exact, double threshold, int64_t *suspect)
+{
+    const int64_t exponent_field = 0x7ff0000000000000;
+    masks any = {0};
+    for (int i = 0; i < BLOCK; i += LANES) {
+        doubles got = __builtin_convertvector(*(const floats *)&results->values[i], doubles);
+        masks bits = __builtin_convertvector(*(const words *)&results->bits[i], masks);
+        doubles due = *(const doubles *)&exact[i];
+        doubles have = magnitude_up_to_overflow(got), want = magnitude_up_to_overflow(due);
+        doubles binade = (doubles)(((masks)want + (want > 0)) & exponent_field);
+        doubles error = (doubles)((masks)(have - want) & INT64_MAX);
+        masks close = (error <= threshold * 0x1p-23 * binade) | (error <= threshold * 0x1p-149);
+        masks wrong = ~close | (((masks)got ^ (masks)due) < 0) | ((want == 0x1p128) & (have != 0x1p128));
+        masks is_number = want >= 0;
+        wrong = (is_number & wrong) | (~is_number & (bits != 0x7fc00000));
+        *(masks *)&suspect[i] |= wrong;
+        any |= wrong;
     }
-    return any;
+    return memcmp(&any, &(masks){0}, sizeof any) != 0;
 }
 
 static bool screen_function(const subject *s, const block *x, const block y[2], double threshold,
-                            uint32_t *suspect)
+                            int64_t *suspect)
 {
     bool any = false;
     for (int k = 0; k < s->row->info.output_count; k++) {
@@ -122,14 +127,14 @@ static bool screen_function(const subject *s, const block *x, const block y[2], 
     return any;
 }
 
-static bool screen_exact(const subject *s, const block *x, const block y[2], uint32_t *suspect)
+static bool screen_exact(const subject *s, const block *x, const block y[2], int64_t *suspect)
 {
     double due[BLOCK][2], operands[3] = {0};
     for (int i = 0; i < BLOCK; i++) {
         operands[0] = x->values[i];
         exact_float_result(s->row->info.op, LW_F32, operands, due[i]);
     }
-    uint32_t any = 0;
+    int64_t any = 0;
     for (int k = 0; k < s->row->info.output_count; k++) {
         lw_type type = output_type(s, k);
         for (int i = 0; i < BLOCK; i++) {
@@ -148,7 +153,7 @@ static bool screen_exact(const subject *s, const block *x, const block y[2], uin
 void judge_every_f32(const subject *s, uint32_t first, uint32_t last, verdict *v)
 {
     block x, y[2];
-    uint32_t suspect[BLOCK] = {0};
+    _Alignas(64) int64_t suspect[BLOCK] = {0};
     for (uint64_t start = first - first % BLOCK; start <= last && isfinite(v->error); start += BLOCK) {
         for (uint32_t i = 0; i < BLOCK; i++)
             x.bits[i] = (uint32_t)start + i;

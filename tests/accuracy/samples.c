@@ -82,7 +82,7 @@ static double draw_value(spread s, int precision, uint64_t *random)
 {
     switch (s.kind) {
     case BETWEEN:
-        return random_between(random, s.p, s.q) * (1 + random_between(random, -0x1p-40, 0));
+        return fmin(random_between(random, s.p, s.q) + random_between(random, 0, (s.q - s.p) * 0x1p-52), s.q);
     case INTEGERS:
         return floor(random_between(random, s.p, s.q + 1));
     case BINADES:

@@ -80,30 +80,29 @@ static bool parse_options(int argc, char **argv, options *o)
     return !(o->full && o->range_count > 0);
 }
 
-static verdict judge_f32_range(const subject *s, double low, double high)
+static void judge_f32_range(const subject *s, double low, double high, verdict *v)
 {
-    verdict v = {.exhaustive = true};
     if (low < 0)
-        judge_every_f32(s, bits_of(LW_F32, high < 0 ? high : -0.0), bits_of(LW_F32, low), &v);
+        judge_every_f32(s, bits_of(LW_F32, high < 0 ? high : -0.0), bits_of(LW_F32, low), v);
     if (high >= 0)
-        judge_every_f32(s, bits_of(LW_F32, low > 0 ? low : 0.0), bits_of(LW_F32, fabs(high)), &v);
-    return v;
+        judge_every_f32(s, bits_of(LW_F32, low > 0 ? low : 0.0), bits_of(LW_F32, fabs(high)), v);
 }
 
 static verdict judge(const subject *s, const places *p, const options *o)
 {
-    bool unary_f32 = s->type == LW_F32 && s->row->info.input_count == 1;
-    if (unary_f32 && o->range_count > 0)
-        return judge_f32_range(s, o->ranges[0].p, o->ranges[0].q);
-    if (input_bits(s) <= 16 && o->range_count == 0)
+    bool ranged = o->range_count > 0;
+    if (input_bits(s) <= 16 && !ranged)
         return judge_every_input(s);
-    if (!unary_f32 || !o->full)
+    if (s->type != LW_F32 || s->row->info.input_count > 1 || !(o->full || ranged))
         return judge_sample(s, p, o->samples);
     /* Starting from a sample's worst error spares MPFR the climb to it. */
     verdict v = judge_sample(s, p, 100000);
     v.count = 0;
     v.exhaustive = true;
-    judge_every_f32(s, 0, UINT32_MAX, &v);
+    if (ranged)
+        judge_f32_range(s, o->ranges[0].p, o->ranges[0].q, &v);
+    else
+        judge_every_f32(s, 0, UINT32_MAX, &v);
     return v;
 }
 
