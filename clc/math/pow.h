@@ -68,11 +68,10 @@ LW_COLD vfloat lw_pow_unusual(vfloat x, vfloat y)
 {
     vfloat result = lw_pow_magnitude(v_abs(x), y);
     vfloat floored = v_floor(y), half_y = v_mul(floored, v_splat(0.5f));
-    vmask fractional = v_less(floored, y);
-    vmask odd = vm_and(v_less(v_floor(half_y), half_y), vm_not(fractional));
+    vmask integer = v_equal(floored, y), odd = vm_and(integer, v_less(v_floor(half_y), half_y));
     vmask finite_negative = vm_and(v_less(x, v_splat(0.0f)), v_less(v_neg(v_infinity()), x));
     result = v_select(odd, v_copysign(result, x), result);
-    return v_select(vm_or(vm_and(fractional, finite_negative), v_is_nan(result)), v_nan(), result);
+    return v_select(vm_or(vm_and(finite_negative, vm_not(integer)), v_is_nan(result)), v_nan(), result);
 }
 
 LW_INLINE vfloat lw_pow_float(vfloat x, vfloat y)
