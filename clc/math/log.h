@@ -2,18 +2,29 @@
 #pragma once
 #include "math/log_core.h"
 
-/* As 2s = f - s*f, log(x) = (k*ln2 + f) - s*(f - s^2 P). The first sum keeps its rounding error. The product
- * is at most a fifth of the result, so its four roundings cost under 0.45 ULP. */
+/* As 2s = f - s*f, log(x) = (k*ln2 + f) - s*(f - s^2 P). This is the first sum, with its rounding error. */
+LW_INLINE vfloat lw_log_linear(vfloat f, vfloat k, vfloat *error)
+{
+    vfloat ln2 = v_splat(LW_SIZED(LW_LOG_LN2_HI)), sum = v_fma(k, ln2, f);
+    *error = v_add(v_fms(k, ln2, sum), f);
+#if LW_LANE_BITS == 64 /* ln2 happens to be within 0.04 ULP of an f32 */
+    *error = v_fma(k, v_splat(LW_LOG_LN2_LO_f64), *error);
+#endif
+    return sum;
+}
+
+/* The rest, plus `low`. It is at most a fifth of the logarithm, so its four roundings cost under 0.45 ULP. */
+LW_INLINE vfloat lw_log_curve(vfloat f, vfloat two_plus_f, vfloat low)
+{
+    vfloat s = v_div(f, two_plus_f), z = v_mul(s, s);
+    return v_fnma(s, v_fnma(z, lw_log_series(z), f), low);
+}
+
 LW_INLINE vfloat lw_log_of(vfloat m, vfloat k)
 {
-    vfloat f = v_sub(m, v_splat(1.0f)), s = v_div(f, v_add(m, v_splat(1.0f))), z = v_mul(s, s);
-    vfloat ln2 = v_splat(LW_SIZED(LW_LOG_LN2_HI));
-    vfloat head = v_fma(k, ln2, f);
-    vfloat error = v_add(v_fms(k, ln2, head), f);
-#if LW_LANE_BITS == 64 /* ln2 happens to be within 0.04 ULP of an f32 */
-    error = v_fma(k, v_splat(LW_LOG_LN2_LO_f64), error);
-#endif
-    return v_add(head, v_fnma(s, v_fnma(z, lw_log_series(z), f), error));
+    vfloat f = v_sub(m, v_splat(1.0f));
+    vfloat error, linear = lw_log_linear(f, k, &error);
+    return v_add(linear, lw_log_curve(f, v_add(m, v_splat(1.0f)), error));
 }
 
 /* whole + log(m) * (factor + factor_low) + low, where `whole` is zero or outweighs the product. */

@@ -5,11 +5,17 @@
 #include "idioms.h"
 #include "math/coefficients/log.h"
 
-/* The lanes that are not positive normal numbers. The addition wraps infinity and NaN round to below zero. */
+/* The lanes whose bits are not from `first` to `last`. Adding the sign bit turns the unsigned comparison,
+ * which AVX2 lacks, into a signed one. */
+LW_INLINE vmask lw_log_is_outside(vfloat x, lw_word first, lw_word last)
+{
+    return vi_less(vi_splat(LW_SIGN_BIT + last - first), vi_sub(vi_splat(LW_SIGN_BIT + last), v_bits(x)));
+}
+
+/* The lanes that are not positive normal numbers. */
 LW_INLINE vmask lw_log_is_unusual(vfloat x)
 {
-    const lw_word smallest = LW_MANTISSA_MASK + 1;
-    return vi_less(vi_add(v_bits(x), vi_splat(smallest)), vi_splat(2 * smallest));
+    return lw_log_is_outside(x, LW_MANTISSA_MASK + 1, LW_INFINITY_BITS - 1);
 }
 
 /* Returns m = x / 2^k, for a positive normal x. It lies in the binade-wide range that starts at `lowest`. */
