@@ -4,46 +4,71 @@
 #include "math/angle.h"
 #include "math/coefficients/sincos.h"
 
-/* Returns sin(r + low) = r + (low + r*s*P(s)), and cos(r + low) = 1 + s*Q(s). The square s already accounts
- * for `low`, which is all that the cosine needs of it. */
-LW_INLINE vfloat lw_sincos_reduced(vfloat r, vfloat low, vfloat s, vfloat *cosine)
+/* Returns sin(x) and cos(x), given |x| = n*pi/2 + head + low. r is that remainder rounded, and s its square:
+ *
+ *     sin = head + (low + r*s*P(s)),   cos = 1 + s*Q(s).
+ *
+ * s already accounts for `low`, which is all that the cosine needs of it. */
+LW_INLINE vfloat lw_sincos_reduced(vfloat x, vint n, vfloat head, vfloat low, vfloat r, vfloat s,
+                                   vfloat *cosine)
 {
-    *cosine = v_fma(s, v_horner(s, LW_SIZED(lw_cos_poly)), v_splat(1.0f));
-    return v_add(r, v_fma(v_mul(r, s), v_horner(s, LW_SIZED(lw_sin_poly)), low));
+    vfloat cos_r = v_fma(s, v_horner(s, LW_SIZED(lw_cos_poly)), v_splat(1.0f));
+    vfloat sin_r = v_add(head, v_fma(v_mul(r, s), v_horner(s, LW_SIZED(lw_sin_poly)), low));
+    /* As floats, the four quadrants read 0, 2, -0 and -2: the sine's sign, and zero where n is even. The
+     * cosine's sign is that of the next quadrant. */
+    vint quadrant = vi_shl(n, LW_LANE_BITS - 2), sign_bit = vi_splat(LW_SIGN_BIT);
+    vint next = vi_add(quadrant, vi_splat(LW_SIGN_BIT >> 1));
+    vmask even = v_equal(v_from_bits(quadrant), v_splat(0.0f));
+    *cosine = v_xor_bits(v_select(even, cos_r, sin_r), vi_and(next, sign_bit));
+    return v_xor_bits(v_select(even, sin_r, cos_r), vi_and(vi_xor(quadrant, v_bits(x)), sign_bit));
 }
 
-/* Returns sin(x) and cos(x) from the reduction of |x|. */
-LW_INLINE vfloat lw_sincos_in_quadrant(vfloat x, vint n, vfloat r, vfloat low, vfloat s, vfloat *cosine)
+/* Sets both results, and returns the lanes where they are right. */
+LW_INLINE vmask lw_sincos_usual(vfloat x, vfloat *sine, vfloat *cosine)
 {
-    vfloat cos_r, sin_r = lw_sincos_reduced(r, low, s, &cos_r);
-    vmask odd = lw_quadrant_is_odd(n);
-    /* The sine is negative in quadrants 2 and 3, and the cosine in 1 and 2. */
-    vint sine_sign = vi_xor(vi_shl(n, LW_LANE_BITS - 2), v_bits(x));
-    vint cosine_sign = vi_shl(vi_add(n, vi_splat(1)), LW_LANE_BITS - 2);
-    *cosine = v_xor_bits(v_select(odd, sin_r, cos_r), vi_and(cosine_sign, vi_splat(LW_SIGN_BIT)));
-    return v_xor_bits(v_select(odd, cos_r, sin_r), vi_and(sine_sign, vi_splat(LW_SIGN_BIT)));
+#if LW_LANE_BITS == 32
+    vfloat r, low, s;
+    vint quadrant = lw_reduce_angle_near(v_abs(x), &r, &low, &s);
+    *sine = lw_sincos_reduced(x, quadrant, r, low, r, s, cosine);
+    return lw_angle_is_near(v_abs(x));
+#else
+    /* f64 can stop at the second part of pi/2, with low = -n*P2. While 2*|low| is at most 2^-29 and at most
+     * s, its square and its rounding error are negligible. That leaves out angles above 2.3e7, and those next
+     * to a multiple of pi/2: about one in 10^5 at 2^20. */
+    vint quadrant;
+    vfloat n, head = lw_first_remainder(v_abs(x), &n, &quadrant);
+    vfloat low = v_mul(n, v_splat(-LW_HALF_PI_2_f64)), twice = v_mul(n, v_splat(2 * LW_HALF_PI_2_f64));
+    vfloat s = v_fms(head, head, v_mul(head, twice));
+    *sine = lw_sincos_reduced(x, quadrant, head, low, v_add(head, low), s, cosine);
+    return v_less_equal(twice, v_min(v_splat(0x1p-29), s));
+#endif
 }
 
-LW_COLD vfloat lw_sincos_far(vfloat x, vfloat *cosine)
+LW_COLD vfloat lw_sincos_unusual(vfloat x, vfloat *cosine)
 {
     vfloat r, low, s;
     vint n = lw_reduce_angle(v_abs(x), &r, &low, &s);
-    vfloat sine = lw_sincos_in_quadrant(x, n, r, low, s, cosine);
+    vfloat sine = lw_sincos_reduced(x, n, r, low, r, s, cosine);
+#if LW_LANE_BITS == 64
+    vfloat usual_sine, usual_cosine;
+    vmask usual = lw_sincos_usual(x, &usual_sine, &usual_cosine);
+    sine = v_select(usual, usual_sine, sine);
+    *cosine = v_select(usual, usual_cosine, *cosine);
+#endif
     *cosine = lw_if_finite_angle(x, *cosine);
     return lw_if_finite_angle(x, sine);
 }
 
 LW_INLINE vfloat lw_sincos_float(vfloat x, vfloat *cosine)
 {
-    if (LW_UNLIKELY(!vm_all(lw_angle_is_near(v_abs(x))))) {
+    vfloat sine;
+    if (LW_UNLIKELY(!vm_all(lw_sincos_usual(x, &sine, cosine)))) {
         /* Passing `cosine` on would keep it in memory on the hot path too. */
-        vfloat far_cosine, far_sine = lw_sincos_far(x, &far_cosine);
-        *cosine = far_cosine;
-        return far_sine;
+        vfloat unusual_cosine;
+        sine = lw_sincos_unusual(x, &unusual_cosine);
+        *cosine = unusual_cosine;
     }
-    vfloat r, low, s;
-    vint n = lw_reduce_angle_near(v_abs(x), &r, &low, &s);
-    return lw_sincos_in_quadrant(x, n, r, low, s, cosine);
+    return sine;
 }
 
 LW_INLINE vfloat lw_sin_float(vfloat x)

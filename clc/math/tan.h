@@ -25,14 +25,15 @@ LW_INLINE vfloat lw_tan_in_quadrant(vfloat x, vint n, vfloat r, vfloat low, vflo
 {
     vfloat sine_low, sine = lw_tan_numerator(r, low, s, &sine_low);
     vfloat cosine_low, cosine = lw_tan_denominator(r, low, s, &cosine_low);
-    vmask odd = lw_quadrant_is_odd(n);
+    vint odd_bit = vi_shl(n, LW_LANE_BITS - 1);
+    vmask odd = vi_is_negative(odd_bit);
     vfloat top = v_select(odd, cosine, sine), top_low = v_select(odd, cosine_low, sine_low);
     vfloat bottom = v_select(odd, sine, cosine), bottom_low = v_select(odd, sine_low, cosine_low);
 
     vfloat inverse = v_div(v_splat(1.0f), bottom);
     vfloat quotient = v_mul(top, inverse);
     vfloat residual = v_add(v_fnma(quotient, bottom, top), v_fnma(quotient, bottom_low, top_low));
-    return v_xor_bits(v_fma(residual, inverse, quotient), vi_xor(vi_shl(n, LW_LANE_BITS - 1), v_sign_bit(x)));
+    return v_xor_bits(v_fma(residual, inverse, quotient), vi_xor(odd_bit, v_sign_bit(x)));
 }
 
 LW_COLD vfloat lw_tan_far(vfloat x)
