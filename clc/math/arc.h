@@ -16,14 +16,5 @@ LW_INLINE vfloat lw_arc_sum(vfloat m, vfloat z, vfloat error, vfloat weight, vfl
     return v_add(head, v_fma(cube, poly, tail));
 }
 
-/* A polynomial whose terms fall quickly. f64 has twice as many, and takes them as two chains. */
-#define LW_ARC_POLY(s, table) LW_BY_SIZE(v_horner(s, table), lw_arc_two_chains(s, table, LW_LENGTH(table)))
-
-/* The first term stays out of the chains, so that the sum is rounded at full size only once. */
-LW_INLINE vfloat lw_arc_two_chains(vfloat s, LW_CONSTANT lw_real *c, int count)
-{
-    vfloat s2 = v_mul(s, s);
-    vfloat rest =
-        v_fma(v_horner_strided(s2, c + 2, count - 2, 2), s, v_horner_strided(s2, c + 1, count - 1, 2));
-    return v_fma(rest, s, v_splat(c[0]));
-}
+/* The f64 polynomials are long enough to gain from two chains. */
+#define LW_ARC_POLY(s, table) LW_BY_SIZE(v_horner(s, table), v_horner_split(s, v_mul(s, s), table))

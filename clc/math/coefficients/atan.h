@@ -4,18 +4,17 @@
 /* clang-format off */
 
 /* P. */
-LW_TABLE float lw_atan_poly_f32[6] = {
-    -0x1.555552p-2f, 0x1.999744p-3f, -0x1.24503p-3f, 0x1.c07266p-4f,
-    -0x1.480d2ep-4f, 0x1.3fd504p-5f,
+LW_TABLE float lw_atan_poly_f32[5] = {
+    -0x1.555512p-2f, 0x1.997b1ep-3f, -0x1.224ba2p-3f, 0x1.a01416p-4f,
+    -0x1.a43b3p-5f,
 };
 
 /* P. */
 #if LW_HAS_F64
-LW_TABLE double lw_atan_poly_f64[13] = {
-    -0x1.5555555555552p-2, 0x1.99999999990dcp-3, -0x1.249249245394ap-3, 0x1.c71c71ab030c4p-4,
-    -0x1.745d139176818p-4, 0x1.3b1360d6d7227p-4, -0x1.110c72e5b7d23p-4, 0x1.e182f3d94de2fp-5,
-    -0x1.ac734c9858d3ap-5, 0x1.77fe6dd86a296p-5, -0x1.3022ac5ba87f4p-5, 0x1.83b826ed9d49fp-6,
-    -0x1.124fb41c0e1cap-7,
+LW_TABLE double lw_atan_poly_f64[12] = {
+    -0x1.5555555555516p-2, 0x1.9999999991142p-3, -0x1.249249215de3bp-3, 0x1.c71c7090e8ec7p-4,
+    -0x1.745cf4cb39789p-4, 0x1.3b113dc14f3cdp-4, -0x1.10f31f1dac3ebp-4, 0x1.dfe977c6dc21ep-5,
+    -0x1.a39864e5a4c39p-5, 0x1.56f5c027c5b34p-5, -0x1.c17fb6ad560d1p-6, 0x1.4b83dcb5d9702p-7,
 };
 #endif
 
