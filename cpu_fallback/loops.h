@@ -2,6 +2,7 @@
  * Every loop expects the default floating-point modes, and no alignment beyond that of an element. */
 #pragma once
 #include <stddef.h>
+#include <stdint.h>
 
 /* What values are held as. Narrower types are widened to 32 bits, and bool is 0 or 1 in LW_LANE_U32. */
 typedef enum lw_lane {
@@ -38,9 +39,47 @@ typedef void lw_loop(size_t n, const void *a, const void *b, const void *c, void
 /* A move that does not widen may work in place. */
 typedef void lw_move_loop(size_t n, const void *x, void *y);
 
+/* The ways to combine two values. A NaN that comes of one need not be the canonical one. */
+typedef enum lw_fold {
+    LW_FOLD_SUM,
+    LW_FOLD_PROD,
+    LW_FOLD_MIN,
+    LW_FOLD_MAX,
+    LW_FOLD_OR,
+    LW_FOLD_COUNT
+} lw_fold;
+
+/* In these, x is `rows` rows of `length` values, without gaps. */
+typedef struct lw_fold_loops {
+    /* y[i] = row i, folded as one block of tree.h. */
+    void (*along)(size_t rows, size_t length, const void *x, void *y);
+    /* Folds each row in turn into the row y. */
+    void (*down)(size_t rows, size_t length, const void *x, void *y);
+} lw_fold_loops;
+
+/* The loops that care only for the size of a lane. A rank is a signed integer that orders values for argmin
+ * or argmax: the winner has the largest. */
+typedef struct lw_word_loops {
+    /* The ranks for argmax of values in `lane`, or for argmin if `reversed`. */
+    void (*rank)(size_t n, const void *x, void *ranks, lw_lane lane, int reversed);
+    /* Where row i has a rank above best's, it replaces that, and `found` becomes first_row + i. */
+    void (*improve)(size_t rows, size_t length, const void *ranks, void *best, void *found, size_t first_row);
+    /* The position of the first value with the bits of *wanted, of which there is one. */
+    size_t (*find)(size_t n, const void *x, const void *wanted);
+    /* Fills row i of y with x[i * stride]. */
+    void (*spread)(size_t rows, size_t length, const void *x, ptrdiff_t stride, void *y);
+} lw_word_loops;
+
+enum { LW_CACHE_LINE = 64 };
+
 typedef struct lw_loops {
     lw_loop *op[LW_OP_ID_LIMIT][LW_LANE_COUNT]; /* null where the op has no such body */
     lw_move_loop *move[LW_MOVE_COUNT];
+    const lw_fold_loops *fold[LW_LANE_COUNT]; /* each by lw_fold */
+    const lw_word_loops *word[2];             /* for 32 and 64 bits */
+    /* Copies whole cache lines to an aligned y, around the cache. A fence must follow the last. */
+    void (*stream)(size_t lines, const void *x, void *y);
+    void (*stream_fence)(void);
 } lw_loops;
 
 /* Each file here is compiled once per instruction set, with LW_ISA naming it. */
@@ -48,3 +87,9 @@ typedef struct lw_loops {
 #define LW_PASTE(a, b) LW_PASTE_(a, b)
 #define LW_FOR_ISA(name) LW_PASTE(name##_, LW_ISA)
 #define LW_LOOP_NAME(name, kind, bits) LW_FOR_ISA(lw_loop_##name##_##kind##bits)
+#define LW_TABLE_NAME(name, bits) LW_PASTE(LW_FOR_ISA(lw_##name), LW_PASTE(_, bits))
+
+#ifdef LW_ISA
+void LW_FOR_ISA(lw_stream)(size_t lines, const void *x, void *y);
+void LW_FOR_ISA(lw_stream_fence)(void);
+#endif

@@ -13,6 +13,11 @@
 #define LW_MOVE(name, ...) lw_move_loop LW_FOR_ISA(lw_move_##name);
 #include "moves.def"
 
+#define FOLDS(kind, bits) LW_TABLE_NAME(folds_##kind, bits)
+extern const lw_fold_loops FOLDS(float, 32)[], FOLDS(int, 32)[], FOLDS(uint, 32)[];
+extern const lw_fold_loops FOLDS(float, 64)[], FOLDS(int, 64)[], FOLDS(uint, 64)[];
+extern const lw_word_loops LW_TABLE_NAME(words, 32), LW_TABLE_NAME(words, 64);
+
 #define LANE_float(bits) LW_LANE_F##bits
 #define LANE_int(bits) LW_LANE_I##bits
 #define LANE_uint(bits) LW_LANE_U##bits
@@ -25,4 +30,9 @@ const lw_loops LW_FOR_ISA(lw_loops) = {
 #include "internal_ops.def"
 #define LW_MOVE(name, ...) .move[LW_MOVE_##name] = LW_FOR_ISA(lw_move_##name),
 #include "moves.def"
+    .fold = {FOLDS(float, 32), FOLDS(int, 32), FOLDS(uint, 32), FOLDS(float, 64), FOLDS(int, 64),
+             FOLDS(uint, 64)},
+    .word = {&LW_TABLE_NAME(words, 32), &LW_TABLE_NAME(words, 64)},
+    .stream = LW_FOR_ISA(lw_stream),
+    .stream_fence = LW_FOR_ISA(lw_stream_fence),
 };

@@ -1,4 +1,5 @@
 #include "cpu/isa.h"
+#include "base/error.h"
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -43,21 +44,60 @@ EACH_ISA(DECLARE)
 static const lw_isa isas[] = {EACH_ISA(ENTRY)};
 enum { ISA_COUNT = sizeof isas / sizeof *isas };
 
-static size_t first_allowed(void)
+#define KNOWN_NAMES "scalar, avx2, avx512, neon or sve"
+
+/* Sets of one tier are about as wide, so a cap means something on either architecture. -1 for no set. */
+static int tier_of(const char *name)
 {
-    const char *cap = getenv("LANEWISE_CPU");
-    for (size_t i = 0; cap && i < ISA_COUNT; i++)
-        if (strcmp(cap, isas[i].name) == 0)
-            return i;
-    return 0;
+    static const char *const tiers[][2] = {{"scalar", "scalar"}, {"avx2", "neon"}, {"avx512", "sve"}};
+    for (int tier = 0; tier < (int)(sizeof tiers / sizeof *tiers); tier++)
+        if (strcmp(name, tiers[tier][0]) == 0 || strcmp(name, tiers[tier][1]) == 0)
+            return tier;
+    return -1;
+}
+
+static const char *cap(void)
+{
+    const char *name = getenv("LANEWISE_CPU");
+    return name && *name ? name : NULL;
+}
+
+/* The plain-pointer functions cannot fail, so to them a cap that names nothing is no cap. */
+static bool is_allowed(const lw_isa *isa)
+{
+    const char *name = cap();
+    return !name || tier_of(name) < 0 || tier_of(isa->name) <= tier_of(name);
 }
 
 const lw_isa *lw_isa_at(size_t index)
 {
-    for (size_t i = first_allowed(); i < ISA_COUNT; i++)
-        if (isas[i].is_supported() && index-- == 0)
+    for (size_t i = 0; i < ISA_COUNT; i++)
+        if (is_allowed(&isas[i]) && isas[i].is_supported() && index-- == 0)
             return &isas[i];
     return NULL;
+}
+
+lw_status lw_isa_select(const char *name, const lw_isa **isa)
+{
+    const char *limit = cap();
+    if (limit && tier_of(limit) < 0)
+        return lw_fail(LW_ERR_DEVICE, "LANEWISE_CPU is \"%.40s\"; set it to " KNOWN_NAMES ", or unset it",
+                       limit);
+    *isa = lw_isa_at(0);
+    if (!name)
+        return LW_OK;
+    if (tier_of(name) < 0)
+        return lw_fail(LW_ERR_DEVICE, "cpu:%.40s: unknown instruction set; use " KNOWN_NAMES, name);
+    for (size_t i = 0; i < ISA_COUNT; i++) {
+        if (strcmp(name, isas[i].name) != 0 || !isas[i].is_supported())
+            continue;
+        if (!is_allowed(&isas[i]))
+            return lw_fail(LW_ERR_DEVICE, "cpu:%s is ruled out by LANEWISE_CPU=%s", name, limit);
+        *isa = &isas[i];
+        return LW_OK;
+    }
+    return lw_fail(LW_ERR_DEVICE, "cpu:%s: this processor does not have %s; its best is %s", name, name,
+                   (*isa)->selector);
 }
 
 const lw_isa *lw_best_isa(void)

@@ -13,5 +13,9 @@ typedef struct lw_isa {
 /* Those that the processor has and LANEWISE_CPU allows, fastest first; null past the last. */
 const lw_isa *lw_isa_at(size_t index);
 
+/* The one that `name` names, or with a null name the fastest. It is an error if that cannot be used, or if
+ * LANEWISE_CPU names none. */
+lw_status lw_isa_select(const char *name, const lw_isa **isa);
+
 /* lw_isa_at(0), remembered. */
 const lw_isa *lw_best_isa(void);

@@ -1,0 +1,196 @@
+/* The loops of reductions, in the order of tree.h. */
+#include "loops.h"
+
+#include "lanes.h"
+#include "math/order.h"
+#include "math/order_int.h"
+#include "tree.h"
+
+/* Always a constant, so that each loop keeps one case of the switches below. */
+typedef enum method {
+    SUM_float,
+    PROD_float,
+    MIN_float,
+    MAX_float,
+    SUM_int,
+    PROD_int,
+    MIN_int,
+    MAX_int,
+    MIN_uint,
+    MAX_uint,
+    OR_int
+} method;
+
+LW_INLINE vint combine(method how, vint a, vint b)
+{
+    switch (how) {
+    case SUM_float:
+        return v_bits(v_add(v_from_bits(a), v_from_bits(b)));
+    case PROD_float:
+        return v_bits(v_mul(v_from_bits(a), v_from_bits(b)));
+    case MIN_float:
+        return v_bits(lw_minimum_float(v_from_bits(a), v_from_bits(b)));
+    case MAX_float:
+        return v_bits(lw_maximum_float(v_from_bits(a), v_from_bits(b)));
+    case SUM_int:
+        return vi_add(a, b);
+    case PROD_int:
+        return vi_mul(a, b);
+    case MIN_int:
+        return vi_min(a, b);
+    case MAX_int:
+        return vi_max(a, b);
+    case MIN_uint:
+        return vu_min(a, b);
+    case MAX_uint:
+        return vu_max(a, b);
+    default:
+        return vi_or(a, b);
+    }
+}
+
+LW_INLINE vint identity(method how)
+{
+    static const lw_word bits[OR_int + 1] = {[SUM_float] = LW_SIGN_BIT,
+                                             [PROD_float] = (lw_word)LW_EXPONENT_BIAS << LW_MANTISSA_BITS,
+                                             [MIN_float] = LW_INFINITY_BITS,
+                                             [MAX_float] = LW_INFINITY_BITS | LW_SIGN_BIT,
+                                             [PROD_int] = 1,
+                                             [MIN_int] = ~LW_SIGN_BIT,
+                                             [MAX_int] = LW_SIGN_BIT,
+                                             [MIN_uint] = ~(lw_word)0};
+    return vi_splat(bits[how]);
+}
+
+/* The tree's lanes are four quarters, with one accumulator each. A quarter is taken SPAN lanes at a time. */
+#define QUARTER ((size_t)LW_TREE_LANES / 4)
+#define SPAN (V_LANES < QUARTER ? V_LANES : QUARTER)
+
+LW_INLINE vint absorb(method how, vint total, const lw_word *x, size_t count)
+{
+    return combine(how, total, vi_load(x, count, identity(how)));
+}
+
+LW_INLINE vint absorb_within(method how, vint total, const lw_word *x, size_t at, size_t n)
+{
+    if (at + SPAN <= n)
+        return absorb(how, total, x + at, SPAN);
+    return at < n ? absorb(how, total, x + at, n - at) : total;
+}
+
+/* Lanes `at` to at + SPAN of a block, after the first two folds in half. */
+LW_INLINE vint fold_quarters(method how, const lw_word *x, size_t at, size_t n)
+{
+    vint first = identity(how), second = first, third = first, fourth = first;
+    for (; at + 3 * QUARTER + SPAN <= n; at += LW_TREE_LANES) {
+        first = absorb(how, first, x + at, SPAN);
+        second = absorb(how, second, x + at + QUARTER, SPAN);
+        third = absorb(how, third, x + at + 2 * QUARTER, SPAN);
+        fourth = absorb(how, fourth, x + at + 3 * QUARTER, SPAN);
+    }
+    if (at < n) {
+        first = absorb_within(how, first, x, at, n);
+        second = absorb_within(how, second, x, at + QUARTER, n);
+        third = absorb_within(how, third, x, at + 2 * QUARTER, n);
+        fourth = absorb_within(how, fourth, x, at + 3 * QUARTER, n);
+    }
+    return combine(how, combine(how, first, third), combine(how, second, fourth));
+}
+
+LW_INLINE vint fold_to_one_vector(method how, const lw_word *x, size_t n)
+{
+    if (n <= SPAN)
+        return vi_load(x, n, identity(how));
+    lw_word lanes[QUARTER];
+    for (size_t at = 0; at < QUARTER; at += SPAN)
+        vi_store(lanes + at, fold_quarters(how, x, at, n), SPAN);
+    for (size_t half = QUARTER / 2; half >= SPAN; half /= 2)
+        for (size_t at = 0; at < half; at += SPAN) {
+            vint low = vi_load(lanes + at, SPAN, identity(how));
+            vi_store(lanes + at, absorb(how, low, lanes + at + half, SPAN), SPAN);
+        }
+    return vi_load(lanes, SPAN, identity(how));
+}
+
+LW_INLINE void along(method how, size_t rows, size_t length, const lw_word *x, lw_word *y)
+{
+    for (size_t row = 0; row < rows; row++) {
+        vint total = fold_to_one_vector(how, x + row * length, length);
+        LW_UNROLL
+        for (size_t half = QUARTER / 2; half > 0; half /= 2)
+            if (half < SPAN && half < length)
+                total = combine(how, total, vi_shift_down(total, half));
+        lw_word lanes[QUARTER];
+        vi_store(lanes, total, SPAN);
+        y[row] = lanes[0];
+    }
+}
+
+LW_INLINE void down_one_vector(size_t at, size_t count, method how, size_t rows, size_t length,
+                               const lw_word *x, lw_word *y)
+{
+    vint total = vi_load(y + at, count, identity(how));
+    for (size_t row = 0; row < rows; row++)
+        total = absorb(how, total, x + row * length + at, count);
+    vi_store(y + at, total, count);
+}
+
+LW_INLINE void down_four_vectors(method how, size_t rows, size_t length, const lw_word *x, lw_word *y)
+{
+    vint first = vi_load(y, V_LANES, identity(how)), second = vi_load(y + V_LANES, V_LANES, first);
+    vint third = vi_load(y + 2 * V_LANES, V_LANES, first), fourth = vi_load(y + 3 * V_LANES, V_LANES, first);
+    for (size_t at = 0; at < rows * length; at += length) {
+        first = absorb(how, first, x + at, V_LANES);
+        second = absorb(how, second, x + at + V_LANES, V_LANES);
+        third = absorb(how, third, x + at + 2 * V_LANES, V_LANES);
+        fourth = absorb(how, fourth, x + at + 3 * V_LANES, V_LANES);
+    }
+    vi_store(y, first, V_LANES);
+    vi_store(y + V_LANES, second, V_LANES);
+    vi_store(y + 2 * V_LANES, third, V_LANES);
+    vi_store(y + 3 * V_LANES, fourth, V_LANES);
+}
+
+LW_INLINE void down(method how, size_t rows, size_t length, const lw_word *x, lw_word *y)
+{
+    size_t done = 0;
+    for (; done + 4 * V_LANES <= length; done += 4 * V_LANES)
+        down_four_vectors(how, rows, length, x + done, y + done);
+    LW_EACH_VECTOR(length - done, down_one_vector, how, rows, length, x + done, y + done);
+}
+
+#define DEFINE(how)                                                             \
+    static void along_##how(size_t rows, size_t length, const void *x, void *y) \
+    {                                                                           \
+        along(how, rows, length, x, y);                                         \
+    }                                                                           \
+    static void down_##how(size_t rows, size_t length, const void *x, void *y)  \
+    {                                                                           \
+        down(how, rows, length, x, y);                                          \
+    }
+#define LOOPS(fold, kind) [LW_FOLD_##fold] = {along_##fold##_##kind, down_##fold##_##kind},
+
+/* Integers are summed and multiplied in 64 bits only. */
+#if LW_LANE_BITS == 64
+DEFINE(SUM_int)
+DEFINE(PROD_int)
+#define INTEGER_ARITHMETIC LOOPS(SUM, int) LOOPS(PROD, int)
+#else
+#define INTEGER_ARITHMETIC
+#endif
+DEFINE(SUM_float)
+DEFINE(PROD_float)
+DEFINE(MIN_float)
+DEFINE(MAX_float)
+DEFINE(MIN_int)
+DEFINE(MAX_int)
+DEFINE(MIN_uint)
+DEFINE(MAX_uint)
+DEFINE(OR_int)
+
+#define TABLE(kind, arithmetic)                                                      \
+    const lw_fold_loops LW_TABLE_NAME(folds_##kind, LW_LANE_BITS)[LW_FOLD_COUNT] = { \
+        LOOPS(MIN, kind) LOOPS(MAX, kind) LOOPS(OR, int) arithmetic}
+TABLE(float, LOOPS(SUM, float) LOOPS(PROD, float));
+TABLE(int, INTEGER_ARITHMETIC);
+TABLE(uint, INTEGER_ARITHMETIC);

@@ -1,0 +1,92 @@
+/* The loops that care only for the size of a lane. loops.h says what each does. */
+#include "loops.h"
+
+#include "lanes.h"
+
+#include "idioms.h"
+
+LW_INLINE vint get(const lw_word *p, size_t count) { return vi_load(p, count, vi_splat(0)); }
+
+/* Negative floats order backwards as integers. A NaN wins both argmin and argmax. */
+LW_INLINE void rank_floats(size_t at, size_t count, const lw_word *x, lw_word *ranks, lw_word flip)
+{
+    vint bits = get(x + at, count);
+    vint ordered = vi_xor(vi_xor(bits, vi_shr(vi_sar(bits, LW_LANE_BITS - 1), 1)), vi_splat(flip));
+    vi_store(ranks + at, vi_select(v_is_nan(v_from_bits(bits)), vi_splat(~LW_SIGN_BIT), ordered), count);
+}
+
+LW_INLINE void rank_integers(size_t at, size_t count, const lw_word *x, lw_word *ranks, lw_word flip)
+{
+    vi_store(ranks + at, vi_xor(get(x + at, count), vi_splat(flip)), count);
+}
+
+static void rank(size_t n, const void *x, void *ranks, lw_lane lane, int reversed)
+{
+    lw_word flip = reversed ? ~(lw_word)0 : 0;
+    if (lane == LW_BY_SIZE(LW_LANE_U32, LW_LANE_U64))
+        flip ^= LW_SIGN_BIT;
+    if (lane == LW_BY_SIZE(LW_LANE_F32, LW_LANE_F64))
+        LW_EACH_VECTOR(n, rank_floats, x, ranks, flip);
+    else
+        LW_EACH_VECTOR(n, rank_integers, x, ranks, flip);
+}
+
+LW_INLINE void improve_vector(size_t at, size_t count, size_t rows, size_t length, const lw_word *ranks,
+                              lw_word *best, lw_word *found, size_t first_row)
+{
+    vint top = get(best + at, count), where = get(found + at, count), now = vi_splat((lw_word)first_row);
+    for (size_t row = 0; row < rows; row++) {
+        vint next = get(ranks + row * length + at, count);
+        where = vi_select(vi_less(top, next), now, where);
+        top = vi_max(top, next);
+        now = vi_add(now, vi_splat(1));
+    }
+    vi_store(best + at, top, count);
+    vi_store(found + at, where, count);
+}
+
+static void improve(size_t rows, size_t length, const void *ranks, void *best, void *found, size_t first_row)
+{
+    LW_EACH_VECTOR(length, improve_vector, rows, length, ranks, best, found, first_row);
+}
+
+static size_t find(size_t n, const void *values, const void *wanted)
+{
+    const lw_word *x = values, bits = *(const lw_word *)wanted;
+    size_t at = 0;
+    while (at + V_LANES < n && !vm_any(vi_equal(get(x + at, V_LANES), vi_splat(bits))))
+        at += V_LANES;
+    while (x[at] != bits)
+        at++;
+    return at;
+}
+
+/* A row's last vector may spill into the next row, which is written after it. */
+static void spread(size_t rows, size_t length, const void *x, ptrdiff_t stride, void *y)
+{
+    size_t total = rows * length;
+    for (size_t row = 0; row < rows; row++) {
+        lw_word bits;
+        memcpy(&bits, (const lw_word *)x + (ptrdiff_t)row * stride, sizeof bits);
+        size_t at = row * length, end = at + length;
+        for (; at < end && at + V_LANES <= total; at += V_LANES)
+            vi_store((lw_word *)y + at, vi_splat(bits), V_LANES);
+        if (at < end)
+            vi_store((lw_word *)y + at, vi_splat(bits), end - at);
+    }
+}
+
+const lw_word_loops LW_TABLE_NAME(words, LW_LANE_BITS) = {rank, improve, find, spread};
+
+#if LW_LANE_BITS == 64
+void LW_FOR_ISA(lw_stream)(size_t lines, const void *x, void *y)
+{
+    size_t n = lines * (LW_CACHE_LINE / sizeof(lw_word)), at = 0;
+    for (; at + V_LANES <= n; at += V_LANES)
+        vi_stream((lw_word *)y + at, get((const lw_word *)x + at, V_LANES));
+    if (at < n) /* a vector can be longer than a line */
+        vi_store((lw_word *)y + at, get((const lw_word *)x + at, n - at), n - at);
+}
+
+void LW_FOR_ISA(lw_stream_fence)(void) { v_stream_fence(); }
+#endif

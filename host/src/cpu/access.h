@@ -1,0 +1,68 @@
+/* Moves tiles between an operand's memory and packed buffers.
+ *
+ * A walk sees the iteration space as a matrix. Its outer and its inner index each count row-major through
+ * some of the plan's axes, and a tile is a rectangle of it. */
+#pragma once
+#include "cpu/arena.h"
+#include <lanewise/lanewise.h>
+
+typedef struct lw_tile {
+    int64_t outer, inner; /* the first of each index */
+    int64_t height, width;
+} lw_tile;
+
+/* The axes of one index, merged as far as one operand allows. There is at least one. */
+typedef struct lw_axes {
+    int rank;
+    int64_t shape[LW_MAX_RANK];
+    int64_t strides[LW_MAX_RANK]; /* in bytes; for an index operand, as its values go */
+} lw_axes;
+
+typedef struct lw_access {
+    char *data;     /* null for an index */
+    int64_t offset; /* of the first element */
+    int64_t size;
+    lw_axes outer, inner;
+    bool streams;  /* an output that goes around the cache */
+    bool buffered; /* an output that must wait until the whole tile is computed */
+} lw_access;
+
+/* Which tile a buffer holds. A broadcast operand repeats its tiles, and is then not gathered again. */
+typedef struct lw_held {
+    int64_t offset, inner, height, width;
+} lw_held;
+
+/* Equally spaced elements. */
+typedef struct lw_run {
+    int64_t offset, count, stride;
+} lw_run;
+
+/* As many as possible of the `count` elements from index `first`. */
+static inline lw_run lw_run_at(const lw_axes *axes, int64_t first, int64_t count)
+{
+    int last = axes->rank - 1;
+    lw_run run = {0, count, axes->strides[last]};
+    if (last > 0)
+        run.count = lw_least(count, axes->shape[last] - first % axes->shape[last]);
+    for (int axis = last; axis > 0; axis--) {
+        run.offset += first % axes->shape[axis] * axes->strides[axis];
+        first /= axes->shape[axis];
+    }
+    run.offset += first * axes->strides[0];
+    return run;
+}
+
+/* The tile's address if memory holds it packed, else null. */
+static inline char *lw_packed_tile(const lw_access *access, const lw_tile *tile)
+{
+    lw_run outer = lw_run_at(&access->outer, tile->outer, tile->height);
+    lw_run inner = lw_run_at(&access->inner, tile->inner, tile->width);
+    bool packed =
+        access->data && (tile->width == 1 || (inner.count == tile->width && inner.stride == access->size)) &&
+        (tile->height == 1 || (outer.count == tile->height && outer.stride == tile->width * access->size));
+    return packed ? access->data + (access->offset + outer.offset + inner.offset) : NULL;
+}
+
+void lw_gather(const lw_loops *loops, const lw_access *access, const lw_tile *tile, char *buffer,
+               lw_held *held);
+void lw_scatter(const lw_loops *loops, const lw_access *access, const lw_tile *tile, char *buffer);

@@ -1,0 +1,108 @@
+#include "cpu/kernel.h"
+#include "base/error.h"
+#include "cpu/arena.h"
+#include "tree.h"
+#include <stdlib.h>
+
+enum { BUFFER_BYTES = 24 << 10, SMALLEST_TILE = 128, FUNCTION_COST = 8 };
+
+static int64_t cost_of(const lw_step *step)
+{
+    if (step->level != LW_LEVEL_ELEMENT)
+        return step->kind == LW_STEP_REDUCE;
+    bool is_function = step->kind == LW_STEP_OP && lw_op_rows[step->id].info.accuracy != LW_ACCURACY_EXACT;
+    return (is_function ? FUNCTION_COST : 1) * lw_most(1, step->size / 4);
+}
+
+static void survey(lw_kernel *kernel)
+{
+    const lw_stage *stage = kernel->stage;
+    for (int pass = 0; pass < stage->pass_count; pass++)
+        kernel->stops_early[pass] = stage->reduces;
+    kernel->value_size = 4;
+    for (const lw_step *step = stage->steps; step < stage->steps + stage->step_count; step++) {
+        kernel->value_size = lw_most(kernel->value_size, step->size);
+        kernel->cost += cost_of(step);
+        if (step->kind == LW_STEP_REDUCE) {
+            kernel->reductions[kernel->reduction_count++] =
+                (lw_reduction){(uint8_t)step->id, step->body_lane, step->pass};
+            kernel->stops_early[step->pass] &= step->id == LW_ID_any;
+        } else if (step->kind == LW_STEP_STORE && step->level == LW_LEVEL_ELEMENT) {
+            kernel->stops_early[step->pass] = false;
+        }
+    }
+}
+
+/* The most slots that one pass uses. */
+static int64_t busiest_pass(const lw_kernel *kernel, unsigned char *last_pass)
+{
+    const lw_routine *routine = &kernel->recomputing;
+    int64_t most = 1;
+    for (int pass = 0; pass < kernel->stage->pass_count; pass++) {
+        int64_t used = 0;
+        for (int at = routine->start[lw_element_list(pass)]; at < routine->start[lw_element_list(pass) + 1];
+             at++)
+            for (int k = 0; k < 5; k++) {
+                int slot = k < 3 ? routine->code[at].in[k] : routine->code[at].out[k - 3];
+                if (slot >= 0 && last_pass[slot] <= pass) {
+                    last_pass[slot] = (unsigned char)(pass + 1);
+                    used++;
+                }
+            }
+        most = lw_most(most, used);
+    }
+    return most;
+}
+
+static lw_status choose_tile(lw_kernel *kernel)
+{
+    unsigned char *last_pass = calloc((size_t)kernel->recomputing.slot_count, 1);
+    if (!last_pass)
+        return lw_out_of_memory();
+    int64_t fitting = BUFFER_BYTES / (busiest_pass(kernel, last_pass) * kernel->value_size);
+    kernel->tile = lw_least(LW_TREE_BLOCK, lw_most(SMALLEST_TILE, lw_power_of_two_within(fitting)));
+    free(last_pass);
+    return LW_OK;
+}
+
+static lw_status build(lw_kernel *kernel)
+{
+    const lw_stage *stage = kernel->stage;
+    kernel->reductions = malloc((size_t)stage->step_count * sizeof *kernel->reductions);
+    if (!kernel->reductions)
+        return lw_out_of_memory();
+    survey(kernel);
+    LW_TRY(lw_routine_build(stage, kernel->loops, false, &kernel->recomputing));
+    if (stage->pass_count > 1)
+        LW_TRY(lw_routine_build(stage, kernel->loops, true, &kernel->keeping));
+    /* A pass that stopped early would leave its kept values unwritten. */
+    for (int pass = 0; pass < stage->pass_count - 1; pass++)
+        if (kernel->stops_early[pass])
+            kernel->keeping.kept_count = 0;
+    return choose_tile(kernel);
+}
+
+lw_status lw_kernel_create(const lw_loops *loops, const lw_stage *stage, lw_kernel **kernel)
+{
+    lw_kernel *made = calloc(1, sizeof *made);
+    if (!made)
+        return lw_out_of_memory();
+    made->stage = stage;
+    made->loops = loops;
+    lw_status status = build(made);
+    if (status == LW_OK)
+        *kernel = made;
+    else
+        lw_kernel_free(made);
+    return status;
+}
+
+void lw_kernel_free(lw_kernel *kernel)
+{
+    if (!kernel)
+        return;
+    free(kernel->recomputing.code);
+    free(kernel->keeping.code);
+    free(kernel->reductions);
+    free(kernel);
+}

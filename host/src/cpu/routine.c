@@ -1,0 +1,224 @@
+#include "cpu/routine.h"
+#include "base/error.h"
+#include <stdlib.h>
+
+enum { NONE = -1 };
+
+/* What is known of a step's value. */
+typedef struct value {
+    unsigned lists; /* a bit for each list that computes it */
+    int slot;
+    int slot_list; /* the list for which `slot` was last made valid */
+    int filled;    /* the slot that repeats it for higher levels */
+    int store;     /* a step that stores it */
+    int number;    /* among the kept values, or the reductions */
+    bool is_widened, is_kept;
+} value;
+
+typedef struct builder {
+    const lw_stage *stage;
+    const lw_loops *loops;
+    lw_routine *routine;
+    value *values;
+    int count, capacity, list;
+    lw_instruction overflow; /* takes the instructions once memory has run out */
+} builder;
+
+static bool is_read(const lw_step *step) { return step->kind == LW_STEP_LOAD || step->kind == LW_STEP_INDEX; }
+
+static unsigned lists_of(const lw_stage *stage, const lw_step *step, bool keep)
+{
+    if (step->kind == LW_STEP_REDUCE)
+        return 3U << lw_element_list(step->pass);
+    if (step->level == LW_LEVEL_UNIFORM)
+        return 1U << (step->kind == LW_STEP_STORE ? lw_closing_list(stage) : LW_UNIFORM_LIST);
+    if (step->level == LW_LEVEL_ROW)
+        return 1U << lw_row_list(step->pass);
+    if (step->kind == LW_STEP_STORE)
+        return 1U << lw_element_list(step->pass);
+    unsigned lists = 0;
+    for (int pass = 0; pass < stage->pass_count && !(keep && lists); pass++)
+        lists |= (step->needed_in >> pass & 1U) << lw_element_list(pass);
+    return lists;
+}
+
+static int level_of_arguments(const lw_step *step)
+{
+    return step->kind == LW_STEP_REDUCE ? LW_LEVEL_ELEMENT : step->level;
+}
+
+static void survey(builder *b, bool keep)
+{
+    const lw_step *steps = b->stage->steps;
+    for (int i = 0, reductions = 0; i < b->stage->step_count; i++) {
+        const lw_step *step = &steps[i];
+        unsigned lists =
+            step->kind == LW_STEP_SECOND ? b->values[i - 1].lists : lists_of(b->stage, step, keep);
+        b->values[i] = (value){.lists = lists, .slot_list = NONE, .store = NONE};
+        if (step->kind == LW_STEP_REDUCE)
+            b->values[i].number = reductions++;
+        for (int k = 0; k < step->arg_count; k++) {
+            const lw_step *source = &steps[step->arg[k]];
+            value *argument = &b->values[step->arg[k]];
+            if (source->level < level_of_arguments(step)) {
+                argument->is_widened = true;
+            } else if (source->level == LW_LEVEL_ELEMENT && !is_read(source) && !(argument->lists & lists)) {
+                argument->number = argument->is_kept ? argument->number : b->routine->kept_count++;
+                argument->is_kept = true;
+            } else if (step->kind == LW_STEP_STORE) {
+                argument->store = i;
+            }
+        }
+    }
+}
+
+static lw_instruction *emit(builder *b, lw_opcode opcode, int id, int in, int out)
+{
+    if (b->count == b->capacity) {
+        b->capacity *= 2;
+        void *grown = realloc(b->routine->code, (size_t)b->capacity * sizeof(lw_instruction));
+        if (grown)
+            b->routine->code = grown;
+        else
+            b->count = NONE;
+    }
+    lw_instruction *next = b->count == NONE ? &b->overflow : &b->routine->code[b->count++];
+    *next = (lw_instruction){.opcode = opcode, .id = id, .in = {in, NONE, NONE}, .out = {out, NONE}};
+    return next;
+}
+
+static int new_slot(builder *b) { return b->routine->slot_count++; }
+
+/* Element operands and kept values are fetched when a list first uses them. */
+static int slot_for(builder *b, int index, int level)
+{
+    const lw_step *step = &b->stage->steps[index];
+    value *v = &b->values[index];
+    if (step->level < level)
+        return v->filled;
+    if (level == LW_LEVEL_ELEMENT && v->slot_list != b->list) {
+        v->slot_list = b->list;
+        if (is_read(step))
+            emit(b, LW_DO_LOAD, step->id, NONE, v->slot = step->id);
+        else
+            emit(b, LW_DO_RECALL, v->number, NONE, v->slot);
+    }
+    return v->slot;
+}
+
+/* A value that this list stores is computed straight into the output's slot. */
+static int result_slot(builder *b, int index)
+{
+    value *v = &b->values[index];
+    v->slot_list = b->list;
+    if (v->store != NONE && b->values[v->store].lists >> b->list & 1) {
+        v->slot = b->stage->steps[v->store].id;
+        emit(b, LW_DO_AIM, v->slot, NONE, v->slot);
+    } else {
+        v->slot = new_slot(b);
+        if (v->is_kept)
+            emit(b, LW_DO_RECALL, v->number, NONE, v->slot);
+    }
+    return v->slot;
+}
+
+static void emit_op(builder *b, int index)
+{
+    const lw_step *step = &b->stage->steps[index];
+    int in[3] = {NONE, NONE, NONE}, second = NONE;
+    for (int k = 0; k < step->arg_count; k++)
+        in[k] = slot_for(b, step->arg[k], step->level);
+    int first = result_slot(b, index);
+    if (index + 1 < b->stage->step_count && step[1].kind == LW_STEP_SECOND)
+        second = result_slot(b, index + 1);
+    else if (lw_op_rows[step->id].info.output_count == 2)
+        second = new_slot(b);
+    lw_instruction *call = emit(b, LW_DO_LOOP, step->id, in[0], first);
+    call->in[1] = in[1];
+    call->in[2] = in[2];
+    call->out[1] = second;
+    call->loop = b->loops->op[step->id][step->body_lane];
+}
+
+static void emit_step(builder *b, int index)
+{
+    const lw_step *step = &b->stage->steps[index];
+    value *v = &b->values[index];
+    if (is_read(step) && step->level != LW_LEVEL_ELEMENT) {
+        emit(b, LW_DO_LOAD, step->id, NONE, v->slot = step->id);
+    } else if (step->kind == LW_STEP_CONSTANT) {
+        lw_instruction *constant = emit(b, LW_DO_CONSTANT, 0, NONE, result_slot(b, index));
+        constant->bits = step->bits;
+        constant->size = step->size;
+    } else if (step->kind == LW_STEP_MOVE) {
+        int in = slot_for(b, step->arg[0], step->level);
+        emit(b, LW_DO_MOVE, step->id, in, result_slot(b, index))->move = b->loops->move[step->id];
+    } else if (step->kind == LW_STEP_OP) {
+        emit_op(b, index);
+    } else if (step->kind == LW_STEP_REDUCE && b->list == lw_element_list(step->pass)) {
+        emit(b, LW_DO_FEED, v->number, slot_for(b, step->arg[0], LW_LEVEL_ELEMENT), NONE);
+        return;
+    } else if (step->kind == LW_STEP_REDUCE) {
+        emit(b, LW_DO_FINISH, v->number, NONE, v->slot = new_slot(b));
+    } else if (step->kind == LW_STEP_STORE) {
+        int in = slot_for(b, step->arg[0], step->level);
+        if (in != step->id) {
+            emit(b, LW_DO_AIM, step->id, NONE, step->id);
+            emit(b, LW_DO_COPY, 0, in, step->id)->size =
+                (uint8_t)lw_size_of(b->stage->operands[step->id].type);
+        }
+    }
+    if (v->is_widened) {
+        v->filled = new_slot(b);
+        emit(b, step->level == LW_LEVEL_ROW ? LW_DO_SPREAD : LW_DO_SPLAT, 0, v->slot, v->filled)->size =
+            step->size;
+    }
+}
+
+/* No buffer is scattered before every input has been read. */
+static void emit_list(builder *b)
+{
+    for (int i = 0; i < b->stage->step_count; i++)
+        if (b->values[i].lists >> b->list & 1)
+            emit_step(b, i);
+    for (int i = 0; i < b->stage->step_count; i++) {
+        const lw_step *step = &b->stage->steps[i];
+        if (step->kind == LW_STEP_STORE && b->values[i].lists >> b->list & 1)
+            emit(b, LW_DO_STORE, step->id, NONE, NONE);
+    }
+}
+
+static void note_touches(const lw_stage *stage, lw_routine *routine, int count)
+{
+    for (int at = 0; at < count; at++) {
+        const lw_instruction *next = &routine->code[at];
+        for (int k = 0; k < 5; k++) {
+            int slot = k < 3 ? next->in[k] : next->out[k - 3];
+            if (slot != NONE && slot < stage->operand_count &&
+                (stage->operands[slot].role == LW_ROLE_OUTPUT) == (k >= 3))
+                routine->touched_at[slot] = at;
+        }
+    }
+}
+
+lw_status lw_routine_build(const lw_stage *stage, const lw_loops *loops, bool keep, lw_routine *routine)
+{
+    builder b = {stage, loops, routine, .capacity = 2 * stage->step_count};
+    *routine = (lw_routine){.code = malloc((size_t)b.capacity * sizeof(lw_instruction)),
+                            .slot_count = stage->operand_count};
+    b.values = calloc((size_t)stage->step_count, sizeof(value));
+    if (!routine->code || !b.values) {
+        free(b.values);
+        return lw_out_of_memory();
+    }
+    survey(&b, keep);
+    for (; b.list <= lw_closing_list(stage); b.list++) {
+        emit_list(&b);
+        routine->start[b.list + 1] = b.count;
+    }
+    free(b.values);
+    if (b.count == NONE)
+        return lw_out_of_memory();
+    note_touches(stage, routine, b.count);
+    return lw_routine_share_slots(stage, routine);
+}

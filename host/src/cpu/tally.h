@@ -1,0 +1,61 @@
+/* A reduction in progress, of `width` rows side by side, in the order of tree.h. */
+#pragma once
+#include "base/types.h"
+#include "cpu/arena.h"
+
+enum { LW_LARGEST_PARTIAL = 16 }; /* the bound on entry_size */
+
+typedef struct lw_tally {
+    const lw_loops *loops;
+    lw_fold_loops fold;
+    int op; /* one of the seven of stage.h */
+    lw_lane lane;
+    size_t size;       /* of a value */
+    size_t entry_size; /* of a row's partial result */
+    int64_t lane_count, block;
+    char *lanes, *found, *ranks, *stack;
+
+    size_t width;
+    int64_t block_start, filled; /* the first position of the open block, and how many it has */
+    uint64_t pushed;
+    size_t depth;
+} lw_tally;
+
+/* The most that a tally is asked for. */
+typedef struct lw_tally_limits {
+    size_t width;
+    int64_t length;   /* 0 if it takes only whole rows */
+    size_t feed_size; /* the values in one feed */
+} lw_tally_limits;
+
+void lw_tally_init(lw_tally *tally, const lw_loops *loops, int op, lw_lane lane,
+                   const lw_tally_limits *limits, lw_arena *arena);
+
+/* `position` is that of the first value to come: 0, or the start of a subtree. */
+static inline void lw_tally_start(lw_tally *tally, size_t width, int64_t position)
+{
+    tally->width = width;
+    tally->block_start = position;
+    tally->filled = 0;
+    tally->pushed = 0;
+    tally->depth = 0;
+}
+
+/* Takes the next `count` positions. x has `width` values for the first, then for the second, and so on. */
+void lw_tally_feed(lw_tally *tally, int64_t count, const void *x);
+
+/* Takes everything at once: x has `width` rows of 1 to LW_TREE_BLOCK values. */
+void lw_tally_feed_rows(lw_tally *tally, size_t length, const void *x);
+
+/* Whether the closed blocks already make an `any` true in every row. */
+bool lw_tally_is_settled(const lw_tally *tally);
+
+/* Ends a tally that was fed. Returns its partial result, of width * entry_size bytes. */
+const void *lw_tally_close(lw_tally *tally);
+
+/* Takes the partial result of the next subtree, in place of its values. All but the last are equally long. */
+void lw_tally_feed_partial(lw_tally *tally, const void *partial);
+
+/* Ends the tally and writes each row's result. y has room for `width` values of 8 bytes, or of 4 if no lane
+ * involved is wider. */
+void lw_tally_finish(lw_tally *tally, void *y);

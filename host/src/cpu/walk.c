@@ -1,0 +1,236 @@
+#include "cpu/walk.h"
+#include "tree.h"
+#include <stdlib.h>
+
+enum {
+    SHORT_ROW = 64,         /* a tile takes whole rows, so positions take in axes up to this many elements */
+    TINY_ROW = 4,           /* up to here, gathering across rows beats folding a vector for each */
+    NARROWEST_GROUP = 64,   /* across rows, fewer would waste much of each read from memory */
+    SQUARE_TILE_GROWTH = 4, /* a transposed tile is larger, to have long runs in both directions */
+    CACHED_BYTES = 1 << 19, /* what a group may hold between passes */
+    STREAMED_BYTES = 24 << 20 /* a run that touches this much would evict its own output anyway */
+};
+
+/* Some of the plan's axes, outermost first. */
+typedef struct axis_list {
+    int count, axes[LW_MAX_RANK];
+} axis_list;
+
+static axis_list axes_between(int first, int end)
+{
+    axis_list list = {0};
+    for (int axis = first; axis < end; axis++)
+        list.axes[list.count++] = axis;
+    return list;
+}
+
+static bool is_element_array(const lw_stage *stage, int operand)
+{
+    return stage->operands[operand].level == LW_LEVEL_ELEMENT &&
+           stage->operands[operand].role != LW_ROLE_INDEX;
+}
+
+int64_t lw_largest_tile(const lw_kernel *kernel)
+{
+    return kernel->stage->reduces ? kernel->tile : SQUARE_TILE_GROWTH * kernel->tile;
+}
+
+/* An axis along which some operand is contiguous while it jumps between cache lines along the last, or -1. */
+static int transposed_axis(const lw_stage *stage, const lw_plan *plan)
+{
+    for (int i = 0; i < plan->operand_count; i++) {
+        const int64_t *strides = plan->operands[i].strides;
+        if (!is_element_array(stage, i) || llabs(strides[plan->rank - 1]) <= 1)
+            continue;
+        for (int axis = 0; axis < plan->rank - 1; axis++)
+            if (llabs(strides[axis]) == 1)
+                return axis;
+    }
+    return -1;
+}
+
+static void tile_along(lw_walk *walk, int64_t tile)
+{
+    walk->tile_length = lw_most(1, lw_least(walk->length, tile));
+    walk->group = walk->rows == 1 ? 1 : lw_least(walk->rows, tile / walk->tile_length);
+}
+
+static void tile_elementwise(lw_walk *walk, const lw_plan *plan, axis_list *rows, axis_list *positions)
+{
+    const lw_kernel *kernel = walk->kernel;
+    int transposed = plan->rank > 1 ? transposed_axis(kernel->stage, plan) : -1;
+    int split = plan->rank > 0 ? plan->rank - 1 : 0;
+    while (split > 1 && split - 1 > transposed && lw_plan_extent(plan, split - 1, plan->rank) <= SHORT_ROW)
+        split--;
+    *rows = axes_between(0, split);
+    *positions = axes_between(split, plan->rank);
+    walk->rows = lw_plan_extent(plan, 0, split);
+    walk->length = lw_plan_extent(plan, split, plan->rank);
+    if (transposed < 0) {
+        tile_along(walk, kernel->tile);
+        return;
+    }
+    for (int i = transposed; i < split; i++)
+        rows->axes[i] = i + 1 < split ? i + 1 : transposed;
+    int64_t tile = lw_largest_tile(kernel), side = (int64_t)1 << __builtin_ctzll((uint64_t)tile) / 2;
+    int64_t height = lw_least(side, plan->shape[transposed]);
+    walk->tile_length = lw_least(walk->length, lw_power_of_two_within(tile / height));
+    walk->group = lw_least(walk->rows, tile / walk->tile_length);
+}
+
+static bool runs_across(const lw_stage *stage, const lw_plan *plan)
+{
+    if (plan->kept_rank == 0)
+        return false;
+    if (lw_plan_row_length(plan) <= TINY_ROW)
+        return true;
+    for (int i = 0; i < plan->operand_count; i++) {
+        const int64_t *strides = plan->operands[i].strides;
+        int64_t between_rows = llabs(strides[plan->kept_rank - 1]), in_row = llabs(strides[plan->rank - 1]);
+        if (is_element_array(stage, i) && between_rows != 0 && in_row != 0)
+            return between_rows < in_row;
+    }
+    return false;
+}
+
+static size_t tally_bytes(const lw_walk *walk)
+{
+    const lw_kernel *kernel = walk->kernel;
+    lw_tally_limits limits = lw_walk_tally_limits(walk);
+    lw_arena arena = {0};
+    lw_tally tally;
+    for (int i = 0; i < kernel->reduction_count; i++)
+        lw_tally_init(&tally, kernel->loops, kernel->reductions[i].op, kernel->reductions[i].lane, &limits,
+                      &arena);
+    return arena.used;
+}
+
+static void tile_across(lw_walk *walk, int64_t adjacent_rows, int threads)
+{
+    const lw_kernel *kernel = walk->kernel;
+    int64_t length = lw_most(1, walk->length), widest = kernel->tile;
+    /* Passes after the first should find the group in the cache, and short rows cannot be split. */
+    if (kernel->stage->pass_count > 1)
+        widest = lw_least(widest, CACHED_BYTES / kernel->value_size / length);
+    if (length < 4 * LW_TREE_BLOCK)
+        widest = lw_least(widest, walk->rows / threads);
+    widest = lw_power_of_two_within(lw_most(widest, NARROWEST_GROUP));
+    bool one_run_fills_tiles = adjacent_rows >= kernel->tile / 4 / length;
+    walk->group = lw_least(widest, one_run_fills_tiles ? adjacent_rows : walk->rows);
+    for (;; walk->group = lw_power_of_two_within(walk->group - 1)) {
+        walk->tile_length = lw_least(length, lw_power_of_two_within(kernel->tile / walk->group));
+        if (walk->group == 1 || tally_bytes(walk) <= LW_TALLY_BYTES)
+            return;
+    }
+}
+
+static void tile_reduction(lw_walk *walk, const lw_plan *plan, int threads)
+{
+    const lw_kernel *kernel = walk->kernel;
+    walk->rows = lw_plan_rows(plan);
+    walk->length = lw_plan_row_length(plan);
+    walk->across = runs_across(kernel->stage, plan);
+    if (walk->across)
+        tile_across(walk, plan->shape[plan->kept_rank - 1], threads);
+    else
+        tile_along(walk, kernel->tile);
+    walk->whole_rows = !walk->across && walk->length <= walk->tile_length;
+
+    int64_t kept = kernel->keeping.kept_count * kernel->value_size * walk->group;
+    if (kept > 0 && walk->length <= LW_KEPT_BYTES / kept)
+        walk->routine = &kernel->keeping;
+}
+
+static void merge_axes(lw_axes *merged, const lw_plan *plan, const axis_list *list, const int64_t *strides,
+                       int64_t scale)
+{
+    merged->rank = 1;
+    merged->shape[0] = 1;
+    merged->strides[0] = 0;
+    for (int i = 0; i < list->count; i++) {
+        int64_t extent = plan->shape[list->axes[i]], stride = strides[list->axes[i]] * scale, span;
+        int last = merged->rank - 1;
+        if (i > 0 && (__builtin_mul_overflow(stride, extent, &span) || span != merged->strides[last]))
+            merged->shape[last = merged->rank++] = 1;
+        merged->shape[last] *= extent;
+        merged->strides[last] = stride;
+    }
+}
+
+static void describe_operand(lw_walk *walk, const lw_plan *plan, int index, const axis_list *rows,
+                             const axis_list *positions)
+{
+    const lw_plan_operand *operand = &plan->operands[index];
+    const lw_stage_operand *kind = &walk->kernel->stage->operands[index];
+    lw_access *access = &walk->operands[index];
+    bool is_index = kind->role == LW_ROLE_INDEX;
+    access->data = is_index ? NULL : operand->data;
+    access->offset = operand->offset;
+    access->size = is_index ? 8 : (int64_t)lw_size_of(kind->type);
+    access->streams = access->buffered = false;
+    /* The tile of a row-level operand is one line of rows. */
+    bool rows_inside = walk->across || kind->level != LW_LEVEL_ELEMENT;
+    int64_t scale = is_index ? 1 : access->size;
+    merge_axes(&access->outer, plan, rows_inside ? positions : rows, operand->strides, scale);
+    merge_axes(&access->inner, plan, rows_inside ? rows : positions, operand->strides, scale);
+}
+
+/* Whether an instruction still reads this output's memory, as an input, after the one that writes it. */
+static bool is_read_later(const lw_walk *walk, int output)
+{
+    const lw_stage *stage = walk->kernel->stage;
+    const lw_access *written = &walk->operands[output];
+    for (int i = 0; i < stage->operand_count; i++)
+        if (stage->operands[i].role == LW_ROLE_INPUT &&
+            walk->routine->touched_at[i] > walk->routine->touched_at[output] &&
+            walk->operands[i].data + walk->operands[i].offset == written->data + written->offset)
+            return true;
+    return false;
+}
+
+static bool outgrows_cache(const lw_walk *walk, const lw_plan *plan)
+{
+    if (walk->rows < STREAMED_BYTES && walk->length < STREAMED_BYTES &&
+        walk->rows * walk->length < STREAMED_BYTES / 8 / plan->operand_count)
+        return false;
+    double bytes = 0;
+    for (int i = 0; i < plan->operand_count; i++) {
+        double count = is_element_array(walk->kernel->stage, i) && !plan->operands[i].in_place;
+        for (int axis = 0; axis < plan->rank; axis++)
+            count *= plan->operands[i].strides[axis] ? (double)plan->shape[axis] : 1;
+        bytes += count * (double)walk->operands[i].size;
+    }
+    return bytes >= STREAMED_BYTES;
+}
+
+static void plan_outputs(lw_walk *walk, const lw_plan *plan)
+{
+    const lw_stage *stage = walk->kernel->stage;
+    walk->streams = outgrows_cache(walk, plan);
+    for (int i = 0; i < plan->operand_count; i++) {
+        lw_access *access = &walk->operands[i];
+        if (stage->operands[i].role != LW_ROLE_OUTPUT)
+            continue;
+        bool is_contiguous =
+            is_element_array(stage, i) && access->inner.strides[access->inner.rank - 1] == access->size;
+        access->streams = walk->streams && is_contiguous && !plan->operands[i].in_place;
+        access->buffered = access->streams || (plan->operands[i].in_place && is_read_later(walk, i));
+        if (!walk->aligned && is_contiguous && !walk->across && walk->group == 1 &&
+            walk->length > walk->tile_length)
+            walk->aligned = access;
+    }
+}
+
+void lw_walk_plan(lw_walk *walk, const lw_kernel *kernel, const lw_plan *plan, int threads,
+                  lw_access *operands)
+{
+    *walk = (lw_walk){.kernel = kernel, .routine = &kernel->recomputing, .operands = operands};
+    axis_list rows = axes_between(0, plan->kept_rank), positions = axes_between(plan->kept_rank, plan->rank);
+    if (kernel->stage->reduces)
+        tile_reduction(walk, plan, threads);
+    else
+        tile_elementwise(walk, plan, &rows, &positions);
+    for (int i = 0; i < plan->operand_count; i++)
+        describe_operand(walk, plan, i, &rows, &positions);
+    plan_outputs(walk, plan);
+}

@@ -1,0 +1,35 @@
+/* One thread's part in a run: its buffers, and the interpreter of the routine's lists. */
+#pragma once
+#include "cpu/walk.h"
+
+typedef struct lw_worker {
+    const lw_walk *walk;
+    char **slots; /* index -1 is valid, and null */
+    char *buffers, *kept;
+    size_t buffer_size, kept_size; /* of one slot, and of one kept value */
+    lw_held *held;                 /* for each operand */
+    lw_tally *tallies;
+    int64_t row, rows; /* the current group */
+} lw_worker;
+
+/* Takes its memory from the arena. Where the arena only measures, the worker cannot be used. */
+void lw_worker_init(lw_worker *worker, const lw_walk *walk, lw_arena *arena);
+
+/* A bound on that memory, for any walk of the kernel. */
+size_t lw_worker_size_limit(const lw_kernel *kernel);
+
+/* Runs the uniform steps, before anything else, and the uniform stores, after all workers are done. */
+void lw_worker_begin(lw_worker *worker);
+void lw_worker_end(lw_worker *worker);
+
+void lw_worker_enter_group(lw_worker *worker, int64_t group);
+
+/* Joins the leader in its group, and from then on uses its row values and its kept values. */
+void lw_worker_follow(lw_worker *worker, const lw_worker *leader);
+
+void lw_worker_run_row_steps(lw_worker *worker, int pass);
+void lw_worker_start_tallies(lw_worker *worker, int pass, int64_t position);
+
+/* Runs a pass over positions [first, end) of the group. Returns whether it stopped early, its results known.
+ */
+bool lw_worker_sweep(lw_worker *worker, int pass, int64_t first, int64_t end);
