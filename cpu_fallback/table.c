@@ -5,7 +5,7 @@
 #define EACH_BODY(X, name, types) \
     LW_EACH_BODY_##types##_32(X, 32, name) LW_EACH_BODY_##types##_64(X, 64, name)
 
-#define DECLARE(kind, bits, name) __attribute__((weak)) lw_loop LW_LOOP_NAME(name, kind, bits);
+#define DECLARE(kind, bits, name) lw_loop LW_LOOP_NAME(name, kind, bits);
 #define LW_OP(id, name, signature, types, ...) EACH_BODY(DECLARE, name, types)
 #include "ops.def"
 #define LW_OP(id, name, signature, types, ...) EACH_BODY(DECLARE, name, types)
@@ -25,9 +25,7 @@ extern const lw_word_loops LW_TABLE_NAME(words, 32), LW_TABLE_NAME(words, 64);
 
 const lw_loops LW_FOR_ISA(lw_loops) = {
 #define LW_OP(id, name, signature, types, ...) EACH_BODY(ENTRY, name, types)
-#include "ops.def"
-#define LW_OP(id, name, signature, types, ...) EACH_BODY(ENTRY, name, types)
-#include "internal_ops.def"
+#include "present_ops.def"
 #define LW_MOVE(name, ...) .move[LW_MOVE_##name] = LW_FOR_ISA(lw_move_##name),
 #include "moves.def"
     .fold = {FOLDS(float, 32), FOLDS(int, 32), FOLDS(uint, 32), FOLDS(float, 64), FOLDS(int, 64),
