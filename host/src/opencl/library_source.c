@@ -1,4 +1,4 @@
-/* The source is a prologue and up to four passes: lanes of 32 and of 64 bits, each at the native width and
+/* The source is a prologue and up to four passes: lanes of 64 and of 32 bits, each at the native width and
  * then at width 1. A pass is the vocabulary, the bodies, and a line of overloads.h for each op and type. */
 #include "opencl/library_source.h"
 #include "opencl/clc_reader.h"
@@ -111,7 +111,8 @@ static void restart_lines(FILE *out) { fputs("#line 1 \"program\"\n", out); }
 void lw_write_library_part(FILE *out, const lw_library_needs *needs)
 {
     lw_write_clc_file(out, "prologue.h");
-    for (int bits = 32; bits <= 64; bits *= 2) {
+    /* With the 32-bit overloads in sight, a float literal passed for a double would be ambiguous. */
+    for (int bits = 64; bits >= 32; bits /= 2) {
         write_pass(out, needs, bits, true);
         write_pass(out, needs, bits, false);
     }
