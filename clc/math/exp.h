@@ -7,14 +7,11 @@
  * 2^-29 and simply added to r. That costs up to 0.07 ULP where k is largest. */
 LW_INLINE vfloat lw_exp_float(vfloat x)
 {
-    const float unit = 0x1p-29f, per_unit = 0x1p29f;
+    const float unit = 0x1p-29f;
     vfloat shift = v_splat(LW_ROUNDING_SHIFT * unit);
     vfloat shifted = v_fma(x, v_splat(LW_EXP_LOG2_E_f32 * unit), shift), k = v_sub(shifted, shift);
-    vfloat r = v_add(v_fnma(k, v_splat(LW_EXP_LN2_HI_f32 * per_unit), x), k);
-    vfloat y = v_fma(lw_exp_slope(r), r, v_splat(1.0f));
-    if (LW_UNLIKELY(!vm_all(v_less(v_abs(k), v_splat((LW_EXPONENT_BIAS - 1) * unit)))))
-        return lw_exp_scale_any(y, v_mul(shifted, v_splat(per_unit)));
-    return lw_exp_scale_normal(y, shifted);
+    vfloat r = v_add(v_fnma(k, v_splat(LW_EXP_LN2_HI_f32 / unit), x), k);
+    return lw_exp_scale_in_units(v_fma(lw_exp_slope(r), r, v_splat(1.0f)), shifted, unit);
 }
 #else
 LW_INLINE vfloat lw_exp_float(vfloat x)

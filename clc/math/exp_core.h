@@ -6,6 +6,9 @@
 #include "idioms.h"
 #include "math/coefficients/exp.h"
 
+/* From this |k| on, 2^k times a number in [1/2, 2] rounds to zero or infinity. */
+#define LW_EXP_REACH (LW_EXPONENT_BIAS + LW_MANTISSA_BITS + 2)
+
 /* Returns k, the integer nearest x * factor. */
 LW_INLINE vfloat lw_exp_round(vfloat x, lw_real factor, vfloat *shifted)
 {
@@ -31,7 +34,7 @@ LW_INLINE vfloat lw_exp_slope(vfloat r)
     return v_fma(p, r, v_splat(1.0f));
 }
 
-/* The fast form: e^x = 2^k * result, with the result in [0.7, 1.42] and within 0.95 ULP. */
+/* The fast form: e^x = 2^k * result, with the result in [0.7, 1.42] and within 1 ULP. */
 LW_INLINE vfloat lw_exp_unscaled(vfloat x, vfloat *shifted)
 {
     vfloat k = lw_exp_round(x, LW_SIZED(LW_EXP_LOG2_E), shifted);
@@ -78,7 +81,7 @@ LW_INLINE vfloat lw_exp_scale_normal(vfloat y, vfloat shifted)
 LW_INLINE vfloat lw_exp_scale_any(vfloat y, vfloat shifted)
 {
     vfloat shift = v_splat(LW_ROUNDING_SHIFT), k = v_sub(shifted, shift);
-    vmask in_reach = v_less(v_abs(k), v_splat(LW_EXPONENT_BIAS + LW_MANTISSA_BITS + 2));
+    vmask in_reach = v_less(v_abs(k), v_splat(LW_EXP_REACH));
     vfloat zero_or_infinity = v_max(v_splat(0.0f), v_mul(k, v_infinity()));
     /* Two factors, each a normal number. Lanes out of reach multiply by 1, as underflow is slow on Intel. */
     vint bits = vi_select(in_reach, v_bits(shifted), v_bits(shift));
@@ -87,11 +90,18 @@ LW_INLINE vfloat lw_exp_scale_any(vfloat y, vfloat shifted)
     return v_select(in_reach, scaled, v_canonical(zero_or_infinity));
 }
 
-/* The same, with a short path for vectors whose results are all normal. */
-LW_INLINE vfloat lw_exp_scale(vfloat y, vfloat shifted)
+/* The same for `shifted` = (k + LW_ROUNDING_SHIFT) * unit, with short paths for vectors whose results are all
+ * normal, or normal and zero as in a masked softmax. The unit is a power of two. */
+LW_INLINE vfloat lw_exp_scale_in_units(vfloat y, vfloat shifted, lw_real unit)
 {
-    vfloat k = v_sub(shifted, v_splat(LW_ROUNDING_SHIFT));
-    if (LW_UNLIKELY(!vm_all(v_less(v_abs(k), v_splat(LW_EXPONENT_BIAS - 1)))))
-        return lw_exp_scale_any(y, shifted);
-    return lw_exp_scale_normal(y, shifted);
+    vfloat k = v_sub(shifted, v_splat(LW_ROUNDING_SHIFT * unit)), scaled = lw_exp_scale_normal(y, shifted);
+    vmask normal = v_less(v_abs(k), v_splat((LW_EXPONENT_BIAS - 1) * unit));
+    if (LW_UNLIKELY(!vm_all(normal))) {
+        if (vm_all(vm_or(normal, v_less_equal(k, v_splat(-LW_EXP_REACH * unit)))))
+            return v_select(normal, scaled, v_splat(0.0f));
+        return lw_exp_scale_any(y, v_mul(shifted, v_splat(1 / unit)));
+    }
+    return scaled;
 }
+
+LW_INLINE vfloat lw_exp_scale(vfloat y, vfloat shifted) { return lw_exp_scale_in_units(y, shifted, 1); }

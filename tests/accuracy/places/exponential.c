@@ -24,6 +24,7 @@ static void logarithm_places(places *p)
     aim(p, near(1));
     aim(p, near(M_SQRT2));
     aim(p, near(M_SQRT1_2));
+    aim(p, between(1.27, exp(0.25))); /* the largest correction for its binade */
     aim(p, multiples(1.0 / 64, 128));
 }
 
@@ -38,6 +39,13 @@ static void pow_places(places *p)
         aim_pair(p, bases[i], near(p->top), solve_for_exponent);
         aim_pair(p, bases[i], between(p->bottom - 2, p->normal + 1), solve_for_exponent);
     }
+    /* The logarithm is least accurate at the ends of the intervals around 1, and any edge can be off by one.
+     */
+    const spread largest = either_sign(between(0.9 * p->top, p->top));
+    aim_pair(p, between(0.95, 1.1), largest, solve_for_exponent);
+    aim_pair(p, between(0.975, 1.035), largest, solve_for_exponent);
+    aim_pair(p, between(0.975, 1.035), between(p->normal - 1, p->normal), solve_for_exponent);
+    aim_pair(p, multiples(1.0 / 128, 184), largest, solve_for_exponent);
     aim_pair(p, between(0, 10), between(-10, 10), NULL);
     aim_pair(p, between(-10, 10), integers(-40, 40), NULL);
     aim_pair(p, near(-1), either_sign(binades(p->precision - 3, p->precision + 3)), NULL);
@@ -48,6 +56,8 @@ void exponential_places(places *p)
     switch (p->op) {
     case LW_ID_expm1:
         aim(p, between(-40, 40));
+        aim(p, between(0.33, 0.41));
+        aim(p, either_sign(multiples(20, 35))); /* where the path changes */
         power_places(p, M_LN2);
         break;
     case LW_ID_exp:
@@ -70,6 +80,8 @@ void exponential_places(places *p)
         aim(p, between(-1, 2));
         aim(p, near(-1));
         aim(p, near(M_SQRT2 - 1));
+        aim(p, between(0.27, 0.5));
+        aim(p, binades(p->top - 4, p->top));
         aim(p, near(M_SQRT1_2 - 1));
         break;
     case LW_ID_pow:
