@@ -11,7 +11,8 @@
 static const char usage[] =
     "usage: bench_functions [OP...] [f32|f64] [--json]\n"
     "Nanoseconds per element, and each peer's time over ours. LANEWISE_CPU caps the instruction set of all.\n"
-    "MKL takes part if the loader finds libmkl_rt.so.2. `core` stands for the ops marked *.\n";
+    "`core` stands for the ops marked *. MKL takes part if the loader finds libmkl_rt.so.2; it runs its\n"
+    "generic code on processors that are not Intel's.\n";
 
 typedef struct range {
     double low, high;

@@ -87,10 +87,6 @@ contender libmvec_peer(job *j, const char *name)
     return (contender){.name = "libmvec", .run = abi && j->function ? abi->loop : NULL, .context = j};
 }
 
-/* MKL keeps its fastest code from processors that are not Intel's, unless this says that they are. */
-int mkl_serv_intel_cpu_true(void);
-int mkl_serv_intel_cpu_true(void) { return 1; }
-
 static void run_mkl(void *context)
 {
     enum { HIGH_ACCURACY = 0x2, IGNORE_ERRORS = 0x100, KEEP_SUBNORMALS = 0x140000 };
