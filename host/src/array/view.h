@@ -1,0 +1,30 @@
+/* Checking and measuring a caller's view. */
+#pragma once
+#include "base/types.h"
+
+/* The bytes [first, end) that a view touches, counted from its `data`. They are equal if it is empty. */
+typedef struct lw_span {
+    int64_t first, end;
+} lw_span;
+
+/* Everything but the memory itself: type, rank, shape, and sizes that fit in 64 bits. */
+lw_status lw_view_check_layout(const lw_array *array, lw_span *span);
+
+/* Also that there is memory, aligned to an element. */
+lw_status lw_view_check(const lw_array *array, lw_span *span);
+
+/* The product of extents that are not negative, or -1 if that of the non-zero ones overflows. */
+int64_t lw_extent_product(int rank, const int64_t *shape);
+
+bool lw_same_shape(const lw_array *a, const lw_array *b);
+
+/* A shape as NumPy prints it, for messages: lw_shape_text(rank, shape).text */
+typedef struct lw_shape_string {
+    char text[LW_MAX_RANK * 22 + 4];
+} lw_shape_string;
+lw_shape_string lw_shape_text(int rank, const int64_t *shape);
+
+/* Copies a host view's elements to `packed`, each once though it be broadcast, and returns the view of the
+ * copy. lw_view_packed_bytes gives the room that takes. */
+lw_array lw_view_pack(const lw_array *array, void *packed);
+size_t lw_view_packed_bytes(const lw_array *array);
