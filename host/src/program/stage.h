@@ -75,4 +75,5 @@ typedef struct lw_stage {
     int operand_count;
     int pass_count;
     bool reduces;
+    bool is_prepared; /* its runs must never compile, so a backend may not put that off */
 } lw_stage;

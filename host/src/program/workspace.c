@@ -1,0 +1,43 @@
+/* The temporaries that stages hand to each other. */
+#include "base/error.h"
+#include "device.h"
+#include "program/run.h"
+#include <stdlib.h>
+
+/* One that is too large for the device stays on the host, and goes through in pieces. */
+static lw_status allocate_temporary(lw_device *device, const lw_array_slot *slot,
+                                    const lw_array *const *inputs, lw_array *array)
+{
+    int64_t shape[LW_MAX_RANK] = {0};
+    lw_shape_values(&slot->shape, inputs, shape);
+    *array = lw_array_nd(slot->type, NULL, slot->shape.rank, shape);
+    lw_span span;
+    LW_TRY(lw_view_check_layout(array, &span));
+    if ((uint64_t)span.end <= device->max_allocation)
+        array->memory = device->info.memory;
+    return lw_memory_allocate(device, array->memory, (size_t)span.end, &array->data);
+}
+
+lw_status lw_workspace_reserve(lw_workspace *workspace, lw_device *device, const lw_schedule *schedule,
+                               const lw_array *const *inputs)
+{
+    if (schedule->temporaries.count == 0)
+        return LW_OK;
+    workspace->temporaries = calloc((size_t)schedule->temporaries.count, sizeof *workspace->temporaries);
+    if (!workspace->temporaries)
+        return lw_out_of_memory();
+    workspace->temporary_count = schedule->temporaries.count;
+    for (int i = 0; i < workspace->temporary_count; i++)
+        LW_TRY(allocate_temporary(device, lw_temporary_at(schedule, i), inputs, &workspace->temporaries[i]));
+    return LW_OK;
+}
+
+void lw_workspace_free(lw_workspace *workspace, lw_device *device)
+{
+    if (device->backend->dispose)
+        device->backend->dispose(device, &workspace->submission);
+    for (int i = 0; i < workspace->temporary_count; i++)
+        lw_array_free(&workspace->temporaries[i]);
+    free(workspace->temporaries);
+    free(workspace->submission.scratch);
+}
