@@ -71,6 +71,8 @@ endfunction()
 
 lanewise_instruction_set(scalar)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
+    # Otherwise gcc rebuilds each integer constant from a scalar register inside the loops.
+    add_compile_options($<$<C_COMPILER_ID:GNU>:-mtune-ctrl=^inter_unit_moves_to_vec>)
     lanewise_instruction_set(avx2 -mavx2 -mfma -mf16c)
     lanewise_instruction_set(avx512 -mavx512f -mavx512dq -mavx512bw -mavx512vl -mfma -mf16c)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
