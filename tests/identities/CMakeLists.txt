@@ -1,0 +1,1 @@
+lanewise_test(identities SOURCES identities.c)
