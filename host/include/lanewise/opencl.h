@@ -18,8 +18,8 @@ extern "C" {
 #endif
 
 /* Opens a device that works on the caller's queue, in that queue's context. It holds one reference to each,
- * until it and all that was made from it are released; the caller may release its own at any time. The queue
- * must come from libOpenCL.so.1. On failure *device is null.
+ * until it and all that was made from it are released; the caller may release its own at any time. On
+ * failure *device is null.
  *
  * On an in-order queue, calls run in order with the caller's commands. On an out-of-order queue only events
  * order one call after another, so wait, or call lw_device_finish, before lw_array_download. */

@@ -22,34 +22,50 @@ lw_status lw_cl_check_process(void)
     return LW_OK;
 }
 
-static void find_function(void *loader, const char *name, void *function)
+/* The name of a function that `library` lacks, or null. */
+static const char *find_functions(void *library)
 {
-    void *address = dlsym(loader, name);
-    memcpy(function, &address, sizeof address);
-    if (!address && !load_error[0])
-        (void)snprintf(load_error, sizeof load_error, "the OpenCL loader has no %s: OpenCL 1.2 is needed",
-                       name);
+#define ENTRY(name) {"cl" #name, (void *)&lw_cl.name},
+    static const struct {
+        const char *name;
+        void *slot;
+    } functions[] = {LW_CL_FUNCTIONS(ENTRY)};
+#undef ENTRY
+    for (size_t i = 0; i < sizeof functions / sizeof *functions; i++) {
+        void *address = dlsym(library, functions[i].name);
+        if (!address)
+            return functions[i].name;
+        memcpy(functions[i].slot, (const void *)&address, sizeof address);
+    }
+    return NULL;
 }
 
 /* The loader is never closed, because drivers leave threads running. */
-static void load(void)
+static lw_status open_loader(void)
 {
     void *loader = dlopen("libOpenCL.so.1", RTLD_NOW | RTLD_LOCAL);
     if (!loader) {
-        (void)snprintf(load_error, sizeof load_error,
-                       "OpenCL is not installed (%s): install a loader and a driver, such as Debian's "
-                       "ocl-icd-libopencl1 and pocl-opencl-icd",
-                       dlerror());
-        loader = dlopen("libOpenCL.so", RTLD_NOW | RTLD_LOCAL); /* its name on Android */
-        if (!loader)
-            return;
-        load_error[0] = '\0';
+        lw_set_error("OpenCL is not installed (%s): install a loader and a driver, such as Debian's "
+                     "ocl-icd-libopencl1 and pocl-opencl-icd",
+                     dlerror());
+        loader = dlopen("libOpenCL.so", RTLD_NOW | RTLD_LOCAL); /* as some vendors name it */
     }
-#define FIND(name) find_function(loader, "cl" #name, (void *)&lw_cl.name);
-    LW_CL_FUNCTIONS(FIND)
-#undef FIND
-    if (pthread_atfork(NULL, NULL, note_fork) != 0)
-        (void)snprintf(load_error, sizeof load_error, "out of memory while loading OpenCL");
+    if (!loader)
+        return LW_ERR_DEVICE;
+    const char *missing = find_functions(loader);
+    return missing ? lw_fail(LW_ERR_DEVICE, "the OpenCL loader has no %s: OpenCL 1.2 is needed", missing)
+                   : LW_OK;
+}
+
+/* An OpenCL that the process already has comes first: the application's queues belong to it, and tools such
+ * as Oclgrind preload theirs. */
+static void load(void)
+{
+    lw_status status = find_functions(RTLD_DEFAULT) ? open_loader() : LW_OK;
+    if (status == LW_OK && pthread_atfork(NULL, NULL, note_fork) != 0)
+        status = lw_out_of_memory();
+    if (status != LW_OK)
+        (void)snprintf(load_error, sizeof load_error, "%s", lw_last_error());
 }
 
 lw_status lw_cl_load(void)

@@ -32,7 +32,7 @@ typedef struct lw_cl_functions {
 /* Filled in by lw_cl_load, and so before any device exists: lw_cl.Finish(queue) is clFinish(queue). */
 extern lw_cl_functions lw_cl;
 
-/* Opens the ICD loader, once. */
+/* Finds the functions, once. */
 lw_status lw_cl_load(void);
 
 /* Whether this process was forked after lw_cl_load. The driver's threads are gone then, and any call may

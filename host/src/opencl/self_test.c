@@ -187,6 +187,16 @@ static uint64_t bits_at(const trial *t, const unsigned char *values, int i)
     return bits;
 }
 
+static void write_example(const trial *t, int k, int i, findings *found)
+{
+    (void)snprintf(found->example, sizeof found->example,
+                   "the first gave 0x%" PRIx64 " for 0x%" PRIx64 " at a = 0x%" PRIx64 ", b = 0x%" PRIx64
+                   ", c = 0x%" PRIx64,
+                   bits_at(t, t->results, k * SAMPLES + i), bits_at(t, t->expected, i),
+                   bits_at(t, t->operands, i), bits_at(t, t->operands, SAMPLES + i),
+                   bits_at(t, t->operands, 2 * SAMPLES + i));
+}
+
 static void compare(const trial *t, int k, int first, int end, findings *found)
 {
     int i = first;
@@ -199,8 +209,7 @@ static void compare(const trial *t, int k, int first, int end, findings *found)
     (void)snprintf(found->names + used, sizeof found->names - used, "%s%s %s", used ? ", " : "",
                    type_name(t->lane), name);
     if (!used)
-        (void)snprintf(found->example, sizeof found->example, "the first gave 0x%" PRIx64 " for 0x%" PRIx64,
-                       bits_at(t, t->results, k * SAMPLES + i), bits_at(t, t->expected, i));
+        write_example(t, k, i, found);
 }
 
 static lw_status test_lane(lw_cl_device *device, lw_lane lane, lw_cl_verdict *verdict)
