@@ -57,6 +57,15 @@ LW_INLINE vfloat v_horner_strided(vfloat x, LW_CONSTANT lw_real *c, int count, i
     v_fma(v_horner_strided(x_squared, (table) + 1, LW_LENGTH(table) - 1, 2), x, \
           v_horner_strided(x_squared, table, LW_LENGTH(table), 2))
 
+#if LW_LANE_BITS == 64 && !defined(LW_LANES_LOOKUP_PAIR)
+LW_INLINE vfloat v_lookup_pair(LW_CONSTANT lw_real *table, int size, vint i, vfloat *second)
+{
+    vint at = vi_add(i, i);
+    *second = v_lookup(table, 2 * size, vi_or(at, vi_splat(1)));
+    return v_lookup(table, 2 * size, at);
+}
+#endif
+
 /* Error-free transformations: the result plus *error is exact, barring overflow and underflow. */
 
 /* Needs |a| >= |b|, or a = 0. */

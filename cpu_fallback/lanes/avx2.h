@@ -272,6 +272,16 @@ LW_INLINE vfloat v_lookup(const double *table, int size, vint i)
     return _mm256_blend_pd(low, high, 12);
 }
 
+#define LW_LANES_LOOKUP_PAIR
+LW_INLINE vfloat v_lookup_pair(const double *table, int size, vint i, vfloat *second)
+{
+    vint at = vi_and(vi_add(i, i), vi_splat(2 * (lw_word)size - 1));
+    vfloat even = _mm256_loadu2_m128d(table + at[2], table + at[0]);
+    vfloat odd = _mm256_loadu2_m128d(table + at[3], table + at[1]);
+    *second = _mm256_unpackhi_pd(even, odd);
+    return _mm256_unpacklo_pd(even, odd);
+}
+
 LW_INLINE vint vi_load_i32(const void *p, size_t count)
 {
     return _mm256_cvtepi32_epi64(load_padded(p, 4 * count));

@@ -214,6 +214,20 @@ LW_INLINE vint vu_mul_high(vint a, vint b)
 DEFINE_DIVISION(vi_div, _mm512_cvtepi32_pd, _mm512_cvttpd_epi32)
 DEFINE_DIVISION(vu_div, _mm512_cvtepu32_pd, _mm512_cvttpd_epu32)
 #else
+/* The table is constant, so the compiler separates its columns while it compiles. */
+#define LW_LANES_LOOKUP_PAIR
+LW_INLINE vfloat v_lookup_pair(const double *table, int size, vint i, vfloat *second)
+{
+    double firsts[32], seconds[32];
+    LW_UNROLL
+    for (size_t k = 0; k < (size_t)size; k++) {
+        firsts[k] = table[2 * k];
+        seconds[k] = table[2 * k + 1];
+    }
+    *second = v_lookup(seconds, size, i);
+    return v_lookup(firsts, size, i);
+}
+
 LW_INLINE vint vi_load_i32(const void *p, size_t count)
 {
     return _mm512_cvtepi32_epi64(load_halves(p, count));
