@@ -1,8 +1,9 @@
-/* gelu(x) = max(x, 0) - G(|x|) * exp(-x^2/2). G is smooth and rises from 0 to 1/sqrt(2 pi). For x < 0 nothing
- * cancels, and for x > 0 the product is at most x/2. */
+/* gelu(x) = max(x, 0) - G(|x|) * 2^(-x^2/STEP). For x < 0 nothing cancels, and for x > 0 the product is at
+ * most x/2. With STEP = 2 ln(2) the power would be exp(-x^2/2), and G would rise smoothly from 0 to 1/sqrt(2
+ * pi). STEP is that number cut short, and G makes up the difference. */
 #pragma once
 #include "math/coefficients/gelu.h"
-#include "math/decay.h"
+#include "math/exp_core.h"
 #include "math/piecewise.h"
 
 /* Up to here the product is a normal number. */
@@ -17,11 +18,15 @@ LW_INLINE vfloat lw_gelu_ratio(vfloat a)
     return v_fma(slope, r, lw_piece_coefficient(piece, table, 0));
 }
 
-/* exp(-a^2/2) = 2^k * result. */
+/* 2^(-a^2/STEP) = 2^k * result. As k*STEP is exact, s = a^2 + k*STEP is rounded only once. */
 LW_INLINE vfloat lw_gelu_gaussian(vfloat a, vfloat *shifted)
 {
-    vfloat low, high = v_two_product(v_mul(a, v_splat(-0.5f)), a, &low);
-    return lw_exp_sum_unscaled(high, low, shifted);
+    const lw_real step = LW_SIZED(LW_GELU_STEP);
+    *shifted = v_fnma(v_mul(a, a), v_splat(LW_SIZED(LW_GELU_STEPS_PER_UNIT)), v_splat(LW_ROUNDING_SHIFT));
+    vfloat s = v_fma(a, a, v_fms(*shifted, v_splat(step), v_splat(LW_ROUNDING_SHIFT * step)));
+    vfloat slope =
+        LW_BY_SIZE(v_horner(s, lw_gelu_poly_f32), v_horner_split(s, v_mul(s, s), lw_gelu_poly_f64));
+    return v_fma(slope, s, v_splat(1.0f));
 }
 
 /* The result has the sign of x even when it is zero. */
@@ -31,8 +36,9 @@ LW_INLINE vfloat lw_gelu_join(vfloat x, vfloat ratio, vfloat gaussian)
     return v_from_bits(vi_or(v_bits(y), v_sign_bit(x)));
 }
 
-/* Far lanes move 2^96 from one factor to the other, so that both are normal. */
-LW_COLD vfloat lw_gelu_any(vfloat x)
+/* Far lanes move 2^96 from one factor to the other, so that both are normal. This is inline because a call,
+ * even one that is never made, would evict the loop's constants from their registers. */
+LW_INLINE vfloat lw_gelu_any(vfloat x)
 {
     vfloat limit = v_splat(LW_SIZED(LW_GELU_LIMIT)), a = v_min(v_abs(x), limit);
     vfloat shifted, gaussian = lw_gelu_gaussian(a, &shifted);

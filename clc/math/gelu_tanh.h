@@ -25,7 +25,7 @@ LW_INLINE vfloat lw_gelu_tanh_power(vfloat x, vfloat *shifted)
     return lw_exp_sum_unscaled(z, v_fma(x, factor_low, z_low), shifted);
 }
 
-LW_COLD vfloat lw_gelu_tanh_any(vfloat x)
+LW_INLINE vfloat lw_gelu_tanh_any(vfloat x)
 {
     vfloat lowest = v_splat(LW_GELU_TANH_LOWEST), top = v_max(x, lowest);
     vfloat shifted, power = lw_gelu_tanh_power(v_min(top, v_splat(LW_GELU_TANH_USUAL)), &shifted);

@@ -16,14 +16,26 @@ LW_INLINE vint lw_binade_piece(vfloat x, lw_real scale)
     return vi_shr(v_bits(v_fma(x, v_splat(scale), v_splat(2.0f))), LW_MANTISSA_BITS - LW_BY_SIZE(1, 2));
 }
 
+/* In f64 the rows are interleaved two by two, since a load per lane can fetch both. */
+LW_INLINE vfloat lw_piece_row(vint piece, LW_CONSTANT lw_real *table, int row)
+{
+    int start = LW_BY_SIZE(row, row / 2 * 2) * LW_PIECE_COUNT;
+#if LW_LANE_BITS == 32
+    return v_lookup(table + start, LW_PIECE_COUNT, piece);
+#else
+    vfloat second, first = v_lookup_pair(table + start, LW_PIECE_COUNT, piece, &second);
+    return row % 2 == 0 ? first : second;
+#endif
+}
+
 LW_INLINE vfloat lw_piece_offset(vfloat x, vint piece, LW_CONSTANT lw_real *table)
 {
-    return v_sub(x, v_lookup(table, LW_PIECE_COUNT, piece));
+    return v_sub(x, lw_piece_row(piece, table, 0));
 }
 
 LW_INLINE vfloat lw_piece_coefficient(vint piece, LW_CONSTANT lw_real *table, int power)
 {
-    return v_lookup(&table[(power + 1) * LW_PIECE_COUNT], LW_PIECE_COUNT, piece);
+    return lw_piece_row(piece, table, power + 1);
 }
 
 /* c[lowest] + x*c[lowest + stride] + ... */

@@ -23,7 +23,7 @@ LW_INLINE vfloat lw_logistic_far(vfloat top, vfloat power, vfloat shifted, vmask
     return v_mul(lw_logistic(top, power, capped), v_select(alive, rest, v_splat(0.0f)));
 }
 
-LW_COLD vfloat lw_sigmoid_times_any(vfloat x, vfloat top)
+LW_INLINE vfloat lw_sigmoid_times_any(vfloat x, vfloat top)
 {
     vfloat lowest = v_splat(LW_SIGMOID_LOWEST);
     vfloat clamped = v_min(v_max(x, lowest), v_splat(64.0f));

@@ -42,12 +42,12 @@ LW_INLINE vfloat lw_hyperbolic_far(vfloat x, bool is_sine)
     return v_mul(lw_hyperbolic(a, lowered, is_sine), v_power_of_two(lowered));
 }
 
-LW_COLD vfloat lw_sinh_any(vfloat x)
+LW_INLINE vfloat lw_sinh_any(vfloat x)
 {
     return v_select(v_is_nan(x), v_nan(), v_xor_bits(lw_hyperbolic_far(x, true), v_sign_bit(x)));
 }
 
-LW_COLD vfloat lw_cosh_any(vfloat x) { return v_select(v_is_nan(x), v_nan(), lw_hyperbolic_far(x, false)); }
+LW_INLINE vfloat lw_cosh_any(vfloat x) { return v_select(v_is_nan(x), v_nan(), lw_hyperbolic_far(x, false)); }
 
 LW_INLINE vfloat lw_sinh_float(vfloat x)
 {
