@@ -21,9 +21,9 @@ LW_INLINE vfloat lw_gelu_ratio(vfloat a)
 /* 2^(-a^2/STEP) = 2^k * result. As k*STEP is exact, s = a^2 + k*STEP is rounded only once. */
 LW_INLINE vfloat lw_gelu_gaussian(vfloat a, vfloat *shifted)
 {
-    const lw_real step = LW_SIZED(LW_GELU_STEP);
+    const lw_real period = LW_SIZED(LW_GELU_STEP);
     *shifted = v_fnma(v_mul(a, a), v_splat(LW_SIZED(LW_GELU_STEPS_PER_UNIT)), v_splat(LW_ROUNDING_SHIFT));
-    vfloat s = v_fma(a, a, v_fms(*shifted, v_splat(step), v_splat(LW_ROUNDING_SHIFT * step)));
+    vfloat s = v_fma(a, a, v_fms(*shifted, v_splat(period), v_splat(LW_ROUNDING_SHIFT * period)));
     vfloat slope =
         LW_BY_SIZE(v_horner(s, lw_gelu_poly_f32), v_horner_split(s, v_mul(s, s), lw_gelu_poly_f64));
     return v_fma(slope, s, v_splat(1.0f));
