@@ -1,27 +1,7 @@
 #include "cpu/plain.h"
-#include "array/cast_route.h"
 #include "cpu/float_modes.h"
+#include "cpu/route.h"
 #include <string.h>
-
-enum { TILE = 256 };
-typedef struct tile {
-    _Alignas(64) uint64_t lanes[TILE];
-} tile;
-
-/* Takes x along a route that is not empty, into y. */
-static void follow(const lw_loops *loops, const lw_route *route, size_t n, const void *x, void *y)
-{
-    tile between[2];
-    for (int i = 0; i < route->count; i++) {
-        const lw_hop *hop = &route->hops[i];
-        void *next = i == route->count - 1 ? y : &between[i % 2];
-        if (hop->is_move)
-            loops->move[hop->id](n, x, next);
-        else
-            loops->op[hop->id][hop->from](n, x, NULL, NULL, next, NULL);
-        x = next;
-    }
-}
 
 void lw_plain_cast(const lw_isa *isa, lw_type from, lw_type to, size_t n, const void *x, void *y)
 {
@@ -32,17 +12,17 @@ void lw_plain_cast(const lw_isa *isa, lw_type from, lw_type to, size_t n, const 
         return;
     }
     lw_float_modes modes = lw_float_modes_enter();
-    size_t step = route.count == 1 ? n : TILE;
+    size_t step = route.count == 1 ? n : LW_SMALL_TILE;
     for (size_t at = 0; at < n; at += step)
-        follow(isa->loops, &route, n - at < step ? n - at : step, (const char *)x + at * lw_size_of(from),
-               (char *)y + at * lw_size_of(to));
+        lw_follow(isa->loops, &route, n - at < step ? n - at : step, (const char *)x + at * lw_size_of(from),
+                  (char *)y + at * lw_size_of(to));
     lw_float_modes_leave(modes);
 }
 
 typedef struct operand {
     lw_route route;
     size_t size;
-    tile held;
+    lw_small_tile held;
 } operand;
 
 static void map_in_tiles(const lw_loops *loops, const lw_op_row *row, lw_type type, size_t n,
@@ -66,20 +46,19 @@ static void map_in_tiles(const lw_loops *loops, const lw_op_row *row, lw_type ty
     }
 
     lw_loop *loop = loops->op[lw_op_body(row->info.op, type)][lane];
-    for (size_t at = 0; at < n; at += TILE) {
-        size_t count = n - at < TILE ? n - at : TILE;
+    for (size_t at = 0; at < n; at += LW_SMALL_TILE) {
+        size_t count = n - at < LW_SMALL_TILE ? n - at : LW_SMALL_TILE;
         const void *x[3] = {0};
         void *y[2] = {0};
         for (int i = 0; i < row->info.input_count; i++) {
             const void *stored = (const char *)inputs[i] + at * in[i].size;
-            follow(loops, &in[i].route, count, stored, &in[i].held);
-            x[i] = in[i].route.count ? &in[i].held : stored;
+            x[i] = lw_follow(loops, &in[i].route, count, stored, &in[i].held);
         }
         for (int i = 0; i < row->info.output_count; i++)
             y[i] = out[i].route.count ? (void *)&out[i].held : (char *)outputs[i] + at * out[i].size;
         loop(count, x[0], x[1], x[2], y[0], y[1]);
         for (int i = 0; i < row->info.output_count; i++)
-            follow(loops, &out[i].route, count, y[i], (char *)outputs[i] + at * out[i].size);
+            lw_follow(loops, &out[i].route, count, y[i], (char *)outputs[i] + at * out[i].size);
     }
 }
 
@@ -93,4 +72,19 @@ void lw_plain_map(const lw_isa *isa, int op, lw_type type, size_t n, const void 
     else
         map_in_tiles(isa->loops, row, type, n, inputs, outputs);
     lw_float_modes_leave(modes);
+}
+
+void lw_plain_map_scalar(const lw_isa *isa, int op, lw_type type, size_t n, const void *a, const void *b,
+                         void *y)
+{
+    size_t size = lw_size_of(type), step = sizeof(lw_small_tile) / size;
+    uint64_t pattern = 0;
+    for (size_t at = 0; at < sizeof pattern; at += size)
+        memcpy((char *)&pattern + at, b, size);
+    lw_small_tile repeated;
+    isa->loops->word[1]->spread(1, n < step ? (n * size + 7) / 8 : LW_SMALL_TILE, &pattern, 0, &repeated);
+    for (size_t at = 0; at < n; at += step)
+        lw_plain_map(isa, op, type, n - at < step ? n - at : step,
+                     (const void *[3]){(const char *)a + at * size, &repeated},
+                     (void *[2]){(char *)y + at * size});
 }

@@ -1,0 +1,159 @@
+/* A partial sum holds the sums of the largest subtrees of tree.h that its blocks make up. The range of blocks
+ * alone says which those are. The last block may be short, and then nothing can follow it. */
+#include "base/error.h"
+#include "cpu/plain.h"
+#include "tree.h"
+#include <inttypes.h>
+#include <lanewise/partial.h>
+#include <string.h>
+
+/* Subtrees grow and then shrink along a range, and there are fewer than 2^54 blocks. */
+enum { MOST_SUBTREES = 2 * 54, SIGNATURE = 0x6c777073 };
+
+typedef struct record {
+    uint32_t signature;
+    uint16_t numerics, type;
+    uint64_t first, end; /* elements; both 0 if it is empty */
+    uint64_t sums[MOST_SUBTREES];
+} record;
+
+size_t lw_partial_size(void) { return sizeof(record); }
+size_t lw_partial_split(void) { return LW_TREE_BLOCK; }
+
+static uint64_t blocks_before(uint64_t element) { return (element + LW_TREE_BLOCK - 1) / LW_TREE_BLOCK; }
+
+/* The blocks in the largest subtree that starts at `block` and ends by `end`. */
+static uint64_t subtree_at(uint64_t block, uint64_t end)
+{
+    uint64_t fitting = (uint64_t)1 << (63 - __builtin_clzll(end - block));
+    return (block | fitting) & -(block | fitting);
+}
+
+/* A partial sum that is being built. */
+typedef struct stack {
+    record *result;
+    uint64_t sizes[MOST_SUBTREES], end_block;
+    int depth;
+} stack;
+
+static void add_top_two(stack *s)
+{
+    uint64_t *left = &s->result->sums[--s->depth - 1];
+    lw_plain_map(lw_best_isa(), LW_ID_add, s->result->type == LW_F64 ? LW_F64 : LW_F32, 1,
+                 (const void *[3]){left, left + 1}, (void *[2]){left});
+    left[1] = 0;
+    s->sizes[s->depth - 1] += s->sizes[s->depth];
+}
+
+static void push_subtrees(stack *s, const record *part)
+{
+    uint64_t end = blocks_before(part->end);
+    for (const uint64_t *sum = part->sums; s->end_block < end; sum++) {
+        uint64_t size = subtree_at(s->end_block, end);
+        s->result->sums[s->depth] = *sum;
+        s->sizes[s->depth++] = size;
+        s->end_block += size;
+        for (; s->depth > 1 && s->sizes[s->depth - 2] == size && s->end_block % (2 * size) == 0; size *= 2)
+            add_top_two(s);
+    }
+}
+
+static record empty(lw_type type)
+{
+    return (record){
+        .signature = SIGNATURE, .numerics = (uint16_t)lw_numerics_version(), .type = (uint16_t)type};
+}
+
+static bool is_summable(int type) { return lw_is_type(type) && lw_is_float((lw_type)type); }
+
+static lw_status read_partial(const char *what, const void *bytes, record *part)
+{
+    memcpy(part, bytes, sizeof *part);
+    if (part->signature != SIGNATURE || !is_summable(part->type) || part->first % LW_TREE_BLOCK != 0 ||
+        part->first > part->end || part->end > INT64_MAX)
+        return lw_fail(LW_ERR_ARGUMENT, "%s is not a partial sum from a machine of this byte order", what);
+    if (part->numerics != lw_numerics_version())
+        return lw_fail(LW_ERR_ARGUMENT, "%s comes from numerics version %d, and this is %d", what,
+                       part->numerics, lw_numerics_version());
+    return LW_OK;
+}
+
+lw_status lw_partial_sum(lw_type type, uint64_t first, size_t n, const void *x, void *partial)
+{
+    LW_REQUIRE(partial);
+    if (!is_summable(type))
+        return lw_fail(LW_ERR_TYPE,
+                       "lw_partial_sum takes f16, bf16, f32 or f64; integer sums join by addition");
+    record part = empty(type);
+    if (n > 0) {
+        LW_REQUIRE(x);
+        if (first % LW_TREE_BLOCK != 0)
+            return lw_fail(LW_ERR_ARGUMENT,
+                           "lw_partial_sum: the part starts at %" PRIu64
+                           ", which is not a multiple of lw_partial_split(), %d",
+                           first, LW_TREE_BLOCK);
+        if (first > INT64_MAX || n > INT64_MAX - first)
+            return lw_fail(LW_ERR_SHAPE, "lw_partial_sum: the part ends beyond 2^63 elements");
+        part.first = first;
+        part.end = first + n;
+    }
+    uint64_t *sum = part.sums;
+    for (uint64_t at = part.first, count; at < part.end; at += count) {
+        count = subtree_at(at / LW_TREE_BLOCK, blocks_before(part.end)) * LW_TREE_BLOCK;
+        lw_plain_sum_in_lane(lw_best_isa(), type, count < part.end - at ? count : part.end - at,
+                             (const char *)x + (at - first) * lw_size_of(type), sum++);
+    }
+    memcpy(partial, &part, sizeof part);
+    return LW_OK;
+}
+
+lw_status lw_partial_join(const void *left, const void *right, void *joined)
+{
+    LW_REQUIRE(left);
+    LW_REQUIRE(right);
+    LW_REQUIRE(joined);
+    record a, b;
+    LW_TRY(read_partial("lw_partial_join: `left`", left, &a));
+    LW_TRY(read_partial("lw_partial_join: `right`", right, &b));
+    if (a.type != b.type)
+        return lw_fail(LW_ERR_TYPE, "lw_partial_join: `left` is of %s and `right` of %s",
+                       lw_type_name(a.type), lw_type_name(b.type));
+    if (a.first == a.end || b.first == b.end) {
+        memcpy(joined, a.first == a.end ? &b : &a, sizeof a);
+        return LW_OK;
+    }
+    if (a.end != b.first)
+        return lw_fail(LW_ERR_ARGUMENT,
+                       "lw_partial_join: `left` ends at %" PRIu64 " but `right` starts at %" PRIu64
+                       "; join neighbours, in order",
+                       a.end, b.first);
+    record both = empty(a.type);
+    both.first = a.first;
+    both.end = b.end;
+    stack s = {.result = &both, .end_block = a.first / LW_TREE_BLOCK};
+    push_subtrees(&s, &a);
+    push_subtrees(&s, &b);
+    memcpy(joined, &both, sizeof both);
+    return LW_OK;
+}
+
+lw_status lw_partial_total(const void *partial, lw_type type, uint64_t length, void *sum)
+{
+    LW_REQUIRE(partial);
+    LW_REQUIRE(sum);
+    record whole, folded = empty(type);
+    LW_TRY(read_partial("lw_partial_total: `partial`", partial, &whole));
+    if (whole.type != type)
+        return lw_fail(LW_ERR_TYPE, "lw_partial_total: the partial sum is of %s", lw_type_name(whole.type));
+    if (whole.first != 0 || whole.end != length)
+        return lw_fail(LW_ERR_ARGUMENT,
+                       "lw_partial_total: the partial sum covers elements %" PRIu64 " to %" PRIu64
+                       ", not 0 to %" PRIu64,
+                       whole.first, whole.end, length);
+    stack s = {.result = &folded};
+    push_subtrees(&s, &whole);
+    while (s.depth > 1)
+        add_top_two(&s);
+    lw_plain_cast(lw_best_isa(), type == LW_F64 ? LW_F64 : LW_F32, type, 1, folded.sums, sum);
+    return LW_OK;
+}

@@ -1,0 +1,127 @@
+/* The plain-pointer reductions, each spelled as the engine spells it: a route to lanes, one of the seven
+ * reductions of stage.h, and a route to the result's type. */
+#include "cpu/float_modes.h"
+#include "cpu/plain.h"
+#include "cpu/route.h"
+#include "cpu/tally.h"
+#include <math.h>
+#include <string.h>
+
+/* A tally of one row has two sets of lanes, the ranks of a tile, and a stack of at most 64 entries. */
+enum { TALLY_BYTES = 2 * 64 * 8 + LW_SMALL_TILE * 8 + 64 * LW_LARGEST_PARTIAL, FEED_UNTIL_CHECK = 4096 };
+
+typedef union number {
+    float f32;
+    double f64;
+    int32_t i32;
+    int64_t i64;
+} number;
+
+/* Reduces x after casting it to `as`. */
+static number tally_up(const lw_loops *loops, int op, lw_type type, lw_type as, size_t n, const void *x)
+{
+    lw_route route;
+    route.count = 0;
+    lw_route_load(&route, type);
+    if (op == LW_ID_count_nonzero) {
+        lw_route_convert(&route, type, LW_BOOL);
+        lw_route_convert(&route, LW_BOOL, as);
+    } else {
+        lw_route_convert(&route, type, as);
+    }
+
+    _Alignas(LW_CACHE_LINE) char memory[TALLY_BYTES];
+    lw_tally tally;
+    lw_tally_init(&tally, loops, op == LW_ID_count_nonzero ? LW_ID_sum : op, lw_lane_of(as),
+                  &(lw_tally_limits){1, (int64_t)n, LW_SMALL_TILE}, &(lw_arena){memory, 0});
+    lw_tally_start(&tally, 1, 0);
+    bool needs_buffer = route.count > 0 || op == LW_ID_argmin || op == LW_ID_argmax;
+    size_t step = needs_buffer ? LW_SMALL_TILE : op == LW_ID_any ? FEED_UNTIL_CHECK : n;
+    lw_small_tile held;
+    for (size_t at = 0; at < n && !(op == LW_ID_any && lw_tally_is_settled(&tally)); at += step) {
+        size_t count = n - at < step ? n - at : step;
+        const void *values = lw_follow(loops, &route, count, (const char *)x + at * lw_size_of(type), &held);
+        if (n <= LW_SMALL_TILE)
+            lw_tally_feed_rows(&tally, count, values);
+        else
+            lw_tally_feed(&tally, (int64_t)count, values);
+    }
+    number result = {.i64 = 0};
+    lw_tally_finish(&tally, &result);
+    return result;
+}
+
+static void store(const lw_loops *loops, lw_type type, const number *value, void *result)
+{
+    lw_route route;
+    route.count = 0;
+    lw_route_store(&route, type);
+    if (route.count > 0)
+        lw_follow(loops, &route, 1, value, result);
+    else
+        memcpy(result, value, lw_size_of(type));
+}
+
+static number mean(const lw_loops *loops, lw_type type, size_t n, const void *x)
+{
+    lw_type wide = lw_op_output_type(&lw_op_rows[LW_ID_sum], type, 0);
+    number sum = tally_up(loops, LW_ID_sum, type, wide, n, x), count, quotient;
+    if (!lw_is_float(type))
+        loops->move[wide == LW_I64 ? LW_MOVE_i64_to_f32 : LW_MOVE_u64_to_f32](1, &sum, &sum);
+    loops->move[LW_MOVE_u64_to_f32](1, &(uint64_t){n}, &count);
+    if (type == LW_F64)
+        count.f64 = (double)n; /* exact for any array that fits in memory */
+    loops->op[LW_ID_divide][type == LW_F64 ? LW_LANE_F64 : LW_LANE_F32](1, &sum, &count, NULL, &quotient,
+                                                                        NULL);
+    return quotient;
+}
+
+/* The identity of min, which is the type's largest value, or of max. */
+static number extreme(lw_type type, bool largest)
+{
+    if (type == LW_F64)
+        return (number){.f64 = largest ? INFINITY : -INFINITY};
+    if (lw_is_float(type))
+        return (number){.f32 = largest ? INFINITY : -INFINITY};
+    uint64_t top = type == LW_BOOL ? 1 : UINT64_MAX >> (64 - 8 * lw_size_of(type) + lw_is_signed(type));
+    uint64_t bits = largest ? top : lw_is_signed(type) ? ~top : 0;
+    return lw_size_of(type) == 8 ? (number){.i64 = (int64_t)bits} : (number){.i32 = (int32_t)bits};
+}
+
+static number reduce(const lw_loops *loops, int op, lw_type type, lw_type result, size_t n, const void *x)
+{
+    switch (op) {
+    case LW_ID_mean:
+        return mean(loops, type, n, x);
+    case LW_ID_min:
+    case LW_ID_max:
+        return n ? tally_up(loops, op, type, type, n, x) : extreme(type, op == LW_ID_min);
+    case LW_ID_argmin:
+    case LW_ID_argmax:
+        return n ? tally_up(loops, op, type, type, n, x) : (number){.i64 = -1};
+    case LW_ID_any:
+    case LW_ID_is_zero:
+        return (number){.i32 = tally_up(loops, LW_ID_any, type, type, n, x).i32 == (op == LW_ID_any)};
+    case LW_ID_all:
+        return n ? tally_up(loops, LW_ID_min, type, LW_BOOL, n, x) : (number){.i32 = 1};
+    default:
+        return tally_up(loops, op, type, result, n, x);
+    }
+}
+
+void lw_plain_reduce(const lw_isa *isa, int op, lw_type type, size_t n, const void *x, void *result)
+{
+    lw_type result_type = lw_op_output_type(&lw_op_rows[op], type, 0);
+    lw_float_modes modes = lw_float_modes_enter();
+    number value = reduce(isa->loops, op, type, result_type, n, x);
+    store(isa->loops, result_type, &value, result);
+    lw_float_modes_leave(modes);
+}
+
+void lw_plain_sum_in_lane(const lw_isa *isa, lw_type type, size_t n, const void *x, void *sum)
+{
+    lw_float_modes modes = lw_float_modes_enter();
+    number value = tally_up(isa->loops, LW_ID_sum, type, type, n, x);
+    lw_float_modes_leave(modes);
+    memcpy(sum, &value, lw_lane_size(lw_lane_of(type)));
+}
