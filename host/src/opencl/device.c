@@ -1,6 +1,7 @@
 #include "opencl/device.h"
 #include "base/types.h"
 #include "opencl/build.h"
+#include "opencl/kernel.h"
 #include "opencl/properties.h"
 #include "opencl/self_test.h"
 #include "opencl/submission.h"
@@ -42,6 +43,9 @@ static lw_status copy(lw_device *device, void *from, int64_t first, size_t bytes
 static const lw_backend backend = {
     .destroy = destroy,
     .exactness = lw_cl_exactness,
+    .compile = lw_cl_compile,
+    .release = lw_cl_release,
+    .run = lw_cl_run,
     .begin = lw_cl_begin,
     .end = lw_cl_end,
     .dispose = lw_cl_dispose,

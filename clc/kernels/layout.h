@@ -1,0 +1,166 @@
+/* What the two shells share: the kernel's parameters, and where its operands are.
+ *
+ * The generated text in front of a shell defines:
+ *
+ *   LW_WIDTH             lanes in a vector
+ *   LW_GROUP_SIZE        the most work-items in a group; 1 is the shape for CPUs
+ *   LW_REDUCES           whether the shell is reduce.h
+ *   LW_LAYOUT_IN_BUFFER  whether the layout is too large for an argument
+ *   LW_OPERAND_COUNT, LW_VARYING_COUNT   all operands, and those that have strides
+ *   LW_POINTERS          a parameter p<operand> for each operand that has memory
+ *   LW_UNIFORM_STEPS, LW_ELEMENT_STEPS   statements, in which a value is the unsigned vector of its size */
+#pragma once
+#include "kernels/walk.h"
+
+#define LW_GPU_SHAPE (LW_GROUP_SIZE > 1)
+
+/* The vector form of a type or a built-in. */
+#define LW_N(name) LW_PASTE(name, LW_WIDTH)
+
+#define LW_LANE_IDS_2 0, 1
+#define LW_LANE_IDS_4 LW_LANE_IDS_2, 2, 3
+#define LW_LANE_IDS_8 LW_LANE_IDS_4, 4, 5, 6, 7
+#define LW_LANE_IDS_16 LW_LANE_IDS_8, 8, 9, 10, 11, 12, 13, 14, 15
+#define LW_LANE_IDS(type) ((LW_N(type))(LW_N(LW_LANE_IDS_)))
+
+#define LW_NO_UNROLL _Pragma("nounroll")
+
+/* On a GPU a call or a variable index costs private memory. On a CPU, less code compiles sooner. */
+#if LW_GPU_SHAPE
+#define LW_KERNEL __kernel
+#define LW_SLOW_PATH LW_INLINE
+#define LW_AXIS_LOOP LW_UNROLL
+#define LW_GROUP_ITEMS ((uint)get_local_size(0))
+#define LW_ITEM ((uint)get_local_id(0))
+#define LW_TEAM_BITS(layout) ((layout)->walk.team_bits)
+#else
+#define LW_KERNEL __kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+#define LW_SLOW_PATH LW_COLD
+#define LW_AXIS_LOOP LW_NO_UNROLL
+#define LW_GROUP_ITEMS 1U
+#define LW_ITEM 0U
+#define LW_TEAM_BITS(layout) 0U
+#endif
+
+/* The host splits a map until its offsets fit 32 bits. It cannot split a row so freely. */
+#if LW_REDUCES && LW_HAS_I64
+typedef long lw_offset;
+#else
+typedef int lw_offset;
+#endif
+
+typedef struct lw_layout {
+    lw_walk walk;
+    lw_field bases[LW_OPERAND_COUNT]; /* in elements; with a null pointer, the operand's value */
+    lw_field strides[LW_VARYING_COUNT][LW_SLOT_COUNT];
+} lw_layout;
+
+#if LW_LAYOUT_IN_BUFFER
+typedef const __global lw_layout *lw_layout_ref;
+#define LW_LAYOUT_PARAMETER const __global lw_layout *restrict given
+#define LW_LAYOUT given
+#else
+typedef const __private lw_layout *lw_layout_ref;
+#define LW_LAYOUT_PARAMETER const lw_layout given
+#define LW_LAYOUT (&given)
+#endif
+
+/* One vector of each operand. Only the lanes from `first` to `end` exist. */
+typedef struct lw_cursor {
+    lw_offset at[LW_VARYING_COUNT]; /* of lane `first` */
+    lw_offset lane_strides[LW_VARYING_COUNT];
+    int first, end;
+} lw_cursor;
+
+LW_INLINE bool lw_is_whole(const lw_cursor *cursor) { return cursor->end - cursor->first == LW_WIDTH; }
+
+LW_INLINE lw_offset lw_extent(lw_layout_ref layout, int slot)
+{
+    return (lw_offset)LW_FIELD(layout->walk.extents[slot]);
+}
+
+LW_INLINE lw_offset lw_stride(lw_layout_ref layout, int k, int slot)
+{
+    return (lw_offset)LW_FIELD(layout->strides[k][slot]);
+}
+
+LW_INLINE lw_offset lw_quotient(lw_offset index, lw_offset extent, bool is_small)
+{
+    if (is_small || (index | extent) <= INT_MAX)
+        return (lw_offset)((uint)index / (uint)extent);
+    return index / extent;
+}
+
+/* Moves the cursor by a row-major index through the row or column axes. Gives the innermost position. */
+LW_INLINE lw_offset lw_advance(lw_cursor *cursor, lw_layout_ref layout, bool by_rows, lw_offset index)
+{
+    int axes = (int)(by_rows ? layout->walk.row_axes : layout->walk.column_axes);
+    lw_offset innermost = 0;
+    LW_AXIS_LOOP
+    for (int axis = 0; axis < LW_SLOT_COUNT; axis++) {
+        if (axis == axes)
+            break;
+        int slot = by_rows ? axis : LW_COLUMN_SLOT - axis;
+        lw_offset outer = axis + 1 < axes ? lw_quotient(index, lw_extent(layout, slot), by_rows) : 0;
+        lw_offset position = index - outer * lw_extent(layout, slot);
+        LW_UNROLL
+        for (int k = 0; k < LW_VARYING_COUNT; k++)
+            cursor->at[k] += position * lw_stride(layout, k, slot);
+        innermost = axis == 0 ? position : innermost;
+        index = outer;
+    }
+    return innermost;
+}
+
+/* The start of a row, with one lane. */
+LW_INLINE lw_cursor lw_row_start(lw_layout_ref layout, uint row, bool across)
+{
+    lw_cursor cursor;
+    cursor.first = 0;
+    cursor.end = 1;
+    LW_UNROLL
+    for (int k = 0; k < LW_VARYING_COUNT; k++) {
+        lw_offset down = lw_stride(layout, k, 0), along = lw_stride(layout, k, LW_COLUMN_SLOT);
+        cursor.at[k] = 0;
+        cursor.lane_strides[k] = across ? down : along;
+    }
+    lw_advance(&cursor, layout, true, (lw_offset)row);
+    return cursor;
+}
+
+LW_INLINE void lw_move_along(lw_cursor *cursor, lw_layout_ref layout, int columns)
+{
+    LW_UNROLL
+    for (int k = 0; k < LW_VARYING_COUNT; k++)
+        cursor->at[k] += columns * lw_stride(layout, k, LW_COLUMN_SLOT);
+}
+
+#define LW_ELEMENT uchar
+#include "kernels/access.h"
+#define LW_ELEMENT ushort
+#include "kernels/access.h"
+#define LW_ELEMENT uint
+#include "kernels/access.h"
+#if LW_HAS_I64
+#define LW_ELEMENT ulong
+#include "kernels/access.h"
+#endif
+
+/* The steps that touch operands. `k` counts the operands that have strides. */
+#define LW_BASE(operand) LW_FIELD(layout->bases[operand])
+#define LW_PLACE(cursor, operand, k) (LW_BASE(operand) + (cursor).at[k])
+#define LW_LOAD(cursor, operand, k) \
+    lw_load(p##operand + LW_PLACE(cursor, operand, k), (cursor).lane_strides[k], &(cursor))
+#define LW_STORE(cursor, operand, k, x) \
+    lw_store(p##operand + LW_PLACE(cursor, operand, k), (cursor).lane_strides[k], &(cursor), x)
+#define LW_INDEX(cursor, operand, k)       \
+    ((ulong)LW_PLACE(cursor, operand, k) + \
+     (LW_LANE_IDS(ulong) - (ulong)(cursor).first) * (ulong)(cursor).lane_strides[k])
+
+#define LW_INDEX_UNIFORM(operand) ((ulong)LW_BASE(operand))
+#define LW_LOAD_UNIFORM(operand) (p##operand ? p##operand[LW_BASE(operand)] : LW_BASE(operand))
+#define LW_STORE_UNIFORM(operand, x) \
+    if (get_global_id(0) == 0)       \
+    p##operand[LW_BASE(operand)] = (x).s0
+
+#include "kernels/moves.h"

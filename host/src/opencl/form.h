@@ -1,0 +1,36 @@
+/* The form of a stage's kernel: what is fixed when it is built, and what its launches must know of that. */
+#pragma once
+#include "opencl/device.h"
+
+enum {
+    LW_CL_SMALLEST_GROUP_BITS = 5, /* of the GPU shape: a team this large can hold every level of a tree */
+    LW_CL_LARGEST_GROUP_BITS = 8
+};
+
+typedef struct lw_cl_form {
+    int width_bits;    /* log2 of the lanes in a vector */
+    int group_bits;    /* log2 of the work-items in a group; 0 is the CPU shape */
+    int varying_count; /* of operands with strides; at least 1, since C has no empty arrays */
+    size_t layout_size;
+    bool layout_in_buffer;
+
+    int reduction_count;
+    bool wide_totals, has_positions, has_row_stores;
+    size_t total_size; /* of lw_total in clc/kernels/total.h */
+    unsigned ordered_passes, stopping_passes;
+} lw_cl_form;
+
+/* Refuses a stage that needs a type which the device lacks. */
+lw_status lw_cl_choose_form(const lw_cl_device *device, const lw_stage *stage, size_t group_limit,
+                            lw_cl_form *form);
+
+static inline bool lw_cl_has_strides(const lw_stage_operand *operand)
+{
+    return operand->level != LW_LEVEL_UNIFORM;
+}
+
+static inline int lw_floor_log2(uint64_t x) { return x ? 63 - __builtin_clzll(x) : 0; }
+static inline int lw_ceil_log2(uint64_t x) { return x > 1 ? lw_floor_log2(x - 1) + 1 : 0; }
+static inline int64_t lw_ceil_div(int64_t a, int64_t b) { return a / b + (a % b != 0); }
+static inline int64_t lw_least(int64_t a, int64_t b) { return a < b ? a : b; }
+static inline int64_t lw_most(int64_t a, int64_t b) { return a > b ? a : b; }

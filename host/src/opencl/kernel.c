@@ -1,0 +1,153 @@
+#include "opencl/kernel.h"
+#include "opencl/build.h"
+#include "opencl/stage_source.h"
+#include "opencl/staging.h"
+#include "opencl/submission.h"
+#include <inttypes.h>
+#include <stdlib.h>
+
+/* ---- Building ---- */
+
+static lw_status create_handle(lw_cl_device *device, const lw_kernel *kernel, cl_kernel *handle)
+{
+    char *source;
+    LW_TRY(lw_cl_stage_source(kernel->stage, &kernel->form, &source));
+    cl_program program;
+    lw_status status = lw_cl_build(device, source, &program);
+    free(source);
+    LW_TRY(status);
+    cl_int code;
+    *handle = lw_cl.CreateKernel(program, LW_CL_KERNEL_NAME, &code);
+    lw_cl.ReleaseProgram(program);
+    return lw_cl_check("clCreateKernel", code);
+}
+
+/* A kernel that needs many registers may allow smaller groups than its device does. */
+static lw_status build_within_limit(lw_cl_device *device, lw_kernel *kernel)
+{
+    for (;;) {
+        cl_kernel handle;
+        size_t limit = 0;
+        LW_TRY(create_handle(device, kernel, &handle));
+        lw_status status = LW_CL(GetKernelWorkGroupInfo, handle, device->id, CL_KERNEL_WORK_GROUP_SIZE,
+                                 sizeof limit, &limit, NULL);
+        if (status == LW_OK && (limit >> LW_CL_SMALLEST_GROUP_BITS || kernel->form.group_bits == 0)) {
+            kernel->form.group_bits = (int)lw_least(kernel->form.group_bits, lw_floor_log2(limit));
+            kernel->handle = handle;
+            return LW_OK;
+        }
+        lw_cl.ReleaseKernel(handle);
+        LW_TRY(status);
+        LW_TRY(lw_cl_choose_form(device, kernel->stage, limit, &kernel->form));
+    }
+}
+
+static lw_status build_once(lw_cl_device *device, lw_kernel *kernel)
+{
+    if (kernel->handle)
+        return LW_OK;
+    pthread_mutex_lock(&kernel->lock);
+    lw_status status = kernel->handle ? LW_OK : build_within_limit(device, kernel);
+    pthread_mutex_unlock(&kernel->lock);
+    return status;
+}
+
+static bool is_copy(const lw_stage *stage)
+{
+    return stage->step_count == 2 && stage->operand_count == 2 && stage->steps[0].kind == LW_STEP_LOAD &&
+           !stage->reduces;
+}
+
+lw_status lw_cl_compile(lw_device *device, const lw_stage *stage, lw_kernel **kernel)
+{
+    lw_cl_device *self = lw_cl_device_of(device);
+    LW_TRY(lw_cl_check_device(self));
+    lw_cl_form form;
+    size_t group_limit = (size_t)lw_least((int64_t)self->limits.max_group_size, (int64_t)self->limits.max_item_sizes[0]);
+    LW_TRY(lw_cl_choose_form(self, stage, group_limit, &form));
+    lw_kernel *made = calloc(1, sizeof *made);
+    if (!made)
+        return lw_out_of_memory();
+    made->stage = stage;
+    made->form = form;
+    pthread_mutex_init(&made->lock, NULL);
+
+    /* Most copies are uploads and downloads, which need no kernel. */
+    lw_status status = is_copy(stage) && !stage->is_prepared ? LW_OK : build_once(self, made);
+    if (status == LW_OK)
+        *kernel = made;
+    else
+        lw_cl_release(device, made);
+    return status;
+}
+
+void lw_cl_release(lw_device *device, lw_kernel *kernel)
+{
+    (void)device;
+    if (!lw_cl_forked()) {
+        if (kernel->handle)
+            lw_cl.ReleaseKernel(kernel->handle);
+        if (kernel->spare)
+            lw_cl.ReleaseMemObject(kernel->spare);
+        pthread_mutex_destroy(&kernel->lock);
+    }
+    free(kernel);
+}
+
+/* ---- Running ---- */
+
+/* Whether the run is a contiguous copy between the host and a buffer that lets the host do that. */
+static lw_status is_transfer(const lw_stage *stage, const lw_plan *plan, bool *answer)
+{
+    *answer = false;
+    if (!is_copy(stage) || plan->rank > 1 || !lw_cl_needs_staging(stage, plan))
+        return LW_OK;
+    const lw_plan_operand *from = &plan->operands[stage->steps[0].id], *to = &plan->operands[stage->steps[1].id];
+    if (from->memory == to->memory || (plan->rank == 1 && (from->strides[0] != 1 || to->strides[0] != 1)))
+        return LW_OK;
+    bool is_upload = from->memory == LW_MEMORY_HOST;
+    cl_mem_flags flags;
+    LW_TRY(LW_CL(GetMemObjectInfo, is_upload ? to->data : from->data, CL_MEM_FLAGS, sizeof flags, &flags, NULL));
+    *answer = !(flags & (CL_MEM_HOST_NO_ACCESS | (is_upload ? CL_MEM_HOST_READ_ONLY : CL_MEM_HOST_WRITE_ONLY)));
+    return LW_OK;
+}
+
+static lw_status transfer(const lw_cl_run_state *run, const lw_plan *plan)
+{
+    const lw_stage *stage = run->kernel->stage;
+    const lw_plan_operand *from = &plan->operands[stage->steps[0].id], *to = &plan->operands[stage->steps[1].id];
+    size_t bytes = (size_t)lw_plan_rows(plan) * lw_size_of(stage->operands[0].type);
+    cl_command_queue queue = run->device->queue;
+    lw_cl_order order = lw_cl_next(run->device, run->submission);
+    bool is_upload = from->memory == LW_MEMORY_HOST;
+    cl_int code = is_upload ? lw_cl.EnqueueWriteBuffer(queue, to->data, CL_TRUE, (size_t)to->offset, bytes,
+                                                       (char *)from->data + from->offset, order.wait_count,
+                                                       order.wait, order.event)
+                            : lw_cl.EnqueueReadBuffer(queue, from->data, CL_TRUE, (size_t)from->offset, bytes,
+                                                      (char *)to->data + to->offset, order.wait_count,
+                                                      order.wait, order.event);
+    LW_TRY(lw_cl_enqueued(run->device, run->submission, is_upload ? "clEnqueueWriteBuffer" : "clEnqueueReadBuffer",
+                          code));
+    return lw_cl_wait(run->device, run->submission);
+}
+
+/* Without 64-bit integers a kernel counts in 32 bits, and only a map can be cut to fit them. */
+static lw_status check_reach(const lw_cl_device *device, const lw_stage *stage, const lw_plan *plan)
+{
+    if (stage->reduces && !device->limits.has_i64 && lw_plan_row_length(plan) >> LW_LAUNCH_BITS)
+        return lw_fail(LW_ERR_UNSUPPORTED, "\"%s\" has no 64-bit integers, and cannot reduce %" PRId64 " elements",
+                       device->identity.name, lw_plan_row_length(plan));
+    return LW_OK;
+}
+
+lw_status lw_cl_run(lw_device *device, lw_kernel *kernel, const lw_plan *plan, lw_submission *submission)
+{
+    const lw_cl_run_state run = {lw_cl_device_of(device), kernel, submission};
+    bool transfers;
+    LW_TRY(is_transfer(kernel->stage, plan, &transfers));
+    if (transfers)
+        return transfer(&run, plan);
+    LW_TRY(check_reach(run.device, kernel->stage, plan));
+    LW_TRY(build_once(run.device, kernel));
+    return lw_cl_needs_staging(kernel->stage, plan) ? lw_cl_run_staged(&run, plan) : lw_cl_launch(&run, plan);
+}

@@ -1,0 +1,208 @@
+#include "opencl/launch.h"
+#include "opencl/submission.h"
+#include <string.h>
+
+/* The start of this is lw_layout in clc/kernels/layout.h: the bases, and then the strides. */
+typedef struct layout {
+    lw_walk walk;
+    lw_field fields[LW_MAX_OPERANDS * (1 + LW_SLOT_COUNT)];
+} layout;
+
+static lw_cl_job job_of(const lw_cl_run_state *run, const lw_plan *plan)
+{
+    return (lw_cl_job){run->device, run->kernel->stage, &run->kernel->form, plan};
+}
+
+static lw_field base_of(const lw_stage_operand *operand, const lw_plan_operand *place, const lw_box *box, int rank)
+{
+    if (operand->role == LW_ROLE_INDEX)
+        return place->offset + lw_box_offset(box, rank, place);
+    size_t size = lw_size_of(operand->type);
+    if (!lw_cl_goes_by_value(operand, place))
+        return (place->offset >> lw_floor_log2(size)) + lw_box_offset(box, rank, place);
+    lw_field value = 0;
+    memcpy(&value, (const char *)place->data + place->offset, size);
+    return value;
+}
+
+static void fill_layout(const lw_kernel *kernel, const lw_plan *plan, const lw_box *box,
+                        const lw_cl_geometry *geometry, layout *filled)
+{
+    filled->walk = geometry->walk;
+    lw_field *strides = filled->fields + plan->operand_count;
+    memset(strides, 0, (size_t)kernel->form.varying_count * LW_SLOT_COUNT * sizeof *strides);
+    for (int i = 0; i < plan->operand_count; i++) {
+        filled->fields[i] = base_of(&kernel->stage->operands[i], &plan->operands[i], box, plan->rank);
+        if (!lw_cl_has_strides(&kernel->stage->operands[i]))
+            continue;
+        for (int slot = 0; slot < LW_SLOT_COUNT; slot++)
+            if (geometry->axes[slot] >= 0)
+                strides[slot] = plan->operands[i].strides[geometry->axes[slot]];
+        strides += LW_SLOT_COUNT;
+    }
+}
+
+typedef struct arguments {
+    size_t layout_size;
+    const void *layout;
+    cl_mem partials;
+} arguments;
+
+static lw_status set_and_enqueue(const lw_cl_run_state *run, const lw_plan *plan, const arguments *given,
+                                 size_t groups)
+{
+    const lw_stage *stage = run->kernel->stage;
+    cl_kernel handle = run->kernel->handle;
+    cl_uint index = 0;
+    for (int i = 0; i < plan->operand_count; i++) {
+        cl_mem buffer = plan->operands[i].memory == LW_MEMORY_HOST ? NULL : plan->operands[i].data;
+        if (stage->operands[i].role != LW_ROLE_INDEX)
+            LW_TRY(LW_CL(SetKernelArg, handle, index++, sizeof(cl_mem), (const void *)&buffer));
+    }
+    LW_TRY(LW_CL(SetKernelArg, handle, index++, given->layout_size, given->layout));
+    if (stage->reduces)
+        LW_TRY(LW_CL(SetKernelArg, handle, index, sizeof(cl_mem), (const void *)&given->partials));
+
+    size_t local = (size_t)1 << run->kernel->form.group_bits, global = groups * local;
+    lw_cl_order order = lw_cl_next(run->device, run->submission);
+    cl_int code = lw_cl.EnqueueNDRangeKernel(run->device->queue, handle, 1, NULL, &global, &local,
+                                             order.wait_count, order.wait, order.event);
+    return lw_cl_enqueued(run->device, run->submission, "clEnqueueNDRangeKernel", code);
+}
+
+static lw_status enqueue(const lw_cl_run_state *run, const lw_plan *plan, const lw_box *box,
+                         const lw_cl_geometry *geometry, size_t groups, cl_mem partials)
+{
+    lw_kernel *kernel = run->kernel;
+    layout filled;
+    fill_layout(kernel, plan, box, geometry, &filled);
+    arguments given = {kernel->form.layout_size, &filled, partials};
+    cl_mem buffer = NULL;
+    if (kernel->form.layout_in_buffer) {
+        cl_int code;
+        buffer = lw_cl.CreateBuffer(run->device->context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
+                                    kernel->form.layout_size, &filled, &code);
+        LW_TRY(lw_cl_check("clCreateBuffer", code));
+        given = (arguments){sizeof(cl_mem), (const void *)&buffer, partials};
+    }
+    pthread_mutex_lock(&kernel->lock);
+    lw_status status = set_and_enqueue(run, plan, &given, groups);
+    pthread_mutex_unlock(&kernel->lock);
+    if (buffer)
+        lw_cl.ReleaseMemObject(buffer); /* it lasts until the launch is over */
+    return status;
+}
+
+/* ---- Rows in parts ---- */
+
+static void swap_with_spare(lw_kernel *kernel, lw_cl_split *split)
+{
+    pthread_mutex_lock(&kernel->lock);
+    cl_mem spare = kernel->spare;
+    size_t spare_size = kernel->spare_size;
+    kernel->spare = split->partials;
+    kernel->spare_size = split->size;
+    pthread_mutex_unlock(&kernel->lock);
+    split->partials = spare;
+    split->size = spare_size;
+}
+
+static void release_partials(lw_cl_split *split)
+{
+    if (split->partials)
+        lw_cl.ReleaseMemObject(split->partials);
+    split->partials = NULL;
+    split->size = 0;
+}
+
+static lw_status take_partials(const lw_cl_run_state *run, lw_cl_split *split)
+{
+    const lw_cl_form *form = &run->kernel->form;
+    const lw_walk *walk = &split->geometry.walk;
+    size_t totals = (size_t)walk->rows * walk->parts * (size_t)form->reduction_count * form->total_size;
+    size_t finds = walk->rows * sizeof(cl_uint);
+    swap_with_spare(run->kernel, split);
+    if (split->size < totals + finds) {
+        release_partials(split);
+        cl_int code;
+        split->partials = lw_cl.CreateBuffer(run->device->context, CL_MEM_READ_WRITE, totals + finds, NULL, &code);
+        LW_TRY(lw_cl_check("clCreateBuffer", code));
+        split->size = totals + finds;
+    }
+    if (!form->stopping_passes)
+        return LW_OK;
+    const cl_uint nothing = 0;
+    lw_cl_order order = lw_cl_next(run->device, run->submission);
+    cl_int code = lw_cl.EnqueueFillBuffer(run->device->queue, split->partials, &nothing, sizeof nothing, totals,
+                                          finds, order.wait_count, order.wait, order.event);
+    return lw_cl_enqueued(run->device, run->submission, "clEnqueueFillBuffer", code);
+}
+
+lw_status lw_cl_split_open(const lw_cl_run_state *run, const lw_plan *plan, int piece_bits, lw_cl_split *split)
+{
+    lw_cl_job job = job_of(run, plan);
+    *split = (lw_cl_split){.box = lw_whole_box(plan)};
+    split->geometry = lw_cl_reduce_geometry(&job, &split->box, piece_bits);
+    return take_partials(run, split);
+}
+
+lw_status lw_cl_split_pass(const lw_cl_run_state *run, lw_cl_split *split, const lw_plan *plan, int pass,
+                           int64_t first, int64_t end)
+{
+    lw_walk *walk = &split->geometry.walk;
+    walk->last_pass = (unsigned)pass;
+    walk->first_part = (unsigned)(first / walk->tile_columns);
+    size_t parts = (size_t)lw_ceil_div(end - first, walk->tile_columns);
+    return enqueue(run, plan, &split->box, &split->geometry, split->geometry.groups * parts, split->partials);
+}
+
+lw_status lw_cl_split_finish(const lw_cl_run_state *run, lw_cl_split *split, const lw_plan *plan)
+{
+    if (!run->kernel->form.has_row_stores)
+        return LW_OK;
+    return lw_cl_split_pass(run, split, plan, run->kernel->stage->pass_count, 0, 1);
+}
+
+/* On an in-order queue, whoever takes the buffer next enqueues after its last use. */
+void lw_cl_split_close(const lw_cl_run_state *run, lw_cl_split *split)
+{
+    if (!run->device->out_of_order)
+        swap_with_spare(run->kernel, split);
+    release_partials(split);
+}
+
+static lw_status launch_in_parts(const lw_cl_run_state *run, const lw_plan *plan, lw_cl_split *split)
+{
+    LW_TRY(take_partials(run, split));
+    for (int pass = 0; pass < run->kernel->stage->pass_count; pass++)
+        LW_TRY(lw_cl_split_pass(run, split, plan, pass, 0, split->geometry.walk.columns));
+    return lw_cl_split_finish(run, split, plan);
+}
+
+/* ---- Boxes ---- */
+
+typedef struct launcher {
+    const lw_cl_run_state *run;
+    lw_cl_job job;
+} launcher;
+
+static int cut(void *context, const lw_box *box) { return lw_cl_launch_cut(&((launcher *)context)->job, box); }
+
+static lw_status launch_box(void *context, const lw_box *box)
+{
+    const launcher *self = context;
+    const lw_cl_job *job = &self->job;
+    lw_cl_geometry geometry = job->stage->reduces ? lw_cl_reduce_geometry(job, box, 0) : lw_cl_map_geometry(job, box);
+    if (!geometry.walk.parts)
+        return enqueue(self->run, job->plan, box, &geometry, geometry.groups, NULL);
+    lw_cl_split split = {.box = *box, .geometry = geometry};
+    lw_status status = launch_in_parts(self->run, job->plan, &split);
+    lw_cl_split_close(self->run, &split);
+    return status;
+}
+
+lw_status lw_cl_launch(const lw_cl_run_state *run, const lw_plan *plan)
+{
+    launcher self = {run, job_of(run, plan)};
+    return lw_each_box(plan, cut, launch_box, &self);
+}
