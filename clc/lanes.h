@@ -121,6 +121,16 @@ LW_INLINE vfloat v_max(vfloat a, vfloat b) { return a > b ? a : b; }
 #define LW_GATHER_16(table, i) LW_GATHER_8(table, i.lo), LW_GATHER_8(table, i.hi)
 LW_INLINE vfloat v_lookup(LW_CONSTANT lw_real *table, int size, vint i)
 {
+    /* Where the compiler targets x86 itself, one instruction does it. */
+#if LW_LANE_BITS == 32 && LW_LANES == 16 && defined(__AVX512F__)
+    if (size == 8)
+        return __builtin_ia32_permvarsf512((float16)(vload8(0, table), vload8(0, table)), as_int16(i));
+    if (size == 16)
+        return __builtin_ia32_permvarsf512(vload16(0, table), as_int16(i));
+#elif LW_LANE_BITS == 32 && LW_LANES == 8 && defined(__AVX2__)
+    if (size == 8)
+        return __builtin_ia32_permvarsf256(vload8(0, table), as_int8(i));
+#endif
     i &= vi_splat(size - 1);
     return (vfloat)(LW_PASTE(LW_GATHER_, LW_LANES)(table, i));
 }
@@ -129,6 +139,8 @@ LW_INLINE vfloat v_lookup(LW_CONSTANT lw_real *table, int size, vint i)
 #include "soft_divide.h"
 #else
 LW_INLINE vfloat v_div(vfloat a, vfloat b) { return a / b; }
-LW_INLINE vfloat v_sqrt(vfloat x) { return sqrt(x); }
+
+/* The sign changes no number. It hides the root from LLVM, which would drop a v_canonical that follows it. */
+LW_INLINE vfloat v_sqrt(vfloat x) { return v_from_bits(v_bits(sqrt(x)) | (v_bits(x) & ~(~(lw_word)0 >> 1))); }
 #endif
 #endif
