@@ -291,6 +291,9 @@ LW_API const char *lw_program_input_at(const lw_program *program, size_t index);
  * "out". */
 LW_API const char *lw_program_output_at(const lw_program *program, size_t index);
 
+/* The index among those of the first name that the last statement assigns; the rest of its names follow. */
+LW_API size_t lw_program_last_statement(const lw_program *program);
+
 /* Sets *result to a row-major view, with null data, of the type and shape that the output `name` has for
  * these inputs. Only their types and shapes are read. */
 LW_API lw_status lw_program_result(const lw_program *program, const lw_binding *inputs, size_t input_count,

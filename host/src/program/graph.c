@@ -19,8 +19,10 @@ void lw_set_error_at(lw_position at, const char *format, ...)
 
 lw_graph lw_graph_new(void)
 {
-    return (lw_graph){LW_POOL(lw_node, 0), LW_POOL(lw_name, LW_MAX_NAME + 1), LW_POOL(int, 0),
-                      LW_POOL(int, 0)};
+    return (lw_graph){.nodes = LW_POOL(lw_node, 0),
+                      .names = LW_POOL(lw_name, LW_MAX_NAME + 1),
+                      .inputs = LW_POOL(int, 0),
+                      .outputs = LW_POOL(int, 0)};
 }
 
 void lw_graph_free(lw_graph *graph)

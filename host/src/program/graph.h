@@ -59,6 +59,7 @@ typedef struct lw_name {
 typedef struct lw_graph {
     lw_pool nodes, names;
     lw_pool inputs, outputs; /* of int: indices of names */
+    int last_statement;      /* where its names start in `outputs` */
 } lw_graph;
 
 static inline lw_node *lw_node_at(const lw_graph *graph, int index)

@@ -145,11 +145,13 @@ static void parse_statement(lw_parser *parser)
                        "only the last statement may be a bare expression; assign this one to a name");
 }
 
-static void list_outputs(lw_parser *parser)
+static void list_outputs(lw_parser *parser, int last_statement_node)
 {
     lw_graph *graph = parser->graph;
     for (int i = 0; i < graph->nodes.count; i++) {
         const lw_node *node = lw_node_at(graph, i);
+        if (i == last_statement_node)
+            graph->last_statement = graph->outputs.count;
         if (node->kind == LW_NODE_NAMED && lw_name_at(graph, node->id)->node == i &&
             lw_name_at(graph, node->id)->is_assigned)
             lw_parser_add(parser, &graph->outputs, &node->id);
@@ -170,6 +172,8 @@ static lw_status define_literal(lw_parser *parser, const lw_literal *literal)
     bool negative = !lw_parser_accept(parser, "+") && lw_parser_accept(parser, "-");
     const lw_token number = parser->lexer.token;
     lw_lexer_advance(&parser->lexer);
+    if (parser->lexer.status == LW_ERR_MEMORY)
+        return LW_ERR_MEMORY;
     if (number.kind != LW_TOKEN_LITERAL || parser->lexer.token.kind != LW_TOKEN_END || !lw_parser_ok(parser))
         return lw_fail(LW_ERR_ARGUMENT, "the value of '%s', \"%.80s\", is not a number of up to 64 bits",
                        name.text, literal->value);
@@ -204,10 +208,12 @@ lw_status lw_parse(const lw_source *source, lw_graph *graph)
 
     parser.lexer = lw_lexer_start(source->text);
     skip_separators(&parser);
-    do
+    int first_node;
+    do {
+        first_node = graph->nodes.count;
         parse_statement(&parser);
-    while (parser.lexer.token.kind != LW_TOKEN_END);
-    list_outputs(&parser);
+    } while (parser.lexer.token.kind != LW_TOKEN_END);
+    list_outputs(&parser, first_node);
     LW_TRY(parser.lexer.status);
     return require_literals_used(graph, source->literal_count);
 }

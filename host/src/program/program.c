@@ -59,6 +59,11 @@ const char *lw_program_output_at(const lw_program *program, size_t index)
     return program ? name_in(&program->graph, &program->graph.outputs, index) : NULL;
 }
 
+size_t lw_program_last_statement(const lw_program *program)
+{
+    return program ? (size_t)program->graph.last_statement : 0;
+}
+
 static lw_status find_name(const lw_graph *graph, const char *text, bool is_output, const lw_name **name)
 {
     const char *role = is_output ? "output" : "input";
