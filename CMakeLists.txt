@@ -21,7 +21,7 @@ add_subdirectory(cpu_fallback)
 add_subdirectory(host)
 lanewise_link_libraries()
 
-if(LANEWISE_COMMAND AND EXISTS ${PROJECT_SOURCE_DIR}/tools/lanewise/CMakeLists.txt)
+if(LANEWISE_COMMAND)
     add_subdirectory(tools/lanewise)
 endif()
 if(LANEWISE_TESTS)

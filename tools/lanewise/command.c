@@ -1,0 +1,29 @@
+#include "command.h"
+#include <stdarg.h>
+#include <stdio.h>
+
+void complain(const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    (void)fputs("lanewise: ", stderr);
+    (void)vfprintf(stderr, format, values);
+    (void)fputc('\n', stderr);
+    va_end(values);
+}
+
+exit_status report(lw_status status)
+{
+    return status == LW_OK ? SUCCESS : fail(FAILURE, "%s", lw_last_error());
+}
+
+exit_status open_device(const arguments *given, const char *selector, lw_device **device)
+{
+    lw_device_options options = {.size = sizeof options, .threads = given->threads};
+    return report(lw_device_open(selector, &options, device));
+}
+
+const char *exactness_name(lw_exactness exactness)
+{
+    return exactness == LW_EXACT ? "exact" : exactness == LW_INEXACT ? "inexact" : "exact but for subnormals";
+}

@@ -1,0 +1,18 @@
+/* Values as text. */
+#pragma once
+#include <lanewise/lanewise.h>
+
+typedef struct element_text {
+    char text[48];
+} element_text;
+
+/* A float has the fewest digits that read back to it. */
+element_text format_element(lw_type type, const void *element);
+
+/* A row-major host array, as nested lists. On a terminal, a large one shows only its edges. */
+void print_array(const lw_array *array);
+
+void print_json_string(const char *text);
+
+/* The types whose bits are set, as a JSON list. */
+void print_json_types(uint32_t types);

@@ -1,0 +1,7 @@
+/* Writing a run's output files. */
+#pragma once
+#include "command.h"
+
+/* Writes each array whose path is not null. Every file is complete before any takes its name, so a failure or
+ * an interruption leaves the old files as they were. */
+exit_status save_arrays(const char *const *paths, const lw_array *arrays, int count);
