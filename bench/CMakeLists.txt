@@ -16,8 +16,3 @@ foreach(area IN LISTS areas)
     get_filename_component(area ${area} DIRECTORY)
     add_subdirectory(${area})
 endforeach()
-
-# The table of loops refers to them weakly, which takes nothing out of a static library.
-get_property(loops GLOBAL PROPERTY LANEWISE_OBJECTS)
-list(FILTER loops INCLUDE REGEX "_(32|64)>")
-target_sources(bench_support INTERFACE ${loops})

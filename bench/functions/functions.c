@@ -251,7 +251,7 @@ static bool choose(const char *name, bool chosen[FUNCTIONS])
     bool any = false;
     for (int i = 0; i < FUNCTIONS; i++)
         if (!name || strcmp(name, functions[i].op) == 0 || (functions[i].core && strcmp(name, "core") == 0)) {
-            chosen[i] = lw_best_isa()->loops->op[lw_op_find(functions[i].op)->op][LW_LANE_F32] != NULL;
+            chosen[i] = true;
             any = true;
         }
     return any;

@@ -16,7 +16,13 @@ add_executable(sweep sweep.c)
 lanewise_target(sweep)
 target_link_libraries(sweep PRIVATE accuracy)
 
-# The table of loops refers to them weakly, which takes nothing out of a static library.
-get_property(loops GLOBAL PROPERTY LANEWISE_OBJECTS)
-list(FILTER loops INCLUDE REGEX "_(32|64)>")
-target_sources(accuracy INTERFACE ${loops})
+foreach(suite casts judge known_values references special_cases)
+    lanewise_test(accuracy_${suite} SOURCES test_${suite}.c LIBRARIES accuracy)
+endforeach()
+
+file(GLOB headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/clc/math/coefficients/*.h)
+foreach(header IN LISTS headers)
+    get_filename_component(name ${header} NAME_WE)
+    add_test(NAME coefficients_${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/regenerate.sh ${header})
+    set_tests_properties(coefficients_${name} PROPERTIES SKIP_RETURN_CODE 77)
+endforeach()

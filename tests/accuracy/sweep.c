@@ -136,10 +136,6 @@ static bool is_wanted(const subject *s, const options *o)
     const lw_op_info *info = &s->row->info;
     if (info->is_reduction || (o->any_op && !o->ops[info->op]) || !((o->types & info->types) >> s->type & 1))
         return false;
-    if (!s->isa->loops->op[lw_op_body(info->op, s->type)][lw_lane_of(s->type)]) {
-        printf("     %s has no body yet\n", info->name);
-        return false;
-    }
     record r;
     return !o->stale || !read_record(s, &r) || r.digest != results_digest(s);
 }

@@ -1,0 +1,11 @@
+#!/bin/sh
+# regenerate.sh HEADER: checks that a header of clc/math/coefficients/ is what its Sollya script prints.
+set -eu
+
+if ! command -v sollya >/dev/null; then
+    echo "SKIPPED: sollya is not installed"
+    [ -z "${LANEWISE_TEST_REQUIRE_ALL+set}" ] || exit 1
+    exit 77
+fi
+cd "$(dirname "$0")/../../tools/coefficients"
+sollya "$(basename "$1" .h).sollya" </dev/null | diff "$1" -
