@@ -57,11 +57,11 @@ LW_INLINE uint lw_leaf(const lw_team *team, const lw_tree *tree)
     return tree->round << team->bits | team->member;
 }
 
-/* Up to six bits. */
+/* Up to six bits, by a table: LLVM would turn shifts and masks into an intrinsic that Oclgrind lacks. */
 LW_INLINE uint lw_reversed(uint x, uint bits)
 {
-    x = (x & 0x15) << 1 | (x >> 1 & 0x15);
-    return ((x & 3) << 4 | (x & 0xc) | x >> 4) >> (6 - bits);
+    const uint of_three_bits = 0x73516240;
+    return ((of_three_bits >> 4 * (x & 7) & 7) << 3 | (of_three_bits >> 4 * (x >> 3 & 7) & 7)) >> (6 - bits);
 }
 
 /* What is left of a chain: a vector at `column` from lane `lane` on, and those that follow it below `end`. */

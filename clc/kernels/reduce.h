@@ -5,7 +5,7 @@
  *   LW_WIDE_TOTALS, LW_TOTALS_HAVE_POSITIONS   what lw_total must hold
  *   LW_ORDERED_PASSES    a bit for each pass that feeds a float sum or product
  *   LW_STOPPING_PASSES   a bit for each pass that does nothing but feed one `any`
- *   LW_ROW_VALUES, LW_ROW_STEPS, LW_ROW_STORES   declarations and statements
+ *   LW_FIRST_ROW_STEPS, LW_LATER_ROW_STEPS, LW_ROW_STORES   statements for before, between and after passes
  *
  * The steps stand in the code once, each under a test of `pass`.
  *
@@ -14,6 +14,7 @@
 #include "kernels/chain.h"
 
 #define LW_IN_PASSES(bits) ((bits) >> pass & 1)
+#define LW_STOPS(its_pass) (LW_STOPPING_PASSES >> (its_pass)&1 && pass == (its_pass))
 
 #define LW_FEED(r, kind, x) \
     totals[r] = lw_feed(kind, totals[r], LW_TO_HELD(lw_encode(kind, x)), &cursor, column, across)
@@ -28,13 +29,11 @@
     if (joins && pass == (its_pass) && lw_leaf(&team, &tree) < layout->walk.parts) \
         totals[r] = LW_PARTIAL(r, lw_leaf(&team, &tree));
 
-#define LW_END_ROUND(r, its_pass, kind)                                                      \
-    if (pass == (its_pass)) {                                                                \
-        if (LW_IN_PASSES(LW_STOPPING_PASSES) && shares_finds && tree.round % 16 == 0)        \
-            totals[r].value |= atomic_or(lw_finds(layout, partials, vector), 0) >> pass & 1; \
-        totals[r] = lw_collect(kind, &team, &tree, &levels##r, totals[r]);                   \
-        is_found = LW_IN_PASSES(LW_STOPPING_PASSES) && may_stop && totals[r].value.s0 != 0;  \
-    }
+#define LW_END_ROUND(r, its_pass, kind)                                                    \
+    if (LW_STOPS(its_pass) && shares_finds && tree.round % 16 == 0)                        \
+        totals[r].value |= atomic_or(lw_finds(layout, partials, vector), 0) >> pass & 1;   \
+    totals[r] = lw_collect(kind, &team, &tree, &levels##r, totals[r], pass == (its_pass)); \
+    is_found |= LW_STOPS(its_pass) && may_stop && totals[r].value.s0 != 0;
 
 #define LW_DECLARE_LEVELS(r, its_pass, kind) lw_levels levels##r;
 
@@ -60,24 +59,23 @@ LW_KERNEL void lw_stage(LW_POINTERS LW_LAYOUT_PARAMETER, __global lw_total *part
     const uint tile = (uint)get_group_id(0), tile_x = tile / layout->walk.tiles_along;
     const uint part = layout->walk.first_part + tile_x;
     const uint top = (tile - tile_x * layout->walk.tiles_along) * layout->walk.tile_rows;
-    const uint bottom = LW_GPU_SHAPE ? top + 1 : min(top + layout->walk.tile_rows, layout->walk.rows);
+    const uint bottom = min(top + layout->walk.tile_rows, layout->walk.rows);
     const lw_span span = lw_part_span(layout, part);
 
     LW_UNIFORM_STEPS
-    for (uint y = top; y < bottom; y++) {
+    uint y = top;
+    do {
         /* A team past the last row stays for the barriers. */
         const bool has_row = y + team.index < layout->walk.rows;
         const uint vector = has_row ? y + team.index : y;
         const lw_cursor row = lw_rows_start(layout, vector);
         lw_total totals[LW_REDUCTION_COUNT];
         LW_REDUCTIONS(LW_DECLARE_LEVELS)
-        LW_ROW_VALUES
+        LW_FIRST_ROW_STEPS
 
+        uint pass = 0;
         LW_NO_UNROLL
-        for (uint pass = 0; pass <= last_pass; pass++) {
-            LW_ROW_STEPS
-            if (pass >= LW_PASS_COUNT)
-                break;
+        do {
             const bool joins = layout->walk.parts != 0 && pass < last_pass;
             lw_tree tree = joins ? lw_tree_of_parts(layout, &team)
                                  : lw_tree_of_elements(layout, &team, span, LW_IN_PASSES(LW_ORDERED_PASSES));
@@ -99,7 +97,9 @@ LW_KERNEL void lw_stage(LW_POINTERS LW_LAYOUT_PARAMETER, __global lw_total *part
             } while (++tree.round < tree.rounds && !is_found);
             if (is_found && shares_finds)
                 atomic_or(lw_finds(layout, partials, vector), 1U << pass);
-        }
+            pass++;
+            LW_LATER_ROW_STEPS
+        } while (pass < LW_PASS_COUNT && pass <= last_pass);
 
         lw_wait_for_team(); /* an output may be an input that the others have yet to read */
         if (has_row && team.member == 0) {
@@ -108,5 +108,5 @@ LW_KERNEL void lw_stage(LW_POINTERS LW_LAYOUT_PARAMETER, __global lw_total *part
                 LW_ROW_STORES
             }
         }
-    }
+    } while (!LW_GPU_SHAPE && ++y < bottom);
 }

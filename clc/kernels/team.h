@@ -100,23 +100,28 @@ LW_INLINE void lw_hold(const lw_team *team, lw_levels *levels, uint level, lw_to
 LW_INLINE void lw_wait_for_team(void) {}
 #endif
 
-/* Joins a round's totals with all that they complete. After the last round, every member has the whole. */
+/* Joins a round's totals with all that they complete. After the last round, every member has the whole.
+ * On a GPU a reduction of another pass goes through one idle exchange, since PoCL miscompiles a barrier that
+ * may be skipped. */
 LW_INLINE lw_total lw_collect(int kind, const lw_team *team, const lw_tree *tree, lw_levels *levels,
-                              lw_total total)
+                              lw_total total, bool is_active)
 {
+    if (!LW_GPU_SHAPE && !is_active)
+        return total;
     uint round = tree->round;
     uint carries = round + 1 == tree->rounds ? round : round & ~(round + 1);
-    uint top = team->bits + 32 - clz(carries);
+    uint top = is_active ? team->bits + 32 - clz(carries) : 0, level = 0;
+    if (tree->fold_level == 0)
+        total = lw_fold(kind, total);
     LW_NO_UNROLL
-    for (uint level = 0;; level++) {
-        if (level == tree->fold_level)
-            total = lw_fold(kind, total);
-        if (level == top)
-            break;
-        lw_total sibling = lw_sibling(team, tree, levels, level, total);
-        if (level < team->bits || carries >> (level - team->bits) & 1)
+    do {
+        lw_total sibling = lw_sibling(team, tree, levels, level < top ? level : team->bits, total);
+        if (level < top && (level < team->bits || carries >> (level - team->bits) & 1)) {
             total = lw_combine(kind, sibling, total);
-    }
+            if (level + 1 == tree->fold_level)
+                total = lw_fold(kind, total);
+        }
+    } while (++level < top);
     lw_hold(team, levels, top - team->bits, total);
     return total;
 }

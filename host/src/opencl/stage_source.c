@@ -228,17 +228,21 @@ static void write_element_steps(const writer *w)
     run_in_passes(w, &current, 0);
 }
 
+static int ready_in(const lw_step *step) { return step->pass + (step->kind == LW_STEP_REDUCE); }
+
 static void write_row_steps(const writer *w)
 {
     unsigned current = 0;
-    fputs("\n#define LW_ROW_VALUES", w->out);
-    declare_values(w, LW_LEVEL_ROW);
-    fputs("\n#define LW_ROW_STEPS", w->out);
-    for (int i = 0; i < w->stage->step_count; i++) {
-        const lw_step *step = &w->stage->steps[i];
-        if (step->level == LW_LEVEL_ROW && step->kind != LW_STEP_STORE) {
-            run_in_passes(w, &current, 1U << (step->pass + (step->kind == LW_STEP_REDUCE)));
-            write_statement(w, i);
+    for (int is_later = 0; is_later <= 1; is_later++) {
+        fprintf(w->out, "\n#define LW_%s_ROW_STEPS", is_later ? "LATER" : "FIRST");
+        if (!is_later)
+            declare_values(w, LW_LEVEL_ROW);
+        for (int i = 0; i < w->stage->step_count; i++) {
+            const lw_step *step = &w->stage->steps[i];
+            if (step->level == LW_LEVEL_ROW && step->kind != LW_STEP_STORE && (ready_in(step) > 0) == is_later) {
+                run_in_passes(w, &current, is_later ? 1U << ready_in(step) : 0);
+                write_statement(w, i);
+            }
         }
     }
     run_in_passes(w, &current, 0);
