@@ -9,7 +9,7 @@
 #define LW_POW_EXP_INDEX_BITS LW_BY_SIZE(3, 4)
 
 /* log(2^k * m) = result + *low = k*ln2 - log(inverse) + log(1 + r), where the table makes r = m*inverse - 1
- * small and exact. *estimate is the same to 17 bits, and is ready long before *low. */
+ * small and exact. *estimate is the same to 11 bits in f32 and 19 in f64, and is ready long before *low. */
 LW_INLINE vfloat lw_pow_log(vfloat m, vfloat k, vfloat *low, vfloat *estimate)
 {
     vint i = vi_shr(vi_sub(v_bits(m), v_bits(v_splat(LW_SIZED(LW_POW_LOWEST)))),
@@ -29,7 +29,7 @@ LW_INLINE vfloat lw_pow_log(vfloat m, vfloat k, vfloat *low, vfloat *estimate)
 }
 
 /* e^(z + z_low) / 2^floor(n), where n is z/ln2 rounded to a step of the table. *whole holds floor(n) in its
- * low bits. z_low is below 0.001. */
+ * low bits. z_low is what the estimate left out: below 0.036 in f32 and 0.001 in f64. */
 LW_INLINE vfloat lw_pow_exp(vfloat z, vfloat z_low, vfloat *n, vfloat *whole)
 {
     vfloat shift = v_splat(LW_ROUNDING_SHIFT / (1 << LW_POW_EXP_INDEX_BITS));

@@ -41,7 +41,7 @@ LW_TABLE float lw_pow_exp_low_f32[8] = {
 
 /* e^r = 1 + r + r^2 P(r), for half a step of that table and the error of the estimate. */
 LW_TABLE float lw_pow_exp_poly_f32[3] = {
-    0x1p-1f, 0x1.555cc8p-3f, 0x1.555a9ap-5f,
+    0x1.fffffep-2f, 0x1.556d3p-3f, 0x1.5571aap-5f,
 };
 
 /* Where the intervals of m start. For each, a short number near 1/m, and minus its logarithm. */
