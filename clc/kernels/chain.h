@@ -65,28 +65,28 @@ LW_INLINE uint lw_reversed(uint x, uint bits)
 }
 
 /* What is left of a chain: a vector at `column` from lane `lane` on, and those that follow it below `end`. */
-typedef struct lw_chain {
+typedef struct lw_chain_rest {
     lw_offset column, end;
     int lane;
-} lw_chain;
+} lw_chain_rest;
 
 /* The members take their lanes in the order of memory, and lw_sibling reverses their bits instead. */
-LW_INLINE lw_chain lw_own_chain(const lw_team *team, const lw_tree *tree, lw_span span)
+LW_INLINE lw_chain_rest lw_own_chain(const lw_team *team, const lw_tree *tree, lw_span span)
 {
     uint member_bits = lw_member_chain_bits(team, tree), round_bits = tree->chain_bits - member_bits;
     uint chain =
         (team->member & ((1U << member_bits) - 1)) << round_bits | lw_reversed(tree->round, round_bits);
     lw_offset block = span.first + (lw_offset)(lw_leaf(team, tree) >> tree->chain_bits) * LW_TREE_BLOCK;
-    lw_chain own = {block + (lw_offset)(chain << (tree->lane_bits - tree->chain_bits)),
-                    min(block + LW_TREE_BLOCK, span.end), 0};
+    lw_chain_rest own = {block + (lw_offset)(chain << (tree->lane_bits - tree->chain_bits)),
+                         min(block + LW_TREE_BLOCK, span.end), 0};
     return own;
 }
 
-LW_INLINE bool lw_goes_on(const lw_chain *chain) { return chain->column + chain->lane < chain->end; }
+LW_INLINE bool lw_goes_on(const lw_chain_rest *chain) { return chain->column + chain->lane < chain->end; }
 
 /* Moves a cursor from the start of the row to the chain's next run of equally spaced vectors, and counts
  * them. A vector that straddles the end of the innermost axis makes one run for each of its pieces. */
-LW_INLINE int lw_take_run(lw_chain *chain, lw_cursor *cursor, lw_layout_ref layout, const lw_tree *tree)
+LW_INLINE int lw_take_run(lw_chain_rest *chain, lw_cursor *cursor, lw_layout_ref layout, const lw_tree *tree)
 {
     lw_offset start = chain->column + chain->lane;
     lw_offset in_line = lw_extent(layout, LW_COLUMN_SLOT) - lw_advance(cursor, layout, false, start);

@@ -82,7 +82,7 @@ LW_KERNEL void lw_stage(LW_POINTERS LW_LAYOUT_PARAMETER, __global lw_total *part
             bool is_found = false;
             do {
                 LW_REDUCTIONS(LW_START_ROUND)
-                lw_chain chain = lw_own_chain(&team, &tree, span);
+                lw_chain_rest chain = lw_own_chain(&team, &tree, span);
                 while (!joins && has_row && lw_goes_on(&chain)) {
                     lw_cursor cursor = row;
                     lw_offset column = chain.column;
