@@ -127,26 +127,28 @@ static bool screen_function(const subject *s, const block *x, const block y[2], 
     return any;
 }
 
+static bool screen_bits(lw_type type, const block *results, const double *due, int64_t *restrict suspect)
+{
+    uint32_t any = 0;
+    for (int i = 0; i < BLOCK; i++) {
+        float rounded = isnan(due[i]) ? NAN : (float)due[i];
+        uint32_t bits;
+        memcpy(&bits, &rounded, sizeof bits);
+        uint32_t got = type == LW_BOOL ? results->truths[i] : results->bits[i];
+        uint32_t wrong = got ^ (type == LW_F32 ? bits : (uint32_t)(int32_t)rounded);
+        suspect[i] |= wrong;
+        any |= wrong;
+    }
+    return any;
+}
+
 static bool screen_exact(const subject *s, const block *x, const block y[2], int64_t *suspect)
 {
-    double due[BLOCK][2], operands[3] = {0};
-    for (int i = 0; i < BLOCK; i++) {
-        operands[0] = x->values[i];
-        exact_float_result(s->row->info.op, LW_F32, operands, due[i]);
-    }
-    int64_t any = 0;
-    for (int k = 0; k < s->row->info.output_count; k++) {
-        lw_type type = output_type(s, k);
-        for (int i = 0; i < BLOCK; i++) {
-            float rounded = (float)due[i][k];
-            uint32_t bits;
-            memcpy(&bits, &rounded, sizeof bits);
-            suspect[i] |= type == LW_F32    ? y[k].bits[i] != (rounded != rounded ? 0x7fc00000U : bits)
-                          : type == LW_BOOL ? (float)y[k].truths[i] != rounded
-                                            : (int32_t)y[k].bits[i] != due[i][k];
-            any |= suspect[i];
-        }
-    }
+    _Alignas(64) double due[2][BLOCK];
+    exact_f32_results(s->row->info.op, BLOCK, x->values, due[0], due[1]);
+    bool any = false;
+    for (int k = 0; k < s->row->info.output_count; k++)
+        any |= screen_bits(output_type(s, k), &y[k], due[k], suspect);
     return any;
 }
 

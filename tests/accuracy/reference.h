@@ -24,6 +24,9 @@ const function_reference *reference_function(int op, int index);
 bool exact_float_result(int op, lw_type type, const double x[3], double y[2]);
 bool exact_integer_result(int op, lw_type type, const wide_int x[3], wide_int *y);
 
+/* exact_float_result for an array of f32 arguments of a one-argument op. */
+void exact_f32_results(int op, size_t n, const float *x, double *first, double *second);
+
 /* Rounds once to a float type. `y` has two bits more than the type at least, and was rounded towards zero
  * with the ternary value `inexact`. */
 double round_truncated(lw_type type, mpfr_ptr y, int inexact);

@@ -100,7 +100,8 @@ static double split_exponent(double x, double *exponent)
 
 /* The caller rounds to the type. One operation in double, rounded again to 24 bits or fewer, is rounded
  * right. */
-bool exact_float_result(int op, lw_type type, const double x[3], double y[2])
+__attribute__((always_inline)) static inline bool float_result(int op, lw_type type, const double x[3],
+                                                               double y[2])
 {
     double a = x[0], b = x[1], c = x[2];
     lw_type working = type == LW_F64 ? LW_F64 : LW_F32; /* what the steps of a formula are rounded to */
@@ -141,6 +142,31 @@ bool exact_float_result(int op, lw_type type, const double x[3], double y[2])
         ROW(isfinite, isfinite(a) != 0);
     default:
         return false;
+    }
+}
+
+bool exact_float_result(int op, lw_type type, const double x[3], double y[2])
+{
+    return float_result(op, type, x, y);
+}
+
+/* Each op gets a loop of its own, which the compiler can vectorize. */
+void exact_f32_results(int op, size_t n, const float *restrict x, double *restrict first,
+                       double *restrict second)
+{
+    switch (op) {
+#define LW_OP(id, ...)                                            \
+    case id:                                                      \
+        for (size_t i = 0; i < n; i++) {                          \
+            double y[2] = {0};                                    \
+            float_result(id, LW_F32, (const double[3]){x[i]}, y); \
+            first[i] = y[0];                                      \
+            second[i] = y[1];                                     \
+        }                                                         \
+        break;
+#include "ops.def"
+    default:
+        break;
     }
 }
 
