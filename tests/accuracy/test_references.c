@@ -157,6 +157,9 @@ START_TEST(narrow_fma_rounds_once_near_ties)
     for (int batch = 0; batch < (full_mode() ? 3000 : 60); batch++) {
         for (int i = 0; i < BATCH; i++)
             trials[i] = near_a_tie((lw_type)_i, &random);
+        /* 2^-25 + 2^-73: the product's excess over f16's lowest tie and the addend differ in its last bit. */
+        trials[0] = (trial){
+            .in = {bits_of(LW_F32, 7), bits_of(LW_F32, 9586981 * 0x1p-51), bits_of(LW_F32, -0x1.7ffffep-50)}};
         assert_narrow_body(LW_ID_fma, (lw_type)_i, trials);
     }
 }
