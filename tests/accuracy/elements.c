@@ -54,9 +54,10 @@ double value_of(lw_type type, uint64_t bits)
     }
 }
 
-static uint64_t narrow_bits(float_format format, double value)
+static uint64_t narrow_bits(lw_type type, double value)
 {
-    int fraction_bits = format.precision - 1;
+    float_format format = format_of(type);
+    int fraction_bits = type == LW_F16 ? 10 : 7;
     uint64_t infinity = (uint64_t)(2 * format.max_exponent + 1) << fraction_bits;
     uint64_t sign = signbit(value) ? 0x8000 : 0;
     if (isnan(value))
@@ -76,8 +77,8 @@ uint64_t bits_of(lw_type type, double value)
         return isnan(value) ? 0x7ff8000000000000U : (twice){.value = value}.bits;
     if (type == LW_F32)
         return isnan(value) ? 0x7fc00000U : (single){.value = (float)value}.bits;
-    if (lw_is_float(type))
-        return narrow_bits(format_of(type), value);
+    if (lw_is_narrow_float(type))
+        return narrow_bits(type, value);
     return (uint64_t)(wide_int)value & all_bits(type);
 }
 

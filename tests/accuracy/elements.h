@@ -11,7 +11,10 @@ typedef struct float_format {
 
 float_format format_of(lw_type type);
 
-static inline uint64_t all_bits(lw_type type) { return ~(uint64_t)0 >> (64 - 8 * lw_size_of(type)); }
+static inline uint64_t all_bits(lw_type type)
+{
+    return lw_size_of(type) == 8 ? UINT64_MAX : ((uint64_t)1 << 8 * lw_size_of(type)) - 1;
+}
 
 /* Little-endian, as every supported processor is. */
 static inline uint64_t get_element(lw_type type, const void *array, size_t index)

@@ -112,7 +112,9 @@ static bool screen(const block *results, const double *exact, double threshold, 
         *(masks *)&suspect[i] |= wrong;
         any |= wrong;
     }
-    return memcmp(&any, &(masks){0}, sizeof any) != 0;
+    for (int k = 1; k < LANES; k++)
+        any[0] |= any[k];
+    return any[0] != 0;
 }
 
 static bool screen_function(const subject *s, const block *x, const block y[2], double threshold,

@@ -35,7 +35,7 @@ static FILE *open_records(const subject *s, const char *mode)
 static bool parse_record(const subject *s, char *line, record *out)
 {
     enum { TYPE, ERROR, METHOD, COUNT, DIGEST, INPUTS };
-    const char *fields[INPUTS + 3] = {0};
+    const char *fields[INPUTS + 3] = {"", "", "", "", "", "", "", ""};
     char *rest = NULL;
     for (int i = 0; i < INPUTS + s->row->info.input_count; i++) {
         fields[i] = strtok_r(i ? NULL : line, " \n", &rest);
