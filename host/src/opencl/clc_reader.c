@@ -14,8 +14,6 @@ static const lw_clc_file *find(const char *name, size_t length)
     return NULL;
 }
 
-bool lw_clc_exists(const char *name) { return find(name, strlen(name)) != NULL; }
-
 static void include(lw_clc_reader *reader, const char *name, size_t length, bool is_certain);
 
 /* `is_certain` says that no #if can hide this text from the compiler. */

@@ -12,7 +12,5 @@ typedef struct lw_clc_reader {
     bool done[LW_CLC_FILE_LIMIT];
 } lw_clc_reader;
 
-bool lw_clc_exists(const char *name);
-
 /* An unknown name becomes an #error. */
 void lw_clc_read(lw_clc_reader *reader, const char *name);

@@ -44,13 +44,12 @@ static const char *shape_of(int op)
                                     : shapes[lw_op_rows[op].signature];
 }
 
-enum { FILE_NAME_SIZE = 64 };
-
-static const char *file_of(int op, lw_type type, char name[FILE_NAME_SIZE])
+static void read_body(lw_clc_reader *reader, int op, lw_type type)
 {
-    snprintf(name, FILE_NAME_SIZE, "math/%s%s.h", lw_op_rows[lw_op_body(op, type)].file,
+    char name[64];
+    snprintf(name, sizeof name, "math/%s%s.h", lw_op_rows[lw_op_body(op, type)].file,
              lw_is_float(type) ? "" : "_int");
-    return name;
+    lw_clc_read(reader, name);
 }
 
 static bool is_needed(const lw_library_needs *needs, int op, lw_type type)
@@ -61,13 +60,12 @@ static bool is_needed(const lw_library_needs *needs, int op, lw_type type)
 static void write_type(lw_clc_reader *reader, const lw_library_needs *needs, const device_type *type)
 {
     const char *kind = lw_is_float(type->type) ? "float" : lw_is_signed(type->type) ? "int" : "uint";
-    char name[FILE_NAME_SIZE];
     fprintf(reader->out, "#if %s\n", type->condition);
     if (type->type == LW_F16)
         lw_clc_read(reader, "math/narrow.h");
     for (int op = 0; op < LW_OP_ID_LIMIT; op++)
         if (is_needed(needs, op, type->type))
-            lw_clc_read(reader, file_of(op, type->type, name));
+            read_body(reader, op, type->type);
     fputs("#line 1 \"overloads\"\n", reader->out);
     for (int op = 0; op < LW_OP_ID_LIMIT; op++)
         if (is_needed(needs, op, type->type))
@@ -123,16 +121,12 @@ void lw_write_library_part(FILE *out, const lw_library_needs *needs)
 void lw_write_library(FILE *out)
 {
     lw_library_needs needs = {0};
-    char name[FILE_NAME_SIZE];
     for (int op = 0; op < LW_FIRST_INTERNAL_OP; op++) {
         const lw_op_row *row = &lw_op_rows[op];
         if (!row->file)
             continue;
         /* OpenCL has no vectors of bool, so an op on bools alone takes a uint that is 0 or 1. */
         needs.types[op] = row->info.types == 1U << LW_BOOL ? 1U << LW_U32 : row->info.types;
-        for (lw_type type = LW_BOOL; type <= LW_F64; type++)
-            if (!lw_clc_exists(file_of(op, type, name)))
-                needs.types[op] &= ~(1U << type);
     }
     fputs("#ifndef LW_DEVICE_LIBRARY\n#define LW_DEVICE_LIBRARY\n", out);
     lw_write_library_part(out, &needs);
