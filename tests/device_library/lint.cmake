@@ -1,0 +1,27 @@
+# clang finds nothing to warn of in the whole library, and every name that it leaves behind has our prefix.
+include(${ROOT}/tests/support/script.cmake)
+require_program(clang clang clang-15 clang)
+
+set(compile ${clang} -x cl -cl-std=CL1.2 -target spir64)
+set(check -fsyntax-only -Wall -Wextra -Wshadow -pedantic -Werror)
+
+# A desktop CPU, and a phone GPU on which any double is an error.
+run(${compile} ${check} -DLW_NATIVE_WIDTH=8 -DLW_SOFT_DIVIDE=0 ${LIBRARY})
+run(${compile} ${check} -Xclang -cl-ext=-cl_khr_fp64,-cl_khr_fp16 ${LIBRARY})
+
+function(expect_prefixed names)
+    if(NOT names MATCHES "lw_")
+        message(FATAL_ERROR "None of the library's names were found")
+    endif()
+    list(FILTER names EXCLUDE REGEX "[ *](lw_|LW_|_CLC_)[A-Za-z0-9_]*$")
+    if(names)
+        list(REMOVE_DUPLICATES names)
+        message(FATAL_ERROR "These could clash with a user's names: ${names}")
+    endif()
+endfunction()
+
+file(READ ${LIBRARY} text)
+string(REGEX MATCHALL "\n#define [A-Za-z0-9_]+" macros "${text}")
+expect_prefixed("${macros}")
+string(REGEX MATCHALL "\n(LW_INLINE|LW_COLD|LW_TABLE|static|typedef|enum) [A-Za-z0-9_ *]*[A-Za-z0-9_]" declared "${text}")
+expect_prefixed("${declared}")

@@ -1,0 +1,25 @@
+# What the tests that are CMake scripts share.
+cmake_minimum_required(VERSION 3.18)
+
+# Runs a command that must succeed, and leaves what it printed in `output`.
+function(run)
+    execute_process(COMMAND ${ARGN} RESULT_VARIABLE status OUTPUT_VARIABLE printed ERROR_VARIABLE errors)
+    if(NOT status EQUAL 0)
+        list(JOIN ARGN " " command)
+        message(FATAL_ERROR "${command}\nfailed (${status}):\n${printed}${errors}")
+    endif()
+    set(output "${printed}" PARENT_SCOPE)
+endfunction()
+
+# Ends the script with a visible skip, or with a failure under LANEWISE_TEST_REQUIRE_ALL, unless it finds one
+# of the names.
+macro(require_program variable package)
+    find_program(${variable} NAMES ${ARGN})
+    if(NOT ${variable})
+        if(DEFINED ENV{LANEWISE_TEST_REQUIRE_ALL})
+            message(FATAL_ERROR "cannot be skipped here: install ${package}")
+        endif()
+        message("SKIPPED: install ${package}")
+        return()
+    endif()
+endmacro()
