@@ -1,0 +1,12 @@
+# Each instruction set that this processor runs gives the committed digests.
+include(${CMAKE_CURRENT_LIST_DIR}/compare.cmake)
+
+run(${PROGRAM})
+string(REGEX MATCHALL "[^\n]+" instruction_sets "${output}")
+if(NOT "scalar" IN_LIST instruction_sets)
+    message(FATAL_ERROR "scalar is not among: ${output}")
+endif()
+foreach(name IN LISTS instruction_sets)
+    run(${PROGRAM} ${name})
+    expect_committed(${name} "${output}")
+endforeach()
