@@ -1,0 +1,11 @@
+add_library(cpu_test_support STATIC arrays.c naive.c ../accuracy/elements.c)
+lanewise_target(cpu_test_support)
+target_link_libraries(cpu_test_support PUBLIC test_support)
+
+foreach(name plain partial device)
+    lanewise_test(cpu_${name} SOURCES ${name}.c LIBRARIES cpu_test_support)
+endforeach()
+foreach(name reductions executor threads)
+    lanewise_test(cpu_${name} SOURCES ${name}.c LIBRARIES cpu_test_support LABELS threads)
+endforeach()
+target_link_options(test_cpu_threads PRIVATE -Wl,--wrap=pthread_create)

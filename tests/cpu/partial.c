@@ -1,0 +1,76 @@
+#include "cpu/arrays.h"
+#include "cpu/naive.h"
+#include "support/random.h"
+#include <lanewise/partial.h>
+#include <stdlib.h>
+
+enum { MOST_PARTS = 9, ROOM = 1001 }; /* odd, so that most parts are not aligned */
+
+/* Cuts x at random multiples of the split size, and joins the parts in a random grouping. */
+static uint64_t sum_in_parts(lw_type type, size_t n, const char *x, uint64_t seed)
+{
+    static char parts[MOST_PARTS][ROOM];
+    int count = 1 + random_below(&seed, MOST_PARTS);
+    for (size_t i = 0, first = 0, end; i < (size_t)count; i++, first = end) {
+        end = first + (size_t)random_below(&seed, 12) * lw_partial_split();
+        end = end > n || i + 1 == (size_t)count ? n : end;
+        assert_ok(lw_partial_sum(type, first, end - first, x + first * lw_size_of(type), parts[i]));
+    }
+    for (; count > 1; count--) {
+        int left = random_below(&seed, count - 1);
+        assert_ok(lw_partial_join(parts[left], parts[left + 1], parts[left + 1]));
+        memmove(parts[left], parts[left + 1], (size_t)(count - left - 1) * ROOM);
+    }
+    uint64_t sum = 0;
+    assert_ok(lw_partial_total(parts[0], type, n, &sum));
+    return sum;
+}
+
+START_TEST(any_split_and_grouping_gives_the_bits_of_the_whole_sum)
+{
+    static const size_t lengths[] = {0, 1, 1024, 5000, 32768, 47111};
+    lw_type type = (lw_type)_i;
+    ck_assert_uint_le(lw_partial_size(), ROOM);
+    for (size_t k = 0; k < COUNT(lengths); k++) {
+        char *x = new_ordinary(type, lengths[k], k);
+        uint64_t expected = naive_reduce(LW_OP_SUM, type, lengths[k], x);
+        for (uint64_t seed = 0; seed < 30; seed++)
+            ck_assert_uint_eq(sum_in_parts(type, lengths[k], x, seed), expected);
+        free(x);
+    }
+}
+END_TEST
+
+START_TEST(misuse_is_refused_and_writes_nothing)
+{
+    size_t split = lw_partial_split();
+    float *x = new_ordinary(LW_F32, 2 * split, 1), sum = 5;
+    char head[ROOM], third[ROOM], wide[ROOM], untouched[ROOM] = {0};
+    assert_ok(lw_partial_sum(LW_F32, 0, split, x, head));
+    assert_ok(lw_partial_sum(LW_F32, 2 * split, split, x, third));
+    assert_ok(lw_partial_sum(LW_F64, split, 1, &(double){1}, wide));
+
+    assert_fails(lw_partial_sum(LW_I32, 0, 1, x, untouched), LW_ERR_TYPE, "f32");
+    assert_fails(lw_partial_sum(LW_F32, 7, 1, x, untouched), LW_ERR_ARGUMENT, "multiple");
+    assert_fails(lw_partial_sum(LW_F32, 0, 1, NULL, untouched), LW_ERR_ARGUMENT, "null");
+    assert_fails(lw_partial_sum(LW_F32, -(uint64_t)split, 1, x, untouched), LW_ERR_SHAPE, "2^63");
+    assert_fails(lw_partial_join(head, third, untouched), LW_ERR_ARGUMENT, "neighbours");
+    assert_fails(lw_partial_join(third, head, untouched), LW_ERR_ARGUMENT, "in order");
+    assert_fails(lw_partial_join(head, wide, untouched), LW_ERR_TYPE, "f64");
+    assert_fails(lw_partial_join(head, untouched, untouched), LW_ERR_ARGUMENT, "not a partial sum");
+    assert_fails(lw_partial_total(head, LW_F32, 2 * split, &sum), LW_ERR_ARGUMENT, "covers");
+    assert_fails(lw_partial_total(third, LW_F32, 3 * split, &sum), LW_ERR_ARGUMENT, "covers");
+    assert_fails(lw_partial_total(head, LW_F64, split, &sum), LW_ERR_TYPE, "f32");
+    ck_assert(sum == 5 && lw_is_zero_i8(ROOM, (int8_t *)untouched));
+    free(x);
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    Suite *suite = suite_create("cpu_partial");
+    TCase *c = add_case(suite, "partial");
+    tcase_add_loop_test(c, any_split_and_grouping_gives_the_bits_of_the_whole_sum, LW_F16, LW_TYPE_LIMIT);
+    tcase_add_test(c, misuse_is_refused_and_writes_nothing);
+    return suite;
+}

@@ -1,0 +1,150 @@
+/* A row reduces to the same bits alone, in a batch or as a column, on any number of threads. */
+#include "base/op_table.h"
+#include "cpu/arrays.h"
+#include "cpu/naive.h"
+#include <stdlib.h>
+
+typedef struct matrix {
+    int64_t rows, length;
+} matrix;
+
+/* Tiny, short and long rows, in groups that are whole, ragged, and few enough for threads to split rows. */
+static const matrix matrices[] = {{3, 0},    {1500, 1},   {2111, 3},  {700, 7},  {300, 16},
+                                  {67, 37},  {33, 130},   {1100, 70}, {5, 1024}, {70, 1031},
+                                  {3, 4099}, {2, 200003}, {1, 600011}};
+
+typedef enum layout { AS_ROWS, AS_COLUMNS, SPACED_AND_REVERSED, LAYOUT_COUNT } layout;
+
+/* The same matrix in memory that ends at a guard. */
+static lw_array lay_out(layout how, lw_type type, matrix m, const void *x, guarded memory)
+{
+    int64_t count = m.rows * m.length, size = (int64_t)lw_size_of(type);
+    lw_array view = lw_array_2d(type, memory.end - count * size, m.rows, m.length);
+    if (how == AS_COLUMNS) {
+        view.strides[0] = 1;
+        view.strides[1] = m.rows;
+    } else if (how == SPACED_AND_REVERSED) {
+        view.data = memory.end - size;
+        view.strides[0] = -2 * m.length - 1;
+        view.strides[1] = -2;
+    }
+    for (int64_t i = 0; i < m.rows; i++)
+        for (int64_t j = 0; j < m.length; j++)
+            put_element(type, (char *)view.data + (i * view.strides[0] + j * view.strides[1]) * size, 0,
+                        get_element(type, x, (size_t)(i * m.length + j)));
+    return view;
+}
+
+static void check_op(lw_device *const *devices, lw_op op, matrix m, const char *x, const lw_array *views)
+{
+    lw_type type = views[0].type, result = lw_op_output_type(&lw_op_rows[op], type, 0);
+    size_t rows = (size_t)m.rows, length = (size_t)m.length, bytes = rows * lw_size_of(result);
+    void *expected = malloc(bytes), *got = malloc(bytes);
+    for (size_t row = 0; row < rows; row++)
+        put_element(result, expected, row,
+                    naive_reduce(op, type, length, x + row * length * lw_size_of(type)));
+    lw_array out = lw_array_1d(result, got, m.rows);
+    for (int d = 0; devices[d]; d++)
+        for (layout how = 0; how < LAYOUT_COUNT; how++) {
+            memset(got, 0x5a, bytes);
+            expect(lw_reduce(devices[d], op, &views[how], (int[]){1}, 1, false, &out, NULL) == LW_OK, "%s",
+                   lw_last_error());
+            expect(memcmp(got, expected, bytes) == 0, "%s of %zu x %zu %s in layout %d on device %d",
+                   lw_op_rows[op].info.name, rows, length, lw_type_name(type), how, d);
+        }
+    free(expected);
+    free(got);
+}
+
+static void check_matrix(lw_device *const *devices, lw_type type, matrix m, bool awkward)
+{
+    size_t count = (size_t)(m.rows * m.length), length = (size_t)m.length;
+    char *x = new_ordinary(type, count, count);
+    for (size_t row = 0; awkward && row < (size_t)m.rows; row++)
+        fill_awkward(type, length, x + row * length * lw_size_of(type), row + length, row % 2);
+    guarded memory[LAYOUT_COUNT];
+    lw_array views[LAYOUT_COUNT];
+    for (layout how = 0; how < LAYOUT_COUNT; how++) {
+        memory[how] = guarded_alloc((2 * count + (size_t)m.rows) * lw_size_of(type));
+        views[how] = lay_out(how, type, m, x, memory[how]);
+    }
+    for (lw_op op = awkward ? LW_OP_MIN : LW_OP_SUM; op <= (awkward ? LW_OP_IS_ZERO : LW_OP_ARGMAX); op++)
+        if (length > 0 || op < LW_OP_MIN || op > LW_OP_ARGMAX)
+            check_op(devices, op, m, x, views);
+    for (layout how = 0; how < LAYOUT_COUNT; how++)
+        guarded_free(memory[how]);
+    free(x);
+}
+
+START_TEST(every_layout_and_thread_count_follows_the_definition)
+{
+    static const lw_type types[] = {LW_F32, LW_F64, LW_F16, LW_I8, LW_U32, LW_I64};
+    static const int threads[] = {3, 1, 8, 2};
+    matrix m = matrices[_i];
+    lw_device *devices[COUNT(threads) + 1] = {0};
+    for (size_t d = 0; d < COUNT(threads); d++)
+        devices[d] = open_test_cpu(cpu_selector_at(d) ? cpu_selector_at(d) : "cpu", threads[d]);
+    size_t type_count = m.rows * m.length < 100000 || full_mode() ? COUNT(types) : 1;
+    for (size_t t = 0; t < type_count; t++) {
+        check_matrix(devices, types[t], m, false);
+        check_matrix(devices, types[t], m, true);
+    }
+    for (size_t d = 0; devices[d]; d++)
+        lw_device_close(devices[d]);
+}
+END_TEST
+
+START_TEST(blocks_run_on_through_reduced_axes_that_do_not_merge)
+{
+    enum { A = 37, KEPT = 5, B = 101 };
+    float *x = new_ordinary(LW_F32, (size_t)A * KEPT * B, 1), row[A * B], sums[KEPT];
+    lw_device *device = open_test_cpu("cpu", 2);
+    lw_array in = lw_array_nd(LW_F32, x, 3, (int64_t[]){A, KEPT, B}), out = lw_array_1d(LW_F32, sums, KEPT);
+    assert_ok(lw_reduce(device, LW_OP_SUM, &in, (int[]){0, 2}, 2, false, &out, NULL));
+    for (size_t k = 0; k < KEPT; k++) {
+        for (size_t a = 0; a < A; a++)
+            memcpy(row + a * B, x + (a * KEPT + k) * B, B * sizeof *x);
+        ck_assert_uint_eq(get_element(LW_F32, sums, k), naive_reduce(LW_OP_SUM, LW_F32, COUNT(row), row));
+    }
+    lw_device_close(device);
+    free(x);
+}
+END_TEST
+
+/* Most of the array is not mapped. */
+START_TEST(is_zero_stops_soon_after_a_value_that_is_not)
+{
+    guarded memory = guarded_alloc(1 << 16);
+    memory.start[9] = 1;
+    lw_device *device = open_test_cpu("cpu", _i);
+    bool is_zero = true;
+    lw_array in = lw_array_1d(LW_F32, memory.start, 1 << 24), out = lw_scalar(LW_BOOL, &is_zero);
+    assert_ok(lw_apply(device, LW_OP_IS_ZERO, &in, 1, &out, 1, NULL));
+    ck_assert(!is_zero);
+    lw_device_close(device);
+    guarded_free(memory);
+}
+END_TEST
+
+START_TEST(counts_go_beyond_32_bits)
+{
+    uint64_t one = 1, sum = 0;
+    lw_device *device = open_test_cpu("cpu", 0);
+    lw_array in = lw_array_1d(LW_U64, &one, 4294967301), out = lw_scalar(LW_U64, &sum);
+    in.strides[0] = 0;
+    assert_ok(lw_apply(device, LW_OP_SUM, &in, 1, &out, 1, NULL));
+    ck_assert_uint_eq(sum, 4294967301);
+    lw_device_close(device);
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    Suite *suite = suite_create("cpu_reductions");
+    TCase *c = add_case(suite, "reductions");
+    tcase_add_loop_test(c, every_layout_and_thread_count_follows_the_definition, 0, COUNT(matrices));
+    tcase_add_test(c, blocks_run_on_through_reduced_axes_that_do_not_merge);
+    tcase_add_loop_test(c, is_zero_stops_soon_after_a_value_that_is_not, 1, 3);
+    tcase_add_test(c, counts_go_beyond_32_bits);
+    return suite;
+}
