@@ -1,0 +1,1 @@
+lanewise_benchmark(arrays arrays.c streaming.c)

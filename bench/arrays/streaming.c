@@ -1,0 +1,32 @@
+#include "arrays/streaming.h"
+
+/* The compiler vectorizes these loops, as widely as the processor allows. */
+#if defined(__x86_64__)
+#define WIDEST __attribute__((target_clones("avx512f", "avx2", "default")))
+#else
+#define WIDEST
+#endif
+
+WIDEST static void stream_part(void *context, size_t part)
+{
+    const streaming *s = context;
+    const uint32_t *a = s->a, *b = s->b;
+    uint32_t *y = s->y, total = 0;
+    size_t first = s->n / s->threads * part, end = part + 1 == s->threads ? s->n : first + s->n / s->threads;
+    if (!y)
+        for (size_t i = first; i < end; i++)
+            total += a[i];
+    else if (!b)
+        for (size_t i = first; i < end; i++)
+            y[i] = a[i] + 1;
+    else
+        for (size_t i = first; i < end; i++)
+            y[i] = a[i] + b[i];
+    __asm__ volatile("" : : "r"(total));
+}
+
+void run_streaming(void *context)
+{
+    streaming *s = context;
+    lw_pool_run(s->pool, s->threads, stream_part, s);
+}
