@@ -1,0 +1,158 @@
+/* Wrong programs and wrong bindings are refused with their cause, and limits are refused quickly. */
+#include "fixture.h"
+#include "repeat.h"
+#include <pthread.h>
+#include <stdlib.h>
+
+static const struct {
+    const char *text;
+    lw_status status;
+    const char *message;
+} wrong_programs[] = {
+    {"", LW_ERR_PROGRAM, "line 1, column 1: expected an expression"},
+    {"y = x +\nz = 1", LW_ERR_PROGRAM, "line 1, column 8: expected an expression before the end of the line"},
+    {"y = 1\r\nz = sqtr(x)", LW_ERR_PROGRAM,
+     "line 2, column 5: unknown function 'sqtr'; did you mean 'sqrt'?"},
+    {"arctan2(x, x)", LW_ERR_PROGRAM, "did you mean 'atan2'?"},
+    {"chain(x, x)", LW_ERR_PROGRAM, "unknown function 'chain'"},
+    {"(x + 1", LW_ERR_PROGRAM, "column 7: expected ')'"},
+    {"x + 1)", LW_ERR_PROGRAM, "column 6: expected an operator"},
+    {"2x", LW_ERR_PROGRAM, "2x is not a number"},
+    {"0x", LW_ERR_PROGRAM, "0x is not a number"},
+    {"1.2.3", LW_ERR_PROGRAM, "1.2.3 is not a number"},
+    {"18446744073709551616", LW_ERR_PROGRAM, "does not fit in 64 bits"},
+    {"x $ 1", LW_ERR_PROGRAM, "column 3: unexpected character '$'"},
+    {"x \xe2\x88\x92 1", LW_ERR_PROGRAM, "byte 0xe2"},
+    {"np.exp(x)", LW_ERR_PROGRAM, "by its name alone"},
+    {"x[0]", LW_ERR_PROGRAM, "no indexing"},
+    {"0 < x < 1", LW_ERR_PROGRAM, "column 7: comparisons do not chain"},
+    {"x > 0 and x < 1", LW_ERR_PROGRAM, "'and' does not work on arrays"},
+    {"exp(x, x)", LW_ERR_PROGRAM, "exp takes 1 argument, not 2"},
+    {"max(x, 0)", LW_ERR_PROGRAM, "maximum and minimum"},
+    {"exp(x, axis=0)", LW_ERR_PROGRAM, "exp has no keyword 'axis'"},
+    {"sum(x, keepdim=true)", LW_ERR_PROGRAM, "it takes axis and keepdims"},
+    {"sum(x, axis=0, axis=0)", LW_ERR_PROGRAM, "given twice"},
+    {"sum(x, axis=0.5)", LW_ERR_PROGRAM, "expected an integer axis"},
+    {"frexp(x)", LW_ERR_PROGRAM, "two results"},
+    {"m, e = frexp(x) + 1", LW_ERR_PROGRAM, "two results"},
+    {"a, b = x", LW_ERR_PROGRAM, "2 names are assigned 1 value"},
+    {"x; x", LW_ERR_PROGRAM, "only the last statement"},
+    {"pi = 3", LW_ERR_PROGRAM, "only a name can be assigned"},
+    {"grad(x, x + 1)", LW_ERR_PROGRAM, "must be a name"},
+    {"total = x\ntotl + 1", LW_ERR_ARGUMENT,
+     "line 2, column 1: the input 'totl' is not bound; the nearest known name is 'total'"},
+    {"1", LW_ERR_ARGUMENT, "no input named 'x'"},
+    {"y = x\ny & 1", LW_ERR_TYPE, "line 2, column 3: bitwise_and takes integers, not f32"},
+    {"(x > 0) + (x > 1)", LW_ERR_TYPE, "add does not take bool"},
+    {"u64(x) + i8(x)", LW_ERR_TYPE, "u64 and a signed integer"},
+    {"u8(x) + 256", LW_ERR_TYPE, "the literal 256 does not fit in u8"},
+    {"i8(x) < -129", LW_ERR_TYPE, "the literal -129 does not fit in i8"},
+    {"ldexp(x, x)", LW_ERR_TYPE, "the exponent must be an integer"},
+    {"n = i32(x); grad(n * x, n)", LW_ERR_TYPE, "grad needs a float"},
+    {"sum(x, axis=1)", LW_ERR_SHAPE, "sum: axis 1 is out of range for shape (2,)"},
+    {"sum(x, axis=(0, -1))", LW_ERR_SHAPE, "repeated"},
+};
+
+START_TEST(a_wrong_program_gets_its_place_and_cause)
+{
+    lw_array result;
+    assert_fails(try_evaluate(cpu, wrong_programs[_i].text, INPUTS(F32S("x", 1, 2)), &result),
+                 wrong_programs[_i].status, wrong_programs[_i].message);
+}
+END_TEST
+
+START_TEST(wrong_bindings_are_refused_before_anything_is_written)
+{
+    float y[2] = {7, 7};
+    lw_binding a = F32S("a", 1, 2), b = F32S("b", 1, 2), out = {"y", lw_array_1d(LW_F32, y, 2)};
+    lw_program *p;
+    assert_ok(lw_program_compile(cpu, "y = a + b; least = min(b)", &p));
+    assert_fails(lw_program_run(p, INPUTS(a), &out, 1, NULL), LW_ERR_ARGUMENT,
+                 "column 9: the input 'b' is not bound");
+    assert_fails(lw_program_run(p, INPUTS(a, b, a), &out, 1, NULL), LW_ERR_ARGUMENT, "'a' is bound twice");
+    assert_fails(lw_program_run(p, INPUTS(a, b, F32S("c", 1)), &out, 1, NULL), LW_ERR_ARGUMENT,
+                 "no input named 'c'");
+    assert_fails(lw_program_run(p, INPUTS(a, b), INPUTS(out, out), NULL), LW_ERR_ARGUMENT,
+                 "'y' is bound twice");
+    assert_fails(lw_program_run(p, INPUTS(a, b), INPUTS(out, F32S("laest", 1)), NULL), LW_ERR_ARGUMENT,
+                 "did you mean 'least'?");
+    assert_fails(lw_program_run(p, INPUTS(a, b), NO_INPUTS, NULL), LW_ERR_ARGUMENT, "no output");
+    assert_fails(lw_program_run(p, INPUTS(a, F32S("b", 1, 2, 3)), &out, 1, NULL), LW_ERR_SHAPE,
+                 "add: shapes (2,) and (3,) do not broadcast");
+    assert_fails(lw_program_run(p, INPUTS(a, b), INPUTS(out, F32S("least", 1)), NULL), LW_ERR_SHAPE,
+                 "'least' has shape (1,), but its result has shape ()");
+    assert_fails(lw_program_run(p, INPUTS(a, {"b", lw_array_1d(LW_F32, NULL, 2)}), &out, 1, NULL),
+                 LW_ERR_ARGUMENT, "input 'b': its data pointer is null");
+    assert_fails(lw_program_run(p, INPUTS(a, b), INPUTS(out, {"least", lw_scalar(LW_F32, y + 1)}), NULL),
+                 LW_ERR_ARGUMENT, "outputs must be apart");
+    assert_fails(lw_program_run(p, INPUTS(a, {"b", lw_array_1d(LW_F32, NULL, 0)}),
+                                INPUTS({"least", lw_scalar(LW_F32, y)}), NULL),
+                 LW_ERR_SHAPE, "min of no elements");
+    ck_assert(y[0] == 7 && y[1] == 7);
+    lw_program_release(p);
+}
+END_TEST
+
+START_TEST(the_value_of_a_named_literal_is_never_code)
+{
+    lw_program *p;
+    assert_fails(lw_program_compile_with_literals(cpu, "k", &(lw_literal){"k", "1 + 1"}, 1, &p),
+                 LW_ERR_ARGUMENT, "is not a number");
+    assert_fails(lw_program_compile_with_literals(cpu, "k", &(lw_literal){"k = 2; j", "1"}, 1, &p),
+                 LW_ERR_ARGUMENT, "cannot be the name");
+    assert_fails(lw_program_compile_with_literals(cpu, "k", &(lw_literal){"j", "1"}, 1, &p), LW_ERR_ARGUMENT,
+                 "no input named 'j'");
+    ck_assert_ptr_null(p);
+}
+END_TEST
+
+static const struct {
+    const char *start, *middle;
+    int count;
+    const char *end, *message;
+} huge_programs[] = {
+    {"", "(", 500000, "x", "nest deeper than the limit"},
+    {"", "-", 500000, "x", "nest deeper than the limit"},
+    {"", "exp(", 100000, "x", "nest deeper than the limit"},
+    {"", "x ** ", 100000, "x", "nest deeper than the limit"},
+    {"x", " ", 1 << 20, "", "longer than the limit"},
+    {"x", "+x", 200000, "", "more values than the limit"},
+    {"x", "+a%1$d", 300, "", "more inputs than the limit"},
+    {"y = tan(x) * exp(x)", "; y = grad(y * y, x)", 40, "", "gradients expanded"},
+};
+
+static void *refuse_huge_program(void *index)
+{
+    int i = *(int *)index;
+    char *text =
+        repeat(huge_programs[i].start, huge_programs[i].middle, huge_programs[i].count, huge_programs[i].end);
+    lw_array result;
+    assert_fails(try_evaluate(cpu, text, INPUTS(F32S("x", 1)), &result), LW_ERR_UNSUPPORTED,
+                 huge_programs[i].message);
+    free(text);
+    return NULL;
+}
+
+START_TEST(a_program_beyond_a_limit_is_refused_even_on_a_small_stack)
+{
+    pthread_attr_t small;
+    pthread_t thread;
+    pthread_attr_init(&small);
+    pthread_attr_setstacksize(&small, 512 << 10);
+    ck_assert_int_eq(pthread_create(&thread, &small, refuse_huge_program, &_i), 0);
+    pthread_join(thread, NULL);
+    pthread_attr_destroy(&small);
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    Suite *suite = suite_create("program errors");
+    TCase *tests = add_case_on_cpu(suite, "errors");
+    tcase_add_loop_test(tests, a_wrong_program_gets_its_place_and_cause, 0, LENGTH(wrong_programs));
+    tcase_add_test(tests, wrong_bindings_are_refused_before_anything_is_written);
+    tcase_add_test(tests, the_value_of_a_named_literal_is_never_code);
+    tcase_add_loop_test(tests, a_program_beyond_a_limit_is_refused_even_on_a_small_stack, 0,
+                        LENGTH(huge_programs));
+    return suite;
+}

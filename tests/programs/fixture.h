@@ -1,0 +1,15 @@
+/* A CPU device for each test of a suite. */
+#pragma once
+#include "support/evaluate.h"
+
+static lw_device *cpu;
+
+static void open_cpu(void) { cpu = open_test_cpu("cpu", 1); }
+static void close_cpu(void) { lw_device_close(cpu); }
+
+static TCase *add_case_on_cpu(Suite *suite, const char *name)
+{
+    TCase *test_case = add_case(suite, name);
+    tcase_add_checked_fixture(test_case, open_cpu, close_cpu);
+    return test_case;
+}
