@@ -23,46 +23,46 @@ LW_INLINE vfloat lw_sincos_reduced(vfloat x, vint n, vfloat head, vfloat low, vf
     return v_xor_bits(v_select(even, sin_r, cos_r), vi_and(vi_xor(quadrant, v_bits(x)), sign_bit));
 }
 
-/* Sets both results, and returns the lanes where they are right. */
-LW_INLINE vmask lw_sincos_usual(vfloat x, vfloat *sine, vfloat *cosine)
+/* The hot path's reduction of x >= 0, in the terms of lw_sincos_reduced. Returns the lanes where it holds. */
+LW_INLINE vmask lw_sincos_reduce(vfloat x, vint *quadrant, vfloat *head, vfloat *low, vfloat *r, vfloat *s)
 {
 #if LW_LANE_BITS == 32
-    vfloat r, low, s;
-    vint quadrant = lw_reduce_angle_near(v_abs(x), &r, &low, &s);
-    *sine = lw_sincos_reduced(x, quadrant, r, low, r, s, cosine);
-    return lw_angle_is_near(v_abs(x));
+    *quadrant = lw_reduce_angle_near(x, r, low, s);
+    *head = *r;
+    return lw_angle_is_near(x);
 #else
     /* f64 can stop at the second part of pi/2, with low = -n*P2. While 2*|low| is at most 2^-29 and at most
      * s, its square and its rounding error are negligible. That leaves out angles above 2.3e7, and those next
      * to a multiple of pi/2: about one in 10^5 at 2^20. */
-    vint quadrant;
-    vfloat n, head = lw_first_remainder(v_abs(x), &n, &quadrant);
-    vfloat low = v_mul(n, v_splat(-LW_HALF_PI_2_f64)), twice = v_mul(n, v_splat(2 * LW_HALF_PI_2_f64));
-    vfloat s = v_fms(head, head, v_mul(head, twice));
-    *sine = lw_sincos_reduced(x, quadrant, head, low, v_add(head, low), s, cosine);
-    return v_less_equal(twice, v_min(v_splat(0x1p-29), s));
+    vfloat n;
+    *head = lw_first_remainder(x, &n, quadrant);
+    *low = v_mul(n, v_splat(-LW_HALF_PI_2_f64));
+    *r = v_add(*head, *low);
+    vfloat twice = v_mul(n, v_splat(2 * LW_HALF_PI_2_f64));
+    *s = v_fms(*head, *head, v_mul(*head, twice));
+    return v_less_equal(twice, v_min(v_splat(0x1p-29), *s));
 #endif
 }
 
 LW_COLD vfloat lw_sincos_unusual(vfloat x, vfloat *cosine)
 {
-    vfloat r, low, s;
-    vint n = lw_reduce_angle(v_abs(x), &r, &low, &s);
-    vfloat sine = lw_sincos_reduced(x, n, r, low, r, s, cosine);
-#if LW_LANE_BITS == 64
-    vfloat usual_sine, usual_cosine;
-    vmask usual = lw_sincos_usual(x, &usual_sine, &usual_cosine);
-    sine = v_select(usual, usual_sine, sine);
-    *cosine = v_select(usual, usual_cosine, *cosine);
-#endif
+    vfloat head, low, r, s, full_r, full_low, full_s;
+    vint n, full_n = lw_reduce_angle(v_abs(x), &full_r, &full_low, &full_s);
+    vmask usual = lw_sincos_reduce(v_abs(x), &n, &head, &low, &r, &s);
+    vfloat sine = lw_sincos_reduced(x, full_n, v_select(usual, head, full_r), v_select(usual, low, full_low),
+                                    v_select(usual, r, full_r), v_select(usual, s, full_s), cosine);
     *cosine = lw_if_finite_angle(x, *cosine);
     return lw_if_finite_angle(x, sine);
 }
 
 LW_INLINE vfloat lw_sincos_float(vfloat x, vfloat *cosine)
 {
-    vfloat sine;
-    if (LW_UNLIKELY(!vm_all(lw_sincos_usual(x, &sine, cosine)))) {
+    vint n;
+    vfloat head, low, r, s;
+    vmask usual = lw_sincos_reduce(v_abs(x), &n, &head, &low, &r, &s);
+    /* With the polynomials ahead of the test, gcc makes a loop that is up to a fifth faster. */
+    vfloat sine = lw_sincos_reduced(x, n, head, low, r, s, cosine);
+    if (LW_UNLIKELY(!vm_all(usual))) {
         /* Passing `cosine` on would keep it in memory on the hot path too. */
         vfloat unusual_cosine;
         sine = lw_sincos_unusual(x, &unusual_cosine);
