@@ -35,6 +35,7 @@ class Usage(CommandTest):
             (["eval", "1", "-o"], "needs a value"), (["eval", "1", "--threads", "0"], "whole number"),
             (["eval", "a, b = 1, 2", "-o", "a.npy"], "several names"), (["ops", "exp"], "no argument"),
             (["eval", "a, b = 1, 2", "-o", "a=x.npy", "-o", "b=x.npy"], "two outputs"),
+            (["check", "--op", "expp"], "unknown op"),
         ]:
             self.assert_refused(arguments, cause, status=2)
 
@@ -46,7 +47,7 @@ class Usage(CommandTest):
             self.assert_refused(["eval", *arguments, "-o", "out.npy"], cause)
 
     def test_every_command_has_help(self):
-        for command in ["devices", "ops", "eval", "bench"]:
+        for command in ["devices", "ops", "eval", "check", "bench"]:
             self.assertIn(f"lanewise {command}", self.output_of("--help"))
             self.assertIn(f"Usage: lanewise {command}", self.output_of(command, "--help"))
 

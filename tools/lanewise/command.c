@@ -14,7 +14,7 @@ void complain(const char *format, ...)
 
 exit_status report(lw_status status)
 {
-    return status == LW_OK ? SUCCESS : fail(FAILURE, "%s", lw_last_error());
+    return status == LW_OK ? SUCCESS : fail_with(FAILURE, "%s", lw_last_error());
 }
 
 exit_status open_device(const arguments *given, const char *selector, lw_device **device)

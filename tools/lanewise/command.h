@@ -21,12 +21,13 @@ typedef struct arguments {
 exit_status run_devices(arguments *given);
 exit_status run_ops(arguments *given);
 exit_status run_eval(arguments *given);
+exit_status run_check(arguments *given);
 exit_status run_bench(arguments *given);
 
 /* Prints "lanewise: " and the message to standard error. */
 void complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-#define fail(status, ...) (complain(__VA_ARGS__), (status))
+#define fail_with(status, ...) (complain(__VA_ARGS__), (status))
 
 /* The exit status for a library call, after printing its error. */
 exit_status report(lw_status status);

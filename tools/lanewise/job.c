@@ -47,8 +47,8 @@ static exit_status read_list(lw_device *cpu, const char *name, const char *text,
         bool is_missing = end == at;
         end += strspn(end, " ");
         if (is_missing || (end != last && *end != ','))
-            return fail(WRONG_USAGE, "%s: item %lld of the list, '%.*s', is not a number", name,
-                        (long long)count, (int)strcspn(at, ","), at);
+            return fail_with(WRONG_USAGE, "%s: item %lld of the list, '%.*s', is not a number", name,
+                             (long long)count, (int)strcspn(at, ","), at);
     }
     array->shape[0] = count;
     return SUCCESS;
@@ -58,9 +58,9 @@ static exit_status read_file(lw_device *cpu, const char *name, const char *path,
 {
     FILE *file = fopen(path, "rb");
     if (!file)
-        return fail(FAILURE, "%s: cannot open %s: %s%s", name, path, strerror(errno),
-                    strstr(path, ".npy") ? ""
-                                         : " (nor is it a number of up to 64 bits, or a list such as 1,2,3)");
+        return fail_with(
+            FAILURE, "%s: cannot open %s: %s%s", name, path, strerror(errno),
+            strstr(path, ".npy") ? "" : " (nor is it a number of up to 64 bits, or a list such as 1,2,3)");
     exit_status status = npy_read(file, path, cpu, array);
     (void)fclose(file);
     return status;
@@ -75,13 +75,14 @@ static exit_status compile_and_read(job *j, word_list *words)
     for (int i = 1; i < words->count; i++) {
         const char *name = words->words[i], *value = split_name(words->words[i]);
         if (!value || !*value)
-            return fail(WRONG_USAGE,
-                        value ? "%s= has no value"
-                              : "'%s' is not NAME=VALUE; quote the program, and put no spaces around '='",
-                        name);
+            return fail_with(WRONG_USAGE,
+                             value
+                                 ? "%s= has no value"
+                                 : "'%s' is not NAME=VALUE; quote the program, and put no spaces around '='",
+                             name);
         for (int earlier = 1; earlier < i; earlier++)
             if (strcmp(words->words[earlier], name) == 0)
-                return fail(WRONG_USAGE, "the input '%s' is given twice", name);
+                return fail_with(WRONG_USAGE, "the input '%s' is given twice", name);
         if (is_number(j->cpu, value)) {
             literals[literal_count++] = (lw_literal){name, value};
         } else {
@@ -101,12 +102,12 @@ static exit_status add_output(job *j, const char *name, const char *path)
 {
     for (size_t i = 0; i < j->output_count; i++) {
         if (path && j->paths[i] && strcmp(path, j->paths[i]) == 0)
-            return fail(WRONG_USAGE, "two outputs would be written to %s", path);
+            return fail_with(WRONG_USAGE, "two outputs would be written to %s", path);
         if (strcmp(name, j->outputs[i].name) == 0)
-            return path ? fail(WRONG_USAGE, "the output '%s' is given twice", name) : SUCCESS;
+            return path ? fail_with(WRONG_USAGE, "the output '%s' is given twice", name) : SUCCESS;
     }
     if (j->output_count == MAX_WORDS)
-        return fail(FAILURE, "more outputs than the limit of %d", MAX_WORDS);
+        return fail_with(FAILURE, "more outputs than the limit of %d", MAX_WORDS);
     lw_array result;
     TRY(report(lw_program_result(j->program, j->inputs, j->input_count, name, &result)));
     j->paths[j->output_count] = path;
@@ -121,14 +122,14 @@ static exit_status add_outputs(job *j, word_list *words, bool always_last_statem
     for (int i = 0; i < words->count; i++) {
         const char *name = words->words[i], *path = split_name(words->words[i]);
         if (!path && lw_program_output_at(j->program, last + 1))
-            return fail(WRONG_USAGE, "the last statement assigns several names; choose one with -o NAME=%s",
-                        name);
+            return fail_with(WRONG_USAGE,
+                             "the last statement assigns several names; choose one with -o NAME=%s", name);
         if (!path) {
             path = name;
             name = lw_program_output_at(j->program, last);
         }
         if (!*path && !always_last_statement)
-            return fail(WRONG_USAGE, "-o needs a file name for '%s'", name);
+            return fail_with(WRONG_USAGE, "-o needs a file name for '%s'", name);
         TRY(add_output(j, name, *path ? path : NULL));
     }
     for (size_t i = last; (always_last_statement || words->count == 0) && lw_program_output_at(j->program, i);

@@ -30,6 +30,12 @@ static const subcommand subcommands[] = {
      VALUE_HELP
      "  -o [NAME=]FILE.npy  write NAME, or the last statement; without -o, that is printed\n" DEVICE_HELP,
      TAKES_PROGRAM | TAKES_DEVICE, run_eval},
+    {"check", "[--device SELECTOR] [--op NAME] [--full]",
+     "Compare this machine's devices with the CPU, bit for bit",
+     "  --device SELECTOR   check only this device\n"
+     "  --op NAME           check only this op, or the casts for 'cast'\n"
+     "  --full              also sweep every f32 input, and 2^24 more of each other type; this takes hours\n",
+     TAKES_DEVICE | TAKES_CHECK_OPTIONS, run_check},
     {"bench", "PROGRAM [NAME=VALUE]... [-o NAME=]... [--device SELECTOR] [--threads N] [--json]",
      "Time a program, with its data already on the device",
      VALUE_HELP "  -o NAME=[FILE.npy]  compute NAME as well as the last statement\n" DEVICE_HELP,
@@ -53,7 +59,7 @@ static bool asks_for_help(const char *word) { return strcmp(word, "--help") == 0
 static exit_status append(word_list *list, char *word)
 {
     if (list->count == MAX_WORDS)
-        return fail(WRONG_USAGE, "more arguments than the limit of %d", MAX_WORDS);
+        return fail_with(WRONG_USAGE, "more arguments than the limit of %d", MAX_WORDS);
     list->words[list->count++] = word;
     return SUCCESS;
 }
@@ -63,7 +69,8 @@ static exit_status read_threads(const char *text, int *threads)
     char *end;
     long count = strtol(text, &end, 10);
     if (end == text || *end || count < 1 || count > MAX_THREADS)
-        return fail(WRONG_USAGE, "--threads takes a whole number from 1 to %d, not '%s'", MAX_THREADS, text);
+        return fail_with(WRONG_USAGE, "--threads takes a whole number from 1 to %d, not '%s'", MAX_THREADS,
+                         text);
     *threads = (int)count;
     return SUCCESS;
 }
@@ -83,14 +90,14 @@ static exit_status read_option(const subcommand *command, char ***words, argumen
     bool is_threads = command->takes & TAKES_PROGRAM && strcmp(name, "--threads") == 0;
     if (flag) {
         *flag = true;
-        return value ? fail(WRONG_USAGE, "%s takes no value", name) : SUCCESS;
+        return value ? fail_with(WRONG_USAGE, "%s takes no value", name) : SUCCESS;
     }
     if (!text && !is_output && !is_threads)
-        return fail(WRONG_USAGE, "%s has no option %s", command->name, name);
+        return fail_with(WRONG_USAGE, "%s has no option %s", command->name, name);
     if (!value)
         value = *++*words;
     if (!value)
-        return fail(WRONG_USAGE, "%s needs a value", name);
+        return fail_with(WRONG_USAGE, "%s needs a value", name);
     if (!text)
         return is_output ? append(&given->outputs, value) : read_threads(value, &given->threads);
     *text = value;
@@ -107,10 +114,10 @@ static exit_status read_arguments(const subcommand *command, char **words, argum
         else if (command->takes & TAKES_PROGRAM)
             TRY(append(&given->positional, *words));
         else
-            return fail(WRONG_USAGE, "%s takes no argument such as '%s'", command->name, *words);
+            return fail_with(WRONG_USAGE, "%s takes no argument such as '%s'", command->name, *words);
     }
     if (command->takes & TAKES_PROGRAM && given->positional.count == 0)
-        return fail(WRONG_USAGE, "%s needs a PROGRAM", command->name);
+        return fail_with(WRONG_USAGE, "%s needs a PROGRAM", command->name);
     return SUCCESS;
 }
 
@@ -145,13 +152,13 @@ static exit_status run(char **words)
     for (const subcommand *s = subcommands; s < subcommands + SUBCOMMAND_COUNT; s++)
         if (strcmp(*words, s->name) == 0)
             return run_subcommand(s, words + 1);
-    return fail(WRONG_USAGE, "unknown command '%s'; see lanewise --help", *words);
+    return fail_with(WRONG_USAGE, "unknown command '%s'; see lanewise --help", *words);
 }
 
 int main(int argc, char **argv)
 {
     exit_status status = run(argv + (argc > 0));
     if (fflush(stdout) != 0 || ferror(stdout))
-        status = fail(FAILURE, "cannot write to standard output: %s", strerror(errno));
+        status = fail_with(FAILURE, "cannot write to standard output: %s", strerror(errno));
     return (int)status;
 }

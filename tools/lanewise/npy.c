@@ -25,9 +25,10 @@ static exit_status read_exactly(FILE *file, const char *path, const char *part, 
 {
     size_t got = fread(bytes, 1, size, file);
     if (ferror(file))
-        return fail(FAILURE, "%s: cannot read it: %s", path, strerror(errno));
-    return got == size ? SUCCESS
-                       : fail(FAILURE, "%s is cut off: its %s has %zu of %zu bytes", path, part, got, size);
+        return fail_with(FAILURE, "%s: cannot read it: %s", path, strerror(errno));
+    return got == size
+               ? SUCCESS
+               : fail_with(FAILURE, "%s is cut off: its %s has %zu of %zu bytes", path, part, got, size);
 }
 
 static exit_status read_header_text(FILE *file, const char *path, char *text)
@@ -35,19 +36,20 @@ static exit_status read_header_text(FILE *file, const char *path, char *text)
     unsigned char start[MAGIC_SIZE + 2] = {0}, length[4] = {0};
     size_t got = fread(start, 1, MAGIC_SIZE, file);
     if (got == 0 && !ferror(file))
-        return fail(FAILURE, "%s is empty, and so not a .npy file", path);
+        return fail_with(FAILURE, "%s is empty, and so not a .npy file", path);
     if (memcmp(start, magic, got) != 0)
-        return fail(FAILURE, "%s is not a .npy file%s; save the array with numpy.save", path,
-                    memcmp(start, "PK", 2) == 0 ? " but a zip archive, such as .npz" : "");
+        return fail_with(FAILURE, "%s is not a .npy file%s; save the array with numpy.save", path,
+                         memcmp(start, "PK", 2) == 0 ? " but a zip archive, such as .npz" : "");
     TRY(read_exactly(file, path, "header", start + got, sizeof start - got));
     int version = start[MAGIC_SIZE];
     if (version < 1 || version > 3)
-        return fail(FAILURE, "%s has .npy version %d.%d, and only 1 to 3 are known", path, version,
-                    start[MAGIC_SIZE + 1]);
+        return fail_with(FAILURE, "%s has .npy version %d.%d, and only 1 to 3 are known", path, version,
+                         start[MAGIC_SIZE + 1]);
     TRY(read_exactly(file, path, "header", length, version == 1 ? 2 : 4));
     size_t size = length[0] | (size_t)length[1] << 8 | (size_t)length[2] << 16 | (size_t)length[3] << 24;
     if (size > MAX_HEADER)
-        return fail(FAILURE, "%s has a header of %zu bytes, above the limit of %d", path, size, MAX_HEADER);
+        return fail_with(FAILURE, "%s has a header of %zu bytes, above the limit of %d", path, size,
+                         MAX_HEADER);
     text[size] = '\0';
     return read_exactly(file, path, "header", text, size);
 }
@@ -68,23 +70,23 @@ static exit_status refuse_type(const char *path, const char *code)
 {
     long bits = 8 * (strtol(code + 1, NULL, 10) % 1024);
     if (code[0] == 'c' || code[0] == 'f')
-        return fail(FAILURE, "%s has type %s%ld (%s), which lanewise does not support", path,
-                    code[0] == 'c' ? "complex" : "float", bits, code);
+        return fail_with(FAILURE, "%s has type %s%ld (%s), which lanewise does not support", path,
+                         code[0] == 'c' ? "complex" : "float", bits, code);
     static const char *const names[128] = {['O'] = "object",     ['U'] = "str",         ['S'] = "bytes",
                                            ['M'] = "datetime64", ['m'] = "timedelta64", ['V'] = "void"};
     const char *name = code[0] > 0 ? names[(int)code[0]] : NULL;
-    return fail(FAILURE, "%s has type %s (%s), which lanewise does not support", path,
-                name ? name : "unknown", code);
+    return fail_with(FAILURE, "%s has type %s (%s), which lanewise does not support", path,
+                     name ? name : "unknown", code);
 }
 
 static exit_status parse_type(const char *text, const char *path, header *parsed)
 {
     if (*text == '[')
-        return fail(FAILURE, "%s has a structured type, which lanewise does not support; save one field",
-                    path);
+        return fail_with(FAILURE, "%s has a structured type, which lanewise does not support; save one field",
+                         path);
     char descr[16];
     if (sscanf(text, "%*1['\"]%15[!#-&(-~]", descr) != 1)
-        return fail(FAILURE, "%s has a damaged header: no valid 'descr'", path);
+        return fail_with(FAILURE, "%s has a damaged header: no valid 'descr'", path);
     const char *code = descr + (strchr("<>|=", descr[0]) && descr[1]);
     parsed->swapped = descr[0] == (native_order == '<' ? '>' : '<');
     for (parsed->type = LW_BOOL; parsed->type <= LW_F64; parsed->type++)
@@ -98,19 +100,19 @@ static exit_status parse_shape(const char *text, const char *path, header *parse
     bool opened = *text == '(';
     for (text = skip_space(text + opened); opened && *text >= '0' && *text <= '9';) {
         if (parsed->rank == LW_MAX_RANK)
-            return fail(FAILURE, "%s has more dimensions than the limit of %d", path, LW_MAX_RANK);
+            return fail_with(FAILURE, "%s has more dimensions than the limit of %d", path, LW_MAX_RANK);
         char *end;
         errno = 0;
         parsed->shape[parsed->rank++] = strtoll(text, &end, 10);
         if (errno == ERANGE)
-            return fail(FAILURE, "%s has a shape that overflows 64 bits", path);
+            return fail_with(FAILURE, "%s has a shape that overflows 64 bits", path);
         text = skip_space(end + (*end == 'L')); /* Python 2 wrote 3L */
         if (*text != ',')
             break;
         text = skip_space(text + 1);
     }
     return opened && *text == ')' ? SUCCESS
-                                  : fail(FAILURE, "%s has a damaged header: no valid 'shape'", path);
+                                  : fail_with(FAILURE, "%s has a damaged header: no valid 'shape'", path);
 }
 
 static exit_status read_header(FILE *file, const char *path, header *parsed)
@@ -121,7 +123,7 @@ static exit_status read_header(FILE *file, const char *path, header *parsed)
     const char *order = value_of(text, "fortran_order");
     parsed->fortran_order = strncmp(order, "True", strlen("True")) == 0;
     if (!parsed->fortran_order && strncmp(order, "False", strlen("False")) != 0)
-        return fail(FAILURE, "%s has a damaged header: no valid 'fortran_order'", path);
+        return fail_with(FAILURE, "%s has a damaged header: no valid 'fortran_order'", path);
     return parse_shape(value_of(text, "shape"), path, parsed);
 }
 
@@ -131,12 +133,12 @@ static exit_status measure_data(FILE *file, const char *path, const header *pars
     lw_array described = lw_array_nd(parsed->type, NULL, parsed->rank, parsed->shape);
     if (lw_array_count(&described) < 0 ||
         __builtin_mul_overflow(lw_array_count(&described), lw_type_size(parsed->type), size))
-        return fail(FAILURE, "%s has a shape that overflows 64 bits", path);
+        return fail_with(FAILURE, "%s has a shape that overflows 64 bits", path);
     struct stat status;
     if (fstat(fileno(file), &status) == 0 && S_ISREG(status.st_mode) &&
         (size_t)(status.st_size - ftello(file)) < *size)
-        return fail(FAILURE, "%s is cut off: its data has %zu of %zu bytes", path,
-                    (size_t)(status.st_size - ftello(file)), *size);
+        return fail_with(FAILURE, "%s is cut off: its data has %zu of %zu bytes", path,
+                         (size_t)(status.st_size - ftello(file)), *size);
     return SUCCESS;
 }
 
@@ -161,7 +163,7 @@ exit_status npy_read(FILE *file, const char *path, lw_device *cpu, lw_array *arr
     for (int axis = 0; axis < parsed.rank; axis++)
         stored_shape[axis] = parsed.shape[parsed.fortran_order ? parsed.rank - 1 - axis : axis];
     if (lw_array_alloc(cpu, parsed.type, parsed.rank, stored_shape, array) != LW_OK)
-        return fail(FAILURE, "%s: %s", path, lw_last_error());
+        return fail_with(FAILURE, "%s: %s", path, lw_last_error());
     if (read_exactly(file, path, "data", array->data, size) != SUCCESS) {
         lw_array_free(array);
         return FAILURE;

@@ -42,17 +42,27 @@ static element_text format_float(lw_type type, double value)
     return result;
 }
 
+uint64_t element_bits(size_t size, const void *element)
+{
+    return size == 1   ? *(const uint8_t *)element
+           : size == 2 ? *(const uint16_t *)element
+           : size == 4 ? *(const uint32_t *)element
+                       : *(const uint64_t *)element;
+}
+
+double float_element(lw_type type, const void *element)
+{
+    return type == LW_F32   ? *(const float *)element
+           : type == LW_F64 ? *(const double *)element
+                            : narrow_value(type, element);
+}
+
 element_text format_element(lw_type type, const void *element)
 {
-    if (type == LW_F32 || type == LW_F64)
-        return format_float(type, type == LW_F32 ? *(const float *)element : *(const double *)element);
-    if (type == LW_F16 || type == LW_BF16)
-        return format_float(type, narrow_value(type, element));
+    if (type >= LW_F16)
+        return format_float(type, float_element(type, element));
     size_t size = lw_type_size(type);
-    uint64_t bits = size == 1   ? *(const uint8_t *)element
-                    : size == 2 ? *(const uint16_t *)element
-                    : size == 4 ? *(const uint32_t *)element
-                                : *(const uint64_t *)element;
+    uint64_t bits = element_bits(size, element);
     uint64_t sign = (uint64_t)1 << (8 * size - 1);
     element_text result;
     if (type == LW_BOOL)

@@ -6,6 +6,9 @@ typedef struct element_text {
     char text[48];
 } element_text;
 
+uint64_t element_bits(size_t size, const void *element);
+double float_element(lw_type type, const void *element);
+
 /* A float has the fewest digits that read back to it. */
 element_text format_element(lw_type type, const void *element);
 

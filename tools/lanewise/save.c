@@ -67,8 +67,8 @@ static exit_status write_output(const char *path, const lw_array *array, int ind
                    (!files[index].draft || fsync(fileno(file)) == 0);
     int cause = errno;
     if (file && fclose(file) != 0 && written)
-        return fail(FAILURE, "cannot write %s: %s", path, strerror(errno));
-    return written ? SUCCESS : fail(FAILURE, "cannot write %s: %s", path, strerror(cause));
+        return fail_with(FAILURE, "cannot write %s: %s", path, strerror(errno));
+    return written ? SUCCESS : fail_with(FAILURE, "cannot write %s: %s", path, strerror(cause));
 }
 
 static exit_status write_then_rename(const char *const *paths, const lw_array *arrays, int count)
@@ -78,7 +78,7 @@ static exit_status write_then_rename(const char *const *paths, const lw_array *a
             TRY(write_output(paths[i], &arrays[i], i));
     for (int i = 0; i < count; i++)
         if (files[i].draft && rename(files[i].draft, files[i].target) != 0)
-            return fail(FAILURE, "cannot write %s: %s", paths[i], strerror(errno));
+            return fail_with(FAILURE, "cannot write %s: %s", paths[i], strerror(errno));
     return SUCCESS;
 }
 

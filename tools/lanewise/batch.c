@@ -1,0 +1,79 @@
+#include "batch.h"
+#include <stdio.h>
+#include <string.h>
+
+lw_type batch_input_type(const batch *b, char letter)
+{
+    return letter == 'k' ? LW_I32 : letter == 'm' ? LW_BOOL : b->type;
+}
+
+#define APPEND(b, ...) \
+    (void)snprintf(strchr((b)->text, '\0'), sizeof(b)->text - strlen((b)->text), __VA_ARGS__)
+
+static void add_result(batch *b, const char *label, const char *detail, const char *inputs)
+{
+    batch_result *result = &b->results[b->result_count];
+    (void)snprintf(result->name, sizeof result->name, "y%d", b->result_count++ % MAX_BATCH_RESULTS);
+    (void)snprintf(result->label, sizeof result->label, "%s%s", label, detail);
+    result->inputs = inputs;
+    APPEND(b, "y%d", b->result_count - 1);
+}
+
+static void add_op(batch *b, const lw_op_info *op)
+{
+    const char *inputs = op->op == LW_OP_WHERE   ? "mab"
+                         : op->op == LW_OP_LDEXP ? "ak"
+                                                 : (const char *[]){"a", "ab", "abc"}[op->input_count - 1];
+    add_result(b, op->name, "", inputs);
+    if (op->output_count == 2) {
+        APPEND(b, ", ");
+        add_result(b, op->name, " (second result)", inputs);
+    }
+    APPEND(b, " = %s(", op->name);
+    for (const char *input = inputs; *input; input++)
+        APPEND(b, "%c, ", *input);
+    APPEND(b, "%s)\n", op->is_reduction ? "axis=-1" : "");
+}
+
+static void add_casts(batch *b, uint32_t types)
+{
+    for (lw_type to = LW_BOOL; lw_type_name(to); to++) {
+        if (types >> to & 1) {
+            add_result(b, "cast to ", lw_type_name(to), "a");
+            APPEND(b, " = %s(a)\n", lw_type_name(to));
+        }
+    }
+}
+
+/* Long functions go a few to a batch: compile time grows faster than a kernel's length. */
+enum { EXACT_GROUP, REDUCTION_GROUP, FIRST_FUNCTION_GROUP, FUNCTIONS_PER_GROUP = 8 };
+
+static void fill(batch *b, int group, const char *only, uint32_t types)
+{
+    int functions = 0;
+    for (size_t i = 0; lw_op_at(i); i++) {
+        const lw_op_info *op = lw_op_at(i);
+        bool is_long =
+            b->type >= LW_F16 && (op->accuracy == LW_ACCURACY_ULP || op->accuracy == LW_ACCURACY_ABSOLUTE);
+        int own_group = op->is_reduction ? REDUCTION_GROUP
+                        : is_long        ? FIRST_FUNCTION_GROUP + functions++ / FUNCTIONS_PER_GROUP
+                                         : EXACT_GROUP;
+        if (own_group == group && op->types >> b->type & 1 && (!only || strcmp(only, op->name) == 0))
+            add_op(b, op);
+    }
+    if (group == EXACT_GROUP && (!only || strcmp(only, "cast") == 0))
+        add_casts(b, types);
+}
+
+bool batch_at(int index, const char *only, uint32_t types, batch *found)
+{
+    for (lw_type type = LW_BOOL; lw_type_name(type); type++) {
+        for (int group = 0; types >> type & 1 && lw_op_at((size_t)group * FUNCTIONS_PER_GROUP); group++) {
+            *found = (batch){.type = type, .reduces = group == REDUCTION_GROUP};
+            fill(found, group, only, types);
+            if (found->result_count > 0 && index-- == 0)
+                return true;
+        }
+    }
+    return false;
+}
