@@ -1,19 +1,44 @@
-/* Loads and stores of one vector. This is read once for each LW_ELEMENT. */
+/* Loads and stores of one vector. This is read once for each LW_ELEMENT, with LW_ELEMENT_PAIR if it is
+ * narrow. */
 #define lw_elements LW_N(LW_ELEMENT)
 
-#undef LW_IS_WIDE_ACCESS
-#undef LW_ALIGNMENT
-#if LW_GPU_SHAPE
-/* Only an aligned vector pointer gives a 128-bit access: for NVIDIA, vload4 is four loads. */
-#define LW_IS_WIDE_ACCESS(p) ((size_t)(p) % sizeof(lw_elements) == 0)
-#define LW_ALIGNMENT
+#if !LW_GPU_SHAPE
+#define lw_unaligned LW_PASTE(lw_unaligned_, LW_ELEMENT)
+typedef lw_elements __attribute__((aligned(sizeof(LW_ELEMENT)))) lw_unaligned;
+
+LW_INLINE lw_elements lw_load_whole(const __global LW_ELEMENT *p)
+{
+    return *(const __global lw_unaligned *)p;
+}
+LW_INLINE void lw_store_whole(__global LW_ELEMENT *p, lw_elements x) { *(__global lw_unaligned *)p = x; }
+#elif LW_WIDTH == 8 && defined(LW_ELEMENT_PAIR)
+/* NVIDIA's accesses have at most four lanes, so narrow elements go in pairs. */
+#define lw_pairs LW_PASTE(LW_ELEMENT_PAIR, 4)
+
+LW_INLINE lw_elements lw_load_whole(const __global LW_ELEMENT *p)
+{
+    lw_pairs pairs = *(const __global lw_pairs *)p;
+    lw_elements x;
+    x.even = LW_PASTE(LW_PASTE(convert_, LW_ELEMENT), 4)(pairs);
+    x.odd = LW_PASTE(LW_PASTE(convert_, LW_ELEMENT), 4)(pairs >> (LW_ELEMENT_PAIR)(8 * sizeof *p));
+    return x;
+}
+
+LW_INLINE void lw_store_whole(__global LW_ELEMENT *p, lw_elements x)
+{
+    lw_pairs low = LW_PASTE(convert_, lw_pairs)(x.even), high = LW_PASTE(convert_, lw_pairs)(x.odd);
+    *(__global lw_pairs *)p = low | high << (LW_ELEMENT_PAIR)(8 * sizeof *p);
+}
 #else
-#define LW_IS_WIDE_ACCESS(p) true
-#define LW_ALIGNMENT __attribute__((aligned(sizeof(LW_ELEMENT))))
+LW_INLINE lw_elements lw_load_whole(const __global LW_ELEMENT *p) { return *(const __global lw_elements *)p; }
+LW_INLINE void lw_store_whole(__global LW_ELEMENT *p, lw_elements x) { *(__global lw_elements *)p = x; }
 #endif
 
-#define lw_stored LW_PASTE(lw_stored_, LW_ELEMENT)
-typedef lw_elements LW_ALIGNMENT lw_stored;
+/* Only an aligned vector pointer gives a GPU a wide access: for NVIDIA, vload4 is four loads. */
+LW_INLINE bool lw_is_one_access(const __global LW_ELEMENT *p, lw_offset stride, const lw_cursor *cursor)
+{
+    return stride == 1 && lw_is_whole(cursor) && (size_t)p % (LW_GPU_SHAPE ? sizeof(lw_elements) : 1) == 0;
+}
 
 #define lw_lanes LW_PASTE(lw_lanes_, LW_ELEMENT)
 typedef union lw_lanes {
@@ -21,42 +46,47 @@ typedef union lw_lanes {
     LW_ELEMENT each[LW_WIDTH];
 } lw_lanes;
 
-/* A missing lane repeats its neighbour, where a zero might send an op down its cold path. */
+/* A missing lane repeats the first, where a zero might send an op down its cold path. */
 LW_SLOW_PATH lw_elements lw_gather(const __global LW_ELEMENT *p, lw_offset stride, int first, int end)
 {
     lw_lanes x;
-    LW_UNROLL
-    for (int lane = 0; lane < LW_WIDTH; lane++) {
-        x.each[lane] = *p;
-        p += lane >= first && lane + 1 < end ? stride : 0;
+    if (!LW_GPU_SHAPE && end - first == LW_WIDTH) {
+        LW_UNROLL
+        for (int lane = 0; lane < LW_WIDTH; lane++)
+            x.each[lane] = p[lane * stride];
+        return x.all;
     }
+    x.all = *p;
+    LW_SHORT_LOOP(lane, first + 1, end, LW_WIDTH)
+    x.each[lane] = p[(lane - first) * stride];
     return x.all;
 }
 
 LW_SLOW_PATH void lw_scatter(__global LW_ELEMENT *p, lw_offset stride, int first, int end, lw_elements value)
 {
     lw_lanes x = {value};
-    LW_AXIS_LOOP
-    for (int lane = LW_GPU_SHAPE ? 0 : first; lane < (LW_GPU_SHAPE ? LW_WIDTH : end); lane++)
-        if (lane >= first && lane < end)
-            p[(lane - first) * stride] = x.each[lane];
+    LW_SHORT_LOOP(lane, first, end, LW_WIDTH)
+    p[(lane - first) * stride] = x.each[lane];
 }
 
 LW_INLINE lw_elements lw_load(const __global LW_ELEMENT *p, lw_offset stride, const lw_cursor *cursor)
 {
     if (stride == 0)
         return (lw_elements)(*p);
-    if (LW_UNLIKELY(stride != 1 || !lw_is_whole(cursor) || !LW_IS_WIDE_ACCESS(p)))
+    if (LW_UNLIKELY(!lw_is_one_access(p, stride, cursor)))
         return lw_gather(p, stride, cursor->first, cursor->end);
-    return *(const __global lw_stored *)p;
+    if (LW_REDUCES)
+        LW_PREFETCH(p, cursor->ahead);
+    return lw_load_whole(p);
 }
 
 LW_INLINE void lw_store(__global LW_ELEMENT *p, lw_offset stride, const lw_cursor *cursor, lw_elements x)
 {
-    if (LW_UNLIKELY(stride != 1 || !lw_is_whole(cursor) || !LW_IS_WIDE_ACCESS(p)))
+    if (LW_UNLIKELY(!lw_is_one_access(p, stride, cursor)))
         lw_scatter(p, stride, cursor->first, cursor->end, x);
     else
-        *(__global lw_stored *)p = x;
+        lw_store_whole(p, x);
 }
 
 #undef LW_ELEMENT
+#undef LW_ELEMENT_PAIR

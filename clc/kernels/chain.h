@@ -1,7 +1,6 @@
 /* Which elements a work-item reduces: its row, its part of the row, and one chain after another. */
 #pragma once
 #include "kernels/team.h"
-#include "tree.h"
 
 typedef struct lw_span {
     lw_offset first, end;

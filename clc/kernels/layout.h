@@ -11,6 +11,7 @@
  *   LW_UNIFORM_STEPS, LW_ELEMENT_STEPS   statements, in which a value is the unsigned vector of its size */
 #pragma once
 #include "kernels/walk.h"
+#include "tree.h"
 
 #define LW_GPU_SHAPE (LW_GROUP_SIZE > 1)
 
@@ -29,17 +30,31 @@
 #if LW_GPU_SHAPE
 #define LW_KERNEL __kernel
 #define LW_SLOW_PATH LW_INLINE
-#define LW_AXIS_LOOP LW_UNROLL
+#define LW_SHORT_LOOP(i, first, end, limit) \
+    LW_UNROLL for (int i = 0; i < (limit); i++) if (i >= (first) && i < (end))
 #define LW_GROUP_ITEMS ((uint)get_local_size(0))
 #define LW_ITEM ((uint)get_local_id(0))
 #define LW_TEAM_BITS(layout) ((layout)->walk.team_bits)
 #else
 #define LW_KERNEL __kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 #define LW_SLOW_PATH LW_COLD
-#define LW_AXIS_LOOP LW_NO_UNROLL
+#define LW_SHORT_LOOP(i, first, end, limit) LW_NO_UNROLL for (int i = (first); i < (end); i++)
 #define LW_GROUP_ITEMS 1U
 #define LW_ITEM 0U
 #define LW_TEAM_BITS(layout) 0U
+#endif
+
+/* These are for drivers that compile straight to the processor's own code, as PoCL does.
+ *
+ * With AVX-512 a kernel may read its constants only under empty masks, as it does the canonical NaN. Their
+ * page is then never mapped, and each such read costs hundreds of cycles. One real read maps it. */
+#if defined(__x86_64__) || defined(__aarch64__)
+static __constant volatile int lw_among_constants = 1;
+#define LW_MAP_CONSTANTS() (void)lw_among_constants
+#define LW_PREFETCH(p, elements) __builtin_prefetch((const void *)((size_t)(p) + (elements) * sizeof *(p)))
+#else
+#define LW_MAP_CONSTANTS()
+#define LW_PREFETCH(p, elements) (void)0
 #endif
 
 /* The host splits a map until its offsets fit 32 bits. It cannot split a row so freely. */
@@ -70,6 +85,7 @@ typedef struct lw_cursor {
     lw_offset at[LW_VARYING_COUNT]; /* of lane `first` */
     lw_offset lane_strides[LW_VARYING_COUNT];
     int first, end;
+    int ahead; /* in a reduction, the elements from here to those worth prefetching */
 } lw_cursor;
 
 LW_INLINE bool lw_is_whole(const lw_cursor *cursor) { return cursor->end - cursor->first == LW_WIDTH; }
@@ -96,10 +112,8 @@ LW_INLINE lw_offset lw_advance(lw_cursor *cursor, lw_layout_ref layout, bool by_
 {
     int axes = (int)(by_rows ? layout->walk.row_axes : layout->walk.column_axes);
     lw_offset innermost = 0;
-    LW_AXIS_LOOP
-    for (int axis = 0; axis < LW_SLOT_COUNT; axis++) {
-        if (axis == axes)
-            break;
+    LW_SHORT_LOOP(axis, 0, axes, LW_SLOT_COUNT)
+    {
         int slot = by_rows ? axis : LW_COLUMN_SLOT - axis;
         lw_offset outer = axis + 1 < axes ? lw_quotient(index, lw_extent(layout, slot), by_rows) : 0;
         lw_offset position = index - outer * lw_extent(layout, slot);
@@ -116,7 +130,7 @@ LW_INLINE lw_offset lw_advance(lw_cursor *cursor, lw_layout_ref layout, bool by_
 LW_INLINE lw_cursor lw_row_start(lw_layout_ref layout, uint row, bool across)
 {
     lw_cursor cursor;
-    cursor.first = 0;
+    cursor.first = cursor.ahead = 0;
     cursor.end = 1;
     LW_UNROLL
     for (int k = 0; k < LW_VARYING_COUNT; k++) {
@@ -136,8 +150,10 @@ LW_INLINE void lw_move_along(lw_cursor *cursor, lw_layout_ref layout, int column
 }
 
 #define LW_ELEMENT uchar
+#define LW_ELEMENT_PAIR ushort
 #include "kernels/access.h"
 #define LW_ELEMENT ushort
+#define LW_ELEMENT_PAIR uint
 #include "kernels/access.h"
 #define LW_ELEMENT uint
 #include "kernels/access.h"

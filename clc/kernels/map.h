@@ -15,6 +15,7 @@ LW_KERNEL void lw_stage(LW_POINTERS LW_LAYOUT_PARAMETER)
     if (top >= bottom || left >= right)
         return;
 
+    LW_MAP_CONSTANTS();
     LW_UNIFORM_STEPS
     for (uint y = top; y < bottom; y += LW_GROUP_ITEMS >> team_bits) {
         lw_cursor row = lw_row_start(layout, y, false);

@@ -62,6 +62,7 @@ LW_KERNEL void lw_stage(LW_POINTERS LW_LAYOUT_PARAMETER, __global lw_total *part
     const uint bottom = min(top + layout->walk.tile_rows, layout->walk.rows);
     const lw_span span = lw_part_span(layout, part);
 
+    LW_MAP_CONSTANTS();
     LW_UNIFORM_STEPS
     uint y = top;
     do {
@@ -80,6 +81,7 @@ LW_KERNEL void lw_stage(LW_POINTERS LW_LAYOUT_PARAMETER, __global lw_total *part
             lw_tree tree = joins ? lw_tree_of_parts(layout, &team)
                                  : lw_tree_of_elements(layout, &team, span, LW_IN_PASSES(LW_ORDERED_PASSES));
             bool is_found = false;
+            uint stream = (uint)span.first + LW_TREE_BLOCK;
             do {
                 LW_REDUCTIONS(LW_START_ROUND)
                 lw_chain_rest chain = lw_own_chain(&team, &tree, span);
@@ -88,6 +90,9 @@ LW_KERNEL void lw_stage(LW_POINTERS LW_LAYOUT_PARAMETER, __global lw_total *part
                     lw_offset column = chain.column;
                     LW_NO_UNROLL
                     for (int n = lw_take_run(&chain, &cursor, layout, &tree); n > 0; n--) {
+                        /* A processor does not see chains as a stream, so fetch the next block as one. */
+                        cursor.ahead = across ? 2 * LW_WIDTH : (int)(stream - (uint)column);
+                        stream += LW_WIDTH;
                         LW_ELEMENT_STEPS
                         lw_move_along(&cursor, layout, 1 << tree.lane_bits);
                         column += 1 << tree.lane_bits;

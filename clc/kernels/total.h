@@ -44,9 +44,10 @@ enum {
 #define LW_IF_POSITIONS(text)
 #endif
 
-typedef struct lw_total {
-    lw_held value;
+/* A GPU would keep padding in private memory. */
+typedef struct __attribute__((packed, aligned(sizeof(lw_held)))) lw_total {
     LW_IF_POSITIONS(LW_N(ulong) position;)
+    lw_held value;
 } lw_total;
 
 LW_INLINE lw_total lw_empty_total(int kind)

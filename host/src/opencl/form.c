@@ -72,7 +72,7 @@ lw_status lw_cl_choose_form(const lw_cl_device *device, const lw_stage *stage, s
     *form = (lw_cl_form){0};
     survey_reductions(stage, form);
 
-    size_t lane_bytes = form->has_positions ? 16 : form->wide_totals ? 8 : 4;
+    size_t lane_bytes = (form->wide_totals ? 8 : 4) + (form->has_positions ? 8 : 0);
     int width = choose_width(device, stage, true);
     int64_t items = lw_least((int64_t)group_limit, 1 << LW_CL_LARGEST_GROUP_BITS);
     if (stage->reduces)

@@ -6,7 +6,7 @@ enum {
     /* PoCL compiles a kernel again for a grid of 65536 work-items or more. */
     CPU_MOST_GROUPS = 1 << 14,
     CPU_TILE_ELEMENTS = 1 << 14,
-    CPU_TRANSPOSED_COLUMNS = 64,
+    CPU_TRANSPOSED_COLUMNS = 128,
     CPU_GROUPS_PER_UNIT = 8,
 
     GPU_GROUPS_PER_UNIT = 16,
