@@ -1,4 +1,5 @@
 # How the library's sources are compiled, and how its parts become the shared and the static library.
+include(GNUInstallDirs)
 find_package(Threads REQUIRED)
 
 # The project's own warnings and dialect, for any target.
@@ -7,6 +8,7 @@ function(lanewise_target target)
     target_compile_definitions(${target} PRIVATE _GNU_SOURCE)
     # These follow a parent project's flags, so its -ffast-math cannot change a result.
     target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno
+        $<$<C_COMPILER_ID:GNU>:-fno-single-precision-constant>
         -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes $<$<BOOL:${LANEWISE_WERROR}>:-Werror>)
 endfunction()
 
@@ -17,7 +19,8 @@ target_include_directories(lanewise_private_headers INTERFACE ${PROJECT_SOURCE_D
 # An object library that both libraries contain.
 function(lanewise_library_part target)
     lanewise_target(${target})
-    set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+    set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden
+        INTERPROCEDURAL_OPTIMIZATION OFF UNITY_BUILD OFF)
     target_compile_options(${target} PRIVATE -fno-semantic-interposition)
     target_link_libraries(${target} PRIVATE lanewise_private_headers)
     set_property(GLOBAL APPEND PROPERTY LANEWISE_OBJECTS $<TARGET_OBJECTS:${target}>)
@@ -30,7 +33,8 @@ function(lanewise_link_libraries)
     foreach(library lanewise lanewise_static)
         add_library(lanewise::${library} ALIAS ${library})
         set_target_properties(${library} PROPERTIES OUTPUT_NAME lanewise)
-        target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/host/include>)
+        target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/host/include>
+            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
         target_link_libraries(${library} PRIVATE Threads::Threads ${CMAKE_DL_LIBS} m)
     endforeach()
     set_target_properties(lanewise PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})

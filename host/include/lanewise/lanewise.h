@@ -126,12 +126,19 @@ typedef struct lw_array {
     uint64_t reserved[2];         /* reserved fields must be zero */
 } lw_array;
 
+/* Keeps gcc from warning about a view of an output that holds nothing yet. */
+#if defined(__GNUC__) && __GNUC__ >= 11 && !defined(__clang__)
+#define LW_DATA_UNREAD __attribute__((access(none, 2)))
+#else
+#define LW_DATA_UNREAD
+#endif
+
 /* Row-major views of host memory. They cannot fail: a bad argument makes a view that every call refuses.
  * `data` is const so that inputs need no cast; it is written only where the view is given as an output. */
-LW_API lw_array lw_scalar(lw_type type, const void *data);
-LW_API lw_array lw_array_1d(lw_type type, const void *data, int64_t n);
-LW_API lw_array lw_array_2d(lw_type type, const void *data, int64_t rows, int64_t columns);
-LW_API lw_array lw_array_nd(lw_type type, const void *data, int rank, const int64_t *shape);
+LW_API lw_array lw_scalar(lw_type type, const void *data) LW_DATA_UNREAD;
+LW_API lw_array lw_array_1d(lw_type type, const void *data, int64_t n) LW_DATA_UNREAD;
+LW_API lw_array lw_array_2d(lw_type type, const void *data, int64_t rows, int64_t columns) LW_DATA_UNREAD;
+LW_API lw_array lw_array_nd(lw_type type, const void *data, int rank, const int64_t *shape) LW_DATA_UNREAD;
 
 /* The number of elements, or -1 if the shape is not valid. */
 LW_API int64_t lw_array_count(const lw_array *array);

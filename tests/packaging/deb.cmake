@@ -1,0 +1,15 @@
+# CPack's package declares what it depends on, and its command runs.
+include(${CMAKE_CURRENT_LIST_DIR}/steps.cmake)
+find_program(shlibdeps dpkg-shlibdeps)
+if(NOT shlibdeps AND NOT DEFINED ENV{LANEWISE_TEST_REQUIRE_ALL})
+    message("SKIPPED: building a .deb needs dpkg-dev")
+    return()
+endif()
+
+run(${CMAKE_CPACK_COMMAND} --config ${BUILD}/CPackConfig.cmake -B ${WORK})
+file(GLOB package ${WORK}/lanewise_*.deb)
+run(dpkg-deb --field ${package} Depends)
+expect("${output}" "libc6")
+run(dpkg-deb --extract ${package} root)
+run(root/usr/bin/lanewise eval "1 + 2")
+expect("${output}" "^3$")

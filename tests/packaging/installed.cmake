@@ -1,0 +1,29 @@
+# Installs, moves the whole tree, and then builds C and C++ programs through find_package and pkg-config.
+include(${CMAKE_CURRENT_LIST_DIR}/steps.cmake)
+run(${CMAKE_COMMAND} --install ${BUILD} --prefix ${WORK}/first)
+set(prefix ${WORK}/moved)
+file(RENAME ${WORK}/first ${prefix})
+
+run(${prefix}/bin/lanewise eval "1 + 2")
+expect("${output}" "^3$")
+foreach(file ${LIBDIR}/liblanewise.so.1 ${LIBDIR}/liblanewise.a share/man/man1/lanewise.1)
+    run(test -f ${prefix}/${file})
+endforeach()
+
+build_and_run_consumers(-DCMAKE_PREFIX_PATH=${prefix})
+
+set(ENV{PKG_CONFIG_PATH} ${prefix}/${LIBDIR}/pkgconfig)
+set(ENV{LD_LIBRARY_PATH} ${prefix}/${LIBDIR})
+set(strict "-Wall -Wextra -Wpedantic -Werror ${consumer}/consumer.c -o program")
+foreach(command "cc -std=c99 ${strict} $(pkg-config --cflags --libs lanewise)"
+        "c++ -std=c++11 -x c++ ${strict} $(pkg-config --cflags --libs lanewise)"
+        "cc -static ${strict} $(pkg-config --static --cflags --libs lanewise)")
+    run(sh -c "${command}")
+    run_consumer(./program)
+endforeach()
+
+file(GLOB headers ${prefix}/include/lanewise/*.h)
+foreach(header IN LISTS headers)
+    run(cc -std=c99 -Wall -Wextra -Wpedantic -Werror -fsyntax-only -I${prefix}/include ${header})
+    run(c++ -std=c++11 -Wall -Wextra -Wpedantic -Werror -fsyntax-only -I${prefix}/include -x c++ ${header})
+endforeach()

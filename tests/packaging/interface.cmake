@@ -1,0 +1,23 @@
+# The library exports the listed symbols and no others, and the generated header is that of the op table.
+include(${CMAKE_CURRENT_LIST_DIR}/steps.cmake)
+
+run(${OP_HEADER})
+file(READ ${ROOT}/host/include/lanewise/ops.h committed)
+if(NOT committed STREQUAL "${output}\n")
+    message(FATAL_ERROR "host/include/lanewise/ops.h is not that of clc/ops.def: run scripts/regenerate")
+endif()
+
+run(${NM} --dynamic --defined-only --just-symbols ${LIBRARY})
+string(REPLACE "\n" ";" exported "${output}")
+file(STRINGS ${CMAKE_CURRENT_LIST_DIR}/symbols.txt listed)
+if(NOT WITH_OPENCL)
+    list(FILTER listed EXCLUDE REGEX "^lw_opencl_")
+endif()
+set(lost ${listed})
+list(REMOVE_ITEM lost ${exported})
+list(REMOVE_ITEM exported ${listed})
+if(lost)
+    message(FATAL_ERROR "Programs may use these symbols, which are no longer exported: ${lost}")
+elseif(exported)
+    message(FATAL_ERROR "New symbols: ${exported}. If they are meant to be public, run scripts/regenerate.")
+endif()
