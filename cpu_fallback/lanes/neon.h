@@ -196,6 +196,15 @@ LW_INLINE vfloat v_lookup(const lw_real *table, int size, vint i)
     return (vfloat){table[i[0] & last], table[i[1] & last]};
 }
 
+#define LW_LANES_LOOKUP_PAIR
+LW_INLINE vfloat v_lookup_pair(const double *table, int size, vint i, vfloat *second)
+{
+    lw_word last = (lw_word)size - 1;
+    vfloat low = vld1q_f64(table + 2 * (i[0] & last)), high = vld1q_f64(table + 2 * (i[1] & last));
+    *second = vzip2q_f64(low, high);
+    return vzip1q_f64(low, high);
+}
+
 LW_INLINE vint vi_load_i32(const void *p, size_t count)
 {
     return (vint)vmovl_s32((int32x2_t)load_narrow(p, 4 * count));
