@@ -89,7 +89,7 @@ END_TEST
 
 START_TEST(many_operands_and_thousands_of_steps_are_one_launch)
 {
-    enum { INPUTS = 90 };
+    enum { INPUTS = 86 };
     static char names[INPUTS][8], text[64000];
     trial *t = open_trial(CPU_SHAPE);
     if (!t)

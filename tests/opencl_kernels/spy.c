@@ -1,5 +1,4 @@
 #include "opencl_kernels/spy.h"
-#include "opencl/build.h"
 #include <stdio.h>
 
 driver_calls seen;
@@ -70,7 +69,7 @@ void stop_running_launches(void) { runs_launches = false; }
 static cl_int build_embedded(cl_program program, cl_uint count, const cl_device_id *ids, const char *options,
                              void(CL_CALLBACK *notify)(cl_program, void *), void *data)
 {
-    char longer[LW_CL_OPTIONS_SIZE + 32];
+    char longer[1024];
     (void)snprintf(longer, sizeof longer, "%s -D__EMBEDDED_PROFILE__=1", options);
     return real.BuildProgram(program, count, ids, longer, notify, data);
 }
