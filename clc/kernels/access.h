@@ -57,16 +57,14 @@ LW_SLOW_PATH lw_elements lw_gather(const __global LW_ELEMENT *p, lw_offset strid
         return x.all;
     }
     x.all = *p;
-    LW_SHORT_LOOP(lane, first + 1, end, LW_WIDTH)
-    x.each[lane] = p[(lane - first) * stride];
+    LW_SHORT_LOOP(lane, first + 1, end, LW_WIDTH) { x.each[lane] = p[(lane - first) * stride]; }
     return x.all;
 }
 
 LW_SLOW_PATH void lw_scatter(__global LW_ELEMENT *p, lw_offset stride, int first, int end, lw_elements value)
 {
     lw_lanes x = {value};
-    LW_SHORT_LOOP(lane, first, end, LW_WIDTH)
-    p[(lane - first) * stride] = x.each[lane];
+    LW_SHORT_LOOP(lane, first, end, LW_WIDTH) { p[(lane - first) * stride] = x.each[lane]; }
 }
 
 LW_INLINE lw_elements lw_load(const __global LW_ELEMENT *p, lw_offset stride, const lw_cursor *cursor)
@@ -75,8 +73,6 @@ LW_INLINE lw_elements lw_load(const __global LW_ELEMENT *p, lw_offset stride, co
         return (lw_elements)(*p);
     if (LW_UNLIKELY(!lw_is_one_access(p, stride, cursor)))
         return lw_gather(p, stride, cursor->first, cursor->end);
-    if (LW_REDUCES)
-        LW_PREFETCH(p, cursor->ahead);
     return lw_load_whole(p);
 }
 

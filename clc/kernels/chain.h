@@ -1,6 +1,7 @@
 /* Which elements a work-item reduces: its row, its part of the row, and one chain after another. */
 #pragma once
 #include "kernels/team.h"
+#include "tree.h"
 
 typedef struct lw_span {
     lw_offset first, end;
@@ -30,14 +31,19 @@ LW_INLINE lw_span lw_part_span(lw_layout_ref layout, uint part)
 
 LW_INLINE uint lw_rounds(const lw_team *team, uint leaves) { return ((leaves - 1) >> team->bits) + 1; }
 
-/* On a CPU, a pass whose order does not matter makes each block one chain, and so reads straight through. */
-LW_INLINE lw_tree lw_tree_of_elements(lw_layout_ref layout, const lw_team *team, lw_span span,
-                                      bool is_ordered)
+/* log2 of the columns in a vector. */
+LW_INLINE uint lw_vector_bits(lw_layout_ref layout)
 {
-    uint vector_bits = layout->walk.across ? 0 : 31 - clz((uint)LW_WIDTH);
+    return layout->walk.across ? 0 : 31 - clz((uint)LW_WIDTH);
+}
+
+/* A CPU reads straight through a block, as if it were one chain; block.h keeps the tree's lanes apart. */
+LW_INLINE lw_tree lw_tree_of_elements(lw_layout_ref layout, const lw_team *team, lw_span span)
+{
+    uint vector_bits = lw_vector_bits(layout);
     uint blocks = max((uint)(span.end - span.first) + LW_TREE_BLOCK - 1, (uint)LW_TREE_BLOCK) / LW_TREE_BLOCK;
     lw_tree tree;
-    tree.lane_bits = is_ordered || LW_GPU_SHAPE ? layout->walk.tree_bits : vector_bits;
+    tree.lane_bits = LW_GPU_SHAPE ? layout->walk.tree_bits : vector_bits;
     tree.chain_bits = tree.lane_bits - vector_bits;
     tree.fold_level = layout->walk.across ? LW_NO_FOLD : tree.chain_bits;
     tree.round = 0;

@@ -11,7 +11,6 @@
  *   LW_UNIFORM_STEPS, LW_ELEMENT_STEPS   statements, in which a value is the unsigned vector of its size */
 #pragma once
 #include "kernels/walk.h"
-#include "tree.h"
 
 #define LW_GPU_SHAPE (LW_GROUP_SIZE > 1)
 
@@ -44,17 +43,13 @@
 #define LW_TEAM_BITS(layout) 0U
 #endif
 
-/* These are for drivers that compile straight to the processor's own code, as PoCL does.
- *
- * With AVX-512 a kernel may read its constants only under empty masks, as it does the canonical NaN. Their
+/* With AVX-512 a kernel may read its constants only under empty masks, as it does the canonical NaN. Their
  * page is then never mapped, and each such read costs hundreds of cycles. One real read maps it. */
-#if defined(__x86_64__) || defined(__aarch64__)
+#ifdef __x86_64__
 static __constant volatile int lw_among_constants = 1;
 #define LW_MAP_CONSTANTS() (void)lw_among_constants
-#define LW_PREFETCH(p, elements) __builtin_prefetch((const void *)((size_t)(p) + (elements) * sizeof *(p)))
 #else
 #define LW_MAP_CONSTANTS()
-#define LW_PREFETCH(p, elements) (void)0
 #endif
 
 /* The host splits a map until its offsets fit 32 bits. It cannot split a row so freely. */
@@ -67,7 +62,7 @@ typedef int lw_offset;
 typedef struct lw_layout {
     lw_walk walk;
     lw_field bases[LW_OPERAND_COUNT]; /* in elements; with a null pointer, the operand's value */
-    lw_field strides[LW_VARYING_COUNT][LW_SLOT_COUNT];
+    lw_field strides[LW_VARYING_COUNT * LW_SLOT_COUNT]; /* rusticl gets the size of nested arrays wrong */
 } lw_layout;
 
 #if LW_LAYOUT_IN_BUFFER
@@ -85,7 +80,6 @@ typedef struct lw_cursor {
     lw_offset at[LW_VARYING_COUNT]; /* of lane `first` */
     lw_offset lane_strides[LW_VARYING_COUNT];
     int first, end;
-    int ahead; /* in a reduction, the elements from here to those worth prefetching */
 } lw_cursor;
 
 LW_INLINE bool lw_is_whole(const lw_cursor *cursor) { return cursor->end - cursor->first == LW_WIDTH; }
@@ -97,7 +91,7 @@ LW_INLINE lw_offset lw_extent(lw_layout_ref layout, int slot)
 
 LW_INLINE lw_offset lw_stride(lw_layout_ref layout, int k, int slot)
 {
-    return (lw_offset)LW_FIELD(layout->strides[k][slot]);
+    return (lw_offset)LW_FIELD(layout->strides[k * LW_SLOT_COUNT + slot]);
 }
 
 LW_INLINE lw_offset lw_quotient(lw_offset index, lw_offset extent, bool is_small)
@@ -130,7 +124,7 @@ LW_INLINE lw_offset lw_advance(lw_cursor *cursor, lw_layout_ref layout, bool by_
 LW_INLINE lw_cursor lw_row_start(lw_layout_ref layout, uint row, bool across)
 {
     lw_cursor cursor;
-    cursor.first = cursor.ahead = 0;
+    cursor.first = 0;
     cursor.end = 1;
     LW_UNROLL
     for (int k = 0; k < LW_VARYING_COUNT; k++) {

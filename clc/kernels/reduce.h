@@ -3,7 +3,6 @@
  *   LW_PASS_COUNT, LW_REDUCTION_COUNT
  *   LW_REDUCTIONS(X)     X(number, pass, kind) for each
  *   LW_WIDE_TOTALS, LW_TOTALS_HAVE_POSITIONS   what lw_total must hold
- *   LW_ORDERED_PASSES    a bit for each pass that feeds a float sum or product
  *   LW_STOPPING_PASSES   a bit for each pass that does nothing but feed one `any`
  *   LW_FIRST_ROW_STEPS, LW_LATER_ROW_STEPS, LW_ROW_STORES   statements for before, between and after passes
  *
@@ -11,13 +10,14 @@
  *
  * When rows are split into parts, each pass is a launch. It leaves a total for each row, part and reduction
  * in `partials`, and later launches join those where they would have read the elements. */
-#include "kernels/chain.h"
+#include "kernels/block.h"
 
 #define LW_IN_PASSES(bits) ((bits) >> pass & 1)
 #define LW_STOPS(its_pass) (LW_STOPPING_PASSES >> (its_pass)&1 && pass == (its_pass))
 
-#define LW_FEED(r, kind, x) \
-    totals[r] = lw_feed(kind, totals[r], LW_TO_HELD(lw_encode(kind, x)), &cursor, column, across)
+#define LW_FEED(r, kind, x)                                                                          \
+    lw_feed(kind, lw_keeps_lanes(kind) ? lw_total_of_column(layout, &block##r, column) : &totals[r], \
+            LW_TO_HELD(lw_encode(kind, x)), &cursor, column, across)
 #define LW_RESULT(r, kind) lw_result(kind, totals[r], LW_FIELD(layout->walk.columns) == 0)
 #define LW_POSITION(r) totals[r].position
 
@@ -26,16 +26,22 @@
 
 #define LW_START_ROUND(r, its_pass, kind)                                          \
     totals[r] = lw_empty_total(kind);                                              \
+    if (lw_keeps_lanes(kind) && !joins && pass == (its_pass))                      \
+        lw_clear_block(kind, layout, &block##r);                                   \
     if (joins && pass == (its_pass) && lw_leaf(&team, &tree) < layout->walk.parts) \
         totals[r] = LW_PARTIAL(r, lw_leaf(&team, &tree));
 
 #define LW_END_ROUND(r, its_pass, kind)                                                    \
+    if (lw_keeps_lanes(kind) && !joins && pass == (its_pass))                              \
+        totals[r] = lw_fold_block(kind, layout, &block##r);                                \
     if (LW_STOPS(its_pass) && shares_finds && tree.round % 16 == 0)                        \
         totals[r].value |= atomic_or(lw_finds(layout, partials, vector), 0) >> pass & 1;   \
     totals[r] = lw_collect(kind, &team, &tree, &levels##r, totals[r], pass == (its_pass)); \
     is_found |= LW_STOPS(its_pass) && may_stop && totals[r].value.s0 != 0;
 
-#define LW_DECLARE_LEVELS(r, its_pass, kind) lw_levels levels##r;
+#define LW_DECLARE_STATE(r, its_pass, kind) \
+    lw_levels levels##r;                    \
+    lw_block block##r;
 
 #define LW_LEAVE_PARTIAL(r, its_pass, kind) \
     if (last_pass == (its_pass))            \
@@ -71,17 +77,15 @@ LW_KERNEL void lw_stage(LW_POINTERS LW_LAYOUT_PARAMETER, __global lw_total *part
         const uint vector = has_row ? y + team.index : y;
         const lw_cursor row = lw_rows_start(layout, vector);
         lw_total totals[LW_REDUCTION_COUNT];
-        LW_REDUCTIONS(LW_DECLARE_LEVELS)
+        LW_REDUCTIONS(LW_DECLARE_STATE)
         LW_FIRST_ROW_STEPS
 
         uint pass = 0;
         LW_NO_UNROLL
         do {
             const bool joins = layout->walk.parts != 0 && pass < last_pass;
-            lw_tree tree = joins ? lw_tree_of_parts(layout, &team)
-                                 : lw_tree_of_elements(layout, &team, span, LW_IN_PASSES(LW_ORDERED_PASSES));
+            lw_tree tree = joins ? lw_tree_of_parts(layout, &team) : lw_tree_of_elements(layout, &team, span);
             bool is_found = false;
-            uint stream = (uint)span.first + LW_TREE_BLOCK;
             do {
                 LW_REDUCTIONS(LW_START_ROUND)
                 lw_chain_rest chain = lw_own_chain(&team, &tree, span);
@@ -90,9 +94,6 @@ LW_KERNEL void lw_stage(LW_POINTERS LW_LAYOUT_PARAMETER, __global lw_total *part
                     lw_offset column = chain.column;
                     LW_NO_UNROLL
                     for (int n = lw_take_run(&chain, &cursor, layout, &tree); n > 0; n--) {
-                        /* A processor does not see chains as a stream, so fetch the next block as one. */
-                        cursor.ahead = across ? 2 * LW_WIDTH : (int)(stream - (uint)column);
-                        stream += LW_WIDTH;
                         LW_ELEMENT_STEPS
                         lw_move_along(&cursor, layout, 1 << tree.lane_bits);
                         column += 1 << tree.lane_bits;

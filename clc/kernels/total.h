@@ -78,8 +78,8 @@ LW_INLINE lw_total lw_combine(int kind, lw_total a, lw_total b)
 }
 
 /* Takes in the cursor's lanes of an encoded vector. `column` is that of lane 0. */
-LW_INLINE lw_total lw_feed(int kind, lw_total total, lw_held x, const lw_cursor *cursor, lw_offset column,
-                           bool across)
+LW_INLINE void lw_feed(int kind, lw_total *total, lw_held x, const lw_cursor *cursor, lw_offset column,
+                       bool across)
 {
     if (LW_UNLIKELY(!lw_is_whole(cursor))) {
         lw_held lane = LW_LANE_IDS(LW_HELD) - (LW_HELD)cursor->first;
@@ -88,7 +88,7 @@ LW_INLINE lw_total lw_feed(int kind, lw_total total, lw_held x, const lw_cursor 
     lw_total fed;
     fed.value = x;
     LW_IF_POSITIONS(fed.position = (ulong)column + (across ? (LW_N(ulong))0 : LW_LANE_IDS(ulong));)
-    return lw_combine(kind, total, fed);
+    *total = lw_combine(kind, *total, fed);
 }
 
 #define LW_SWAPS_2(X) X(s10)

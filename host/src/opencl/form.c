@@ -55,8 +55,6 @@ static void survey_reductions(const lw_stage *stage, lw_cl_form *form)
         form->reduction_count++;
         form->wide_totals |= lw_lane_size(step->body_lane) == 8;
         form->has_positions |= step->id == LW_ID_argmin || step->id == LW_ID_argmax;
-        if (lw_lane_is_float(step->body_lane) && (step->id == LW_ID_sum || step->id == LW_ID_prod))
-            form->ordered_passes |= pass;
         if (step->id == LW_ID_any && !(any_passes & pass))
             any_passes |= pass;
         else

@@ -17,7 +17,7 @@ typedef struct lw_cl_form {
     int reduction_count;
     bool wide_totals, has_positions, has_row_stores;
     size_t total_size; /* of lw_total in clc/kernels/total.h */
-    unsigned ordered_passes, stopping_passes;
+    unsigned stopping_passes;
 } lw_cl_form;
 
 /* Refuses a stage that needs a type which the device lacks. */

@@ -313,7 +313,6 @@ static void write_reductions(const writer *w)
     define(w, "REDUCTION_COUNT", w->form->reduction_count);
     define(w, "WIDE_TOTALS", w->form->wide_totals);
     define(w, "TOTALS_HAVE_POSITIONS", w->form->has_positions);
-    define(w, "ORDERED_PASSES", (int)w->form->ordered_passes);
     define(w, "STOPPING_PASSES", (int)w->form->stopping_passes);
     fputs("\n#define LW_REDUCTIONS(X)", w->out);
     for (int i = 0, number = 0; i < w->stage->step_count; i++) {
