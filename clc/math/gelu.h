@@ -1,6 +1,7 @@
-/* gelu(x) = max(x, 0) - G(|x|) * 2^(-x^2/STEP). For x < 0 nothing cancels, and for x > 0 the product is at
- * most x/2. With STEP = 2 ln(2) the power would be exp(-x^2/2), and G would rise smoothly from 0 to 1/sqrt(2
- * pi). STEP is that number cut short, and G makes up the difference. */
+/* gelu(x) = max(x, 0) - G(|x|) * 2^(-x^2/STEP).
+ *
+ * For x < 0 nothing cancels, and for x > 0 the product is at most x/2. STEP is 2 ln(2) cut short, so the
+ * power is nearly exp(-x^2/2). G makes up the difference, and rises smoothly from 0 to about 0.4. */
 #pragma once
 #include "math/coefficients/gelu.h"
 #include "math/exp_core.h"
