@@ -23,6 +23,7 @@
 #define LW_LANE_IDS_16 LW_LANE_IDS_8, 8, 9, 10, 11, 12, 13, 14, 15
 #define LW_LANE_IDS(type) ((LW_N(type))(LW_N(LW_LANE_IDS_)))
 
+/* Only for `for` loops: on a `do` loop it makes rusticl abort. */
 #define LW_NO_UNROLL _Pragma("nounroll")
 
 /* On a GPU a call or a variable index costs private memory. On a CPU, less code compiles sooner. */

@@ -81,7 +81,6 @@ LW_KERNEL void lw_stage(LW_POINTERS LW_LAYOUT_PARAMETER, __global lw_total *part
         LW_FIRST_ROW_STEPS
 
         uint pass = 0;
-        LW_NO_UNROLL
         do {
             const bool joins = layout->walk.parts != 0 && pass < last_pass;
             lw_tree tree = joins ? lw_tree_of_parts(layout, &team) : lw_tree_of_elements(layout, &team, span);

@@ -113,7 +113,6 @@ LW_INLINE lw_total lw_collect(int kind, const lw_team *team, const lw_tree *tree
     uint top = is_active ? team->bits + 32 - clz(carries) : 0, level = 0;
     if (tree->fold_level == 0)
         total = lw_fold(kind, total);
-    LW_NO_UNROLL
     do {
         lw_total sibling = lw_sibling(team, tree, levels, level < top ? level : team->bits, total);
         if (level < top && (level < team->bits || carries >> (level - team->bits) & 1)) {
