@@ -2,7 +2,7 @@
 include(CMakePackageConfigHelpers)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/lanewise)
 
-install(TARGETS lanewise lanewise_static EXPORT lanewise)
+install(TARGETS lanewise_shared lanewise_static EXPORT lanewise)
 install(EXPORT lanewise NAMESPACE lanewise:: FILE lanewise-targets.cmake DESTINATION ${package_dir})
 write_basic_package_version_file(lanewise-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES cmake/lanewise-config.cmake ${PROJECT_BINARY_DIR}/lanewise-config-version.cmake DESTINATION ${package_dir})

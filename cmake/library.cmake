@@ -28,14 +28,18 @@ endfunction()
 
 function(lanewise_link_libraries)
     get_property(objects GLOBAL PROPERTY LANEWISE_OBJECTS)
-    add_library(lanewise SHARED ${objects})
+    # The target cannot be plain `lanewise`, which in the build folder is the command.
+    add_library(lanewise_shared SHARED ${objects})
     add_library(lanewise_static STATIC ${objects})
-    foreach(library lanewise lanewise_static)
-        add_library(lanewise::${library} ALIAS ${library})
+    add_library(lanewise ALIAS lanewise_shared)
+    add_library(lanewise::lanewise ALIAS lanewise_shared)
+    add_library(lanewise::lanewise_static ALIAS lanewise_static)
+    foreach(library lanewise_shared lanewise_static)
         set_target_properties(${library} PROPERTIES OUTPUT_NAME lanewise)
         target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/host/include>
             $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
         target_link_libraries(${library} PRIVATE Threads::Threads ${CMAKE_DL_LIBS} m)
     endforeach()
-    set_target_properties(lanewise PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+    set_target_properties(lanewise_shared PROPERTIES EXPORT_NAME lanewise
+        VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 endfunction()

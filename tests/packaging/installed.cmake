@@ -4,8 +4,7 @@ run(${CMAKE_COMMAND} --install ${BUILD} --prefix ${WORK}/first)
 set(prefix ${WORK}/moved)
 file(RENAME ${WORK}/first ${prefix})
 
-run(${prefix}/bin/lanewise eval "1 + 2")
-expect("${output}" "^3$")
+expect_output("^3\n$" ${prefix}/bin/lanewise eval "1 + 2" --device cpu)
 foreach(file ${LIBDIR}/liblanewise.so.1 ${LIBDIR}/liblanewise.a share/man/man1/lanewise.1)
     run(test -f ${prefix}/${file})
 endforeach()
@@ -14,12 +13,12 @@ build_and_run_consumers(-DCMAKE_PREFIX_PATH=${prefix})
 
 set(ENV{PKG_CONFIG_PATH} ${prefix}/${LIBDIR}/pkgconfig)
 set(ENV{LD_LIBRARY_PATH} ${prefix}/${LIBDIR})
-set(strict "-Wall -Wextra -Wpedantic -Werror ${consumer}/consumer.c -o program")
+set(strict "-Wall -Wextra -Wpedantic -Werror ${consumer}/consumer.c -o ${WORK}/program")
 foreach(command "cc -std=c99 ${strict} $(pkg-config --cflags --libs lanewise)"
         "c++ -std=c++11 -x c++ ${strict} $(pkg-config --cflags --libs lanewise)"
         "cc -static ${strict} $(pkg-config --static --cflags --libs lanewise)")
     run(sh -c "${command}")
-    run_consumer(./program)
+    run_consumer(${WORK}/program)
 endforeach()
 
 file(GLOB headers ${prefix}/include/lanewise/*.h)

@@ -1,33 +1,24 @@
 # Shared by the scripts here.
+include(${ROOT}/tests/support/script.cmake)
 set(consumer ${CMAKE_CURRENT_LIST_DIR}/consumer)
 file(REMOVE_RECURSE ${WORK})
 file(MAKE_DIRECTORY ${WORK})
 
-# Runs a command in the work folder, which must succeed, and sets `output`.
-function(run)
-    execute_process(COMMAND ${ARGN} WORKING_DIRECTORY ${WORK} RESULT_VARIABLE status OUTPUT_VARIABLE output
-        ERROR_VARIABLE errors OUTPUT_STRIP_TRAILING_WHITESPACE)
-    if(NOT status EQUAL 0)
-        message(FATAL_ERROR "${ARGN}\nfailed with ${status}:\n${output}\n${errors}")
-    endif()
-    set(output "${output}" PARENT_SCOPE)
-endfunction()
-
-function(expect text pattern)
-    if(NOT text MATCHES "${pattern}")
-        message(FATAL_ERROR "Expected ${pattern} in:\n${text}")
-    endif()
-endfunction()
-
-function(run_consumer)
+function(expect_output pattern)
     run(${ARGN})
-    expect("${output}" "^0.09003057 0.24472846 0.66524088, 6$")
+    if(NOT output MATCHES "${pattern}")
+        message(FATAL_ERROR "${ARGN}\nshould have printed ${pattern}, not:\n${output}")
+    endif()
+endfunction()
+
+function(run_consumer program)
+    expect_output("^0.09003057 0.24472846 0.66524088, 6\n$" ${program})
 endfunction()
 
 function(build_and_run_consumers)
-    run(${CMAKE_COMMAND} -S ${consumer} -B build -G ${GENERATOR} ${ARGN})
-    run(${CMAKE_COMMAND} --build build --parallel 2)
+    run(${CMAKE_COMMAND} -S ${consumer} -B ${WORK}/build -G ${GENERATOR} ${ARGN})
+    run(${CMAKE_COMMAND} --build ${WORK}/build --parallel 2)
     foreach(program c_shared c_static cxx_shared)
-        run_consumer(build/${program})
+        run_consumer(${WORK}/build/${program})
     endforeach()
 endfunction()

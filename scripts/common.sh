@@ -1,0 +1,59 @@
+# shellcheck shell=bash
+# Set-up that the scripts share. It writes only to standard error, which leaves standard output to the command.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+# shellcheck disable=SC2034
+build=${LANEWISE_BUILD_DIR:-$root/build}
+
+say() { echo "lanewise: $*" >&2; }
+
+# Installs those of the Debian packages that are missing. Where it cannot, the build says what it lacks.
+need_packages() {
+    command -v dpkg-query >/dev/null || return 0
+    local package missing=() as_root=()
+    for package; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    say "installing the Debian packages ${missing[*]}"
+    ((EUID == 0)) || as_root=(sudo)
+    local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
+    { "${apt[@]}" update && "${apt[@]}" install -y --no-install-recommends "${missing[@]}"; } </dev/null >/dev/null ||
+        say "could not install them; going on without"
+}
+
+need_build_packages() {
+    need_packages gcc libc6-dev cmake ninja-build opencl-c-headers libxxhash-dev ocl-icd-libopencl1 pocl-opencl-icd "$@"
+}
+
+need_test_packages() {
+    local emulation=()
+    [[ $(uname -m) != x86_64 ]] ||
+        emulation=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user bochs bochs-term bochsbios vgabios)
+    need_build_packages g++ git pkg-config check libmpfr-dev libsleef-dev sollya python3-numpy locales libdlpack-dev \
+        mpich libmpich-dev dpkg-dev file clang-15 libclc-15 libclc-15-dev oclgrind "${emulation[@]}"
+}
+
+# Shows a command's output only if it fails.
+quietly() {
+    local output
+    output=$("$@" 2>&1 </dev/null) || { echo "$output" >&2 && return 1; }
+}
+
+# configure FOLDER [CMAKE OPTION]...
+configure() {
+    local folder=$1 generator=()
+    shift
+    if [[ ! -f $folder/CMakeCache.txt ]] && command -v ninja >/dev/null; then
+        generator=(-G Ninja)
+    fi
+    mkdir -p "$folder"
+    quietly flock "$folder" cmake -S "$root" -B "$folder" "${generator[@]}" "$@"
+}
+
+# compile FOLDER [TARGET]...
+compile() {
+    local folder=$1
+    shift
+    quietly flock "$folder" cmake --build "$folder" --parallel "$(nproc)" --target "${@:-all}"
+}
