@@ -1,0 +1,182 @@
+/* Calls wait for the caller's events and give one back. A hidden wait here would hang on the closed gate. */
+#include "application.h"
+#include <unistd.h>
+
+static const cl_command_queue_properties orders[] = {0, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE};
+
+static lw_events events_for(const cl_event *wait, cl_event *done)
+{
+    return (lw_events){.size = sizeof(lw_events), .wait_count = wait != NULL, .wait = wait, .done = done};
+}
+
+static void assert_held_back(cl_event event)
+{
+    usleep(50000); /* time for work that does not wait to show itself */
+    cl_int progress;
+    assert_cl(clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof progress, &progress, NULL));
+    ck_assert_int_gt(progress, CL_RUNNING);
+}
+
+static void open_and_await(cl_event gate, cl_event done)
+{
+    assert_cl(clSetUserEventStatus(gate, CL_COMPLETE));
+    assert_cl(clWaitForEvents(1, &done));
+    assert_cl(clReleaseEvent(gate));
+    assert_cl(clReleaseEvent(done));
+}
+
+/* The input overlaps the output, so the call is a copy and then a kernel. */
+START_TEST(every_command_of_a_call_lies_between_its_events)
+{
+    application app;
+    if (!start_application(&app, orders[_i]))
+        return;
+    cl_mem buffer = counting_buffer(app.context, 0);
+    lw_array low = floats_of(buffer, 0, COUNT - 1), all = floats_of(buffer, 0, COUNT);
+    cl_event gate = clCreateUserEvent(app.context, NULL), doubled, done;
+    lw_events first = events_for(&gate, &doubled), second = events_for(&doubled, &done);
+    assert_ok(add(&app, all, all, all, &first));
+    assert_ok(add(&app, low, low, floats_of(buffer, 1, COUNT - 1), &second));
+    assert_held_back(doubled);
+    assert_held_back(done);
+    open_and_await(gate, done);
+
+    float values[COUNT];
+    peek(&app, buffer, values);
+    for (int i = 1; i < COUNT; i++)
+        ck_assert_float_eq(values[i], 4 * (i - 1));
+    assert_cl(clReleaseEvent(doubled));
+    assert_cl(clReleaseMemObject(buffer));
+    stop_application(&app);
+}
+END_TEST
+
+START_TEST(a_call_without_elements_still_gives_an_event_that_follows_the_waits)
+{
+    application app;
+    if (!start_application(&app, orders[_i]))
+        return;
+    cl_mem buffer = counting_buffer(app.context, 0);
+    lw_array none = floats_of(buffer, 0, 0);
+    cl_event gate = clCreateUserEvent(app.context, NULL), done;
+    lw_events events = events_for(&gate, &done);
+    assert_ok(add(&app, none, none, none, &events));
+    assert_held_back(done);
+    open_and_await(gate, done);
+    assert_cl(clReleaseMemObject(buffer));
+    stop_application(&app);
+}
+END_TEST
+
+START_TEST(a_prepared_call_follows_its_last_run_and_outlives_its_handles)
+{
+    application app;
+    if (!start_application(&app, orders[_i]))
+        return;
+    cl_mem buffer = counting_buffer(app.context, 0), unrelated = counting_buffer(app.context, 0);
+    lw_array x = floats_of(buffer, 0, COUNT), y = floats_of(unrelated, 0, COUNT);
+    lw_program *program;
+    lw_call *call;
+    assert_ok(lw_program_compile(app.device, "c = a + b", &program));
+    assert_ok(lw_program_prepare(program, (lw_binding[]){{"a", x}, {"b", x}}, 2, (lw_binding[]){{"c", x}}, 1,
+                                 &call));
+    cl_event gate = clCreateUserEvent(app.context, NULL), done;
+    lw_events first = events_for(&gate, NULL), second = events_for(NULL, &done);
+    assert_ok(lw_call_run(call, (lw_array[]){x, x}, 2, &x, 1, &first));
+    assert_ok(lw_call_run(call, (lw_array[]){y, y}, 2, &y, 1, &second));
+    lw_device_close(app.device);
+    app.device = NULL;
+    lw_program_release(program);
+    lw_call_release(call);
+    assert_held_back(done);
+    open_and_await(gate, done);
+    assert_multiples(&app, buffer, 2);
+    assert_multiples(&app, unrelated, 2);
+    assert_cl(clReleaseMemObject(buffer));
+    assert_cl(clReleaseMemObject(unrelated));
+    stop_application(&app);
+}
+END_TEST
+
+START_TEST(on_an_out_of_order_queue_a_blocking_call_waits_only_for_its_own_work)
+{
+    application app;
+    if (!start_application(&app, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE))
+        return;
+    cl_mem buffer = counting_buffer(app.context, 0);
+    lw_array x = floats_of(buffer, 0, COUNT);
+    cl_event gate = clCreateUserEvent(app.context, NULL), done;
+    lw_events events = events_for(&gate, &done);
+    assert_ok(add(&app, x, x, x, &events));
+
+    float values[] = {1, 2, 3};
+    lw_array host = lw_array_1d(LW_F32, values, 3);
+    assert_ok(add(&app, host, host, host, NULL));
+    ck_assert_mem_eq(values, ((float[]){2, 4, 6}), sizeof values);
+    open_and_await(gate, done);
+    assert_cl(clReleaseMemObject(buffer));
+    stop_application(&app);
+}
+END_TEST
+
+START_TEST(an_event_of_another_context_is_refused)
+{
+    application app;
+    if (!start_application(&app, 0))
+        return;
+    cl_context other = clCreateContext(NULL, 1, &app.id, NULL, NULL, NULL);
+    cl_event foreign = clCreateUserEvent(other, NULL), done;
+    cl_mem buffer = counting_buffer(app.context, 0);
+    lw_array x = floats_of(buffer, 0, COUNT);
+    lw_events events = events_for(&foreign, &done);
+    assert_fails(add(&app, x, x, x, &events), LW_ERR_ARGUMENT,
+                 "wait[0] is not an event of the device's context");
+    assert_ok(lw_device_finish(app.device));
+    assert_multiples(&app, buffer, 1);
+    assert_cl(clReleaseMemObject(buffer));
+    assert_cl(clReleaseEvent(foreign));
+    assert_cl(clReleaseContext(other));
+    stop_application(&app);
+}
+END_TEST
+
+static int launches;
+
+static cl_int launch_without_events(cl_command_queue queue, cl_kernel kernel, cl_uint rank,
+                                    const size_t *offset, const size_t *global, const size_t *local,
+                                    cl_uint wait_count, const cl_event *wait, cl_event *event)
+{
+    ck_assert(wait_count == 0 && !wait && !event);
+    launches++;
+    return clEnqueueNDRangeKernel(queue, kernel, rank, offset, global, local, 0, NULL, NULL);
+}
+
+START_TEST(an_in_order_queue_gets_one_launch_and_no_events)
+{
+    application app;
+    if (!start_application(&app, 0))
+        return;
+    cl_mem buffer = counting_buffer(app.context, 0);
+    lw_array x = floats_of(buffer, 0, COUNT);
+    const lw_cl_functions real = lw_cl;
+    lw_cl.EnqueueNDRangeKernel = launch_without_events;
+    lw_cl.Finish = NULL;
+    lw_cl.EnqueueCopyBuffer = NULL;
+    lw_cl.EnqueueMarkerWithWaitList = NULL;
+    assert_ok(add(&app, x, x, x, NULL));
+    lw_cl = real;
+    ck_assert_int_eq(launches, 1);
+    assert_cl(clReleaseMemObject(buffer));
+    stop_application(&app);
+}
+END_TEST
+
+void add_event_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, every_command_of_a_call_lies_between_its_events, 0, 2);
+    tcase_add_loop_test(tests, a_call_without_elements_still_gives_an_event_that_follows_the_waits, 0, 2);
+    tcase_add_loop_test(tests, a_prepared_call_follows_its_last_run_and_outlives_its_handles, 0, 2);
+    tcase_add_test(tests, on_an_out_of_order_queue_a_blocking_call_waits_only_for_its_own_work);
+    tcase_add_test(tests, an_event_of_another_context_is_refused);
+    tcase_add_test(tests, an_in_order_queue_gets_one_launch_and_no_events);
+}
