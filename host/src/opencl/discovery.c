@@ -17,6 +17,17 @@ typedef struct census {
     char omissions[1024]; /* why a platform or device is not among them */
 } census;
 
+/* Looking for devices meets failures that are not the caller's, and must not replace the caller's last one.
+ */
+typedef struct kept_error {
+    char message[4096];
+} kept_error;
+
+static void keep_error(kept_error *kept)
+{
+    (void)snprintf(kept->message, sizeof kept->message, "%s", lw_last_error());
+}
+
 /* Some drivers start up in the first query, and give a second thread no devices meanwhile. */
 static pthread_mutex_t discovery_lock = PTHREAD_MUTEX_INITIALIZER;
 static char selectors[MAX_DEVICES][sizeof "opencl:63"];
@@ -186,8 +197,11 @@ lw_status lw_opencl_open(const char *selector, lw_device **device)
     if (rest[0] && (rest[0] != ':' || !rest[1]))
         return lw_fail(LW_ERR_DEVICE,
                        "unknown device \"%.200s\": use opencl, opencl:INDEX or opencl:NAME-PART", selector);
+    kept_error earlier;
+    keep_error(&earlier);
     census *found;
     LW_TRY(take_census(&found));
+    lw_set_error("%s", earlier.message);
     size_t index = find(found, selector);
     lw_status status = index < found->count ? open_at(found, index, device) : fail_to_match(found, selector);
     free(found);
@@ -209,23 +223,25 @@ static lw_device *open_if_exact(const census *found, size_t index)
 
 lw_device *lw_opencl_open_exact_gpu(void)
 {
-    census *found;
-    if (take_census(&found) != LW_OK)
-        return NULL;
+    kept_error earlier;
+    keep_error(&earlier);
+    census *found = NULL;
     lw_device *device = NULL;
-    for (size_t i = 0; i < found->count && !device; i++)
-        if (found->identities[i].is_gpu)
-            device = open_if_exact(found, i);
+    if (take_census(&found) == LW_OK)
+        for (size_t i = 0; i < found->count && !device; i++)
+            device = found->identities[i].is_gpu ? open_if_exact(found, i) : NULL;
     free(found);
+    lw_set_error("%s", earlier.message);
     return device;
 }
 
 const char *lw_opencl_selector_at(size_t index)
 {
-    census *found;
-    if (take_census(&found) != LW_OK)
-        return NULL;
-    const char *selector = index < found->count ? selectors[index] : NULL;
+    kept_error earlier;
+    keep_error(&earlier);
+    census *found = NULL;
+    const char *selector = take_census(&found) == LW_OK && index < found->count ? selectors[index] : NULL;
     free(found);
+    lw_set_error("%s", earlier.message);
     return selector;
 }
