@@ -15,14 +15,11 @@ typedef struct lw_cl_limits {
     bool is_cpu;
     bool has_f64, has_i64, has_f16;
     bool has_exact_divide; /* of f32, and square root */
-    bool shares_host_memory;
     cl_uint compute_units;
-    cl_uint address_bits;
     cl_uint native_width; /* of f32 */
     size_t max_group_size;
     size_t max_item_sizes[3];
-    size_t max_argument_bytes;
-    cl_ulong local_memory, global_memory, max_allocation;
+    cl_ulong local_memory, max_allocation;
 } lw_cl_limits;
 
 /* No result depends on these. A test may change them between opening a device and its first use. */

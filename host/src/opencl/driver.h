@@ -18,7 +18,7 @@
     X(CreateKernel) X(CreateKernelsInProgram) X(ReleaseKernel)                                   \
     X(SetKernelArg) X(GetKernelWorkGroupInfo)                                                    \
     X(EnqueueNDRangeKernel) X(EnqueueReadBuffer) X(EnqueueWriteBuffer)                           \
-    X(EnqueueReadBufferRect) X(EnqueueWriteBufferRect) X(EnqueueMapBuffer) X(EnqueueUnmapMemObject) \
+    X(EnqueueMapBuffer) X(EnqueueUnmapMemObject)                                                 \
     X(EnqueueCopyBuffer) X(EnqueueFillBuffer) X(EnqueueMarkerWithWaitList) X(Flush) X(Finish)    \
     X(WaitForEvents) X(RetainEvent) X(ReleaseEvent) X(GetEventInfo)
 /* clang-format on */

@@ -105,18 +105,12 @@ static lw_status read_arithmetic(cl_device_id id, lw_cl_limits *limits)
 lw_status lw_cl_read_limits(cl_device_id id, lw_cl_limits *limits)
 {
     cl_device_type type;
-    cl_bool unified;
     LW_TRY(READ(id, CL_DEVICE_TYPE, type));
-    LW_TRY(READ(id, CL_DEVICE_HOST_UNIFIED_MEMORY, unified));
     limits->is_cpu = type & CL_DEVICE_TYPE_CPU;
-    limits->shares_host_memory = unified;
     LW_TRY(READ(id, CL_DEVICE_MAX_COMPUTE_UNITS, limits->compute_units));
-    LW_TRY(READ(id, CL_DEVICE_ADDRESS_BITS, limits->address_bits));
     LW_TRY(READ(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, limits->native_width));
     LW_TRY(READ(id, CL_DEVICE_MAX_WORK_GROUP_SIZE, limits->max_group_size));
-    LW_TRY(READ(id, CL_DEVICE_MAX_PARAMETER_SIZE, limits->max_argument_bytes));
     LW_TRY(READ(id, CL_DEVICE_LOCAL_MEM_SIZE, limits->local_memory));
-    LW_TRY(READ(id, CL_DEVICE_GLOBAL_MEM_SIZE, limits->global_memory));
     LW_TRY(READ(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, limits->max_allocation));
 
     char *item_sizes; /* a device may have more than three dimensions */

@@ -123,17 +123,26 @@ static lw_status launch(lw_cl_device *device, lw_submission *submission, cl_kern
     LW_TRY(LW_CL(SetKernelArg, kernel, 0, sizeof(cl_mem), (const void *)&buffers[0]));
     LW_TRY(LW_CL(SetKernelArg, kernel, 1, sizeof(cl_mem), (const void *)&buffers[1]));
     lw_cl_order order = lw_cl_next(device, submission);
-    cl_int code = lw_cl.EnqueueWriteBuffer(device->queue, buffers[0], CL_TRUE, 0, OPERANDS * row, t->operands,
-                                           order.wait_count, order.wait, order.event);
+    cl_int code = lw_cl.EnqueueWriteBuffer(device->queue, buffers[0], CL_FALSE, 0, OPERANDS * row,
+                                           t->operands, order.wait_count, order.wait, order.event);
     LW_TRY(lw_cl_enqueued(device, submission, "clEnqueueWriteBuffer", code));
     order = lw_cl_next(device, submission);
     code = lw_cl.EnqueueNDRangeKernel(device->queue, kernel, 1, NULL, &items, NULL, order.wait_count,
                                       order.wait, order.event);
     LW_TRY(lw_cl_enqueued(device, submission, "clEnqueueNDRangeKernel", code));
     order = lw_cl_next(device, submission);
-    code = lw_cl.EnqueueReadBuffer(device->queue, buffers[1], CL_TRUE, 0, PROBES * row, t->results,
+    code = lw_cl.EnqueueReadBuffer(device->queue, buffers[1], CL_FALSE, 0, PROBES * row, t->results,
                                    order.wait_count, order.wait, order.event);
     return lw_cl_enqueued(device, submission, "clEnqueueReadBuffer", code);
+}
+
+static lw_status launch_and_wait(lw_cl_device *device, lw_submission *submission, cl_kernel kernel,
+                                 const cl_mem buffers[2], trial *t)
+{
+    LW_TRY(lw_cl_begin(&device->base, submission));
+    lw_status launched = launch(device, submission, kernel, buffers, t);
+    lw_status waited = lw_cl_wait(device, submission);
+    return lw_cl_end(&device->base, submission, waited == LW_OK ? launched : waited);
 }
 
 static lw_status run_kernel(lw_cl_device *device, cl_kernel kernel, trial *t)
@@ -144,9 +153,7 @@ static lw_status run_kernel(lw_cl_device *device, cl_kernel kernel, trial *t)
     if (status == LW_OK)
         status = lw_cl_allocate(device, sizeof t->results, &buffers[1]);
     if (status == LW_OK)
-        status = lw_cl_begin(&device->base, &submission);
-    if (status == LW_OK)
-        status = lw_cl_end(&device->base, &submission, launch(device, &submission, kernel, buffers, t));
+        status = launch_and_wait(device, &submission, kernel, buffers, t);
     lw_cl_dispose(&device->base, &submission);
     for (int i = 0; i < 2; i++)
         if (buffers[i])

@@ -18,7 +18,8 @@ typedef struct lw_cl_order {
 lw_cl_order lw_cl_next(lw_cl_device *device, lw_submission *submission);
 lw_status lw_cl_enqueued(lw_cl_device *device, lw_submission *submission, const char *call, cl_int code);
 
-/* Blocks until the commands enqueued so far are over, even after a failure. */
+/* Blocks until the commands enqueued so far are over, even after a failure. On an out-of-order queue use
+ * this, not a blocking transfer, for which PoCL finishes the whole queue. */
 lw_status lw_cl_wait(lw_cl_device *device, lw_submission *submission);
 
 /* As in lw_backend. */

@@ -1,0 +1,1 @@
+lanewise_benchmark(startup startup.c)
