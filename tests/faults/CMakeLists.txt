@@ -11,8 +11,8 @@ lanewise_test(cpu_faults SOURCES cpu_faults.c ${sweep} LABELS threads)
 wrap_functions(cpu_faults ${allocator})
 
 lanewise_test(unloading SOURCES unloading.c LIBRARIES ${CMAKE_DL_LIBS} LABELS opencl)
-target_compile_definitions(test_unloading PRIVATE SHARED_LIBRARY="$<TARGET_FILE:lanewise>")
-add_dependencies(test_unloading lanewise)
+target_compile_definitions(test_unloading PRIVATE SHARED_LIBRARY="$<TARGET_FILE:lanewise_shared>")
+add_dependencies(test_unloading lanewise_shared)
 
 if(NOT LANEWISE_OPENCL)
     return()
