@@ -79,13 +79,13 @@ static lw_status hold_queue(lw_cl_device *self, cl_command_queue queue)
     return LW_OK;
 }
 
+/* A CPU device without native vectors, such as llvmpipe, runs work-items in SIMD lanes as a GPU does. */
 static lw_cl_tuning tuning_for(const lw_cl_limits *limits)
 {
     int width = 1;
     while (limits->is_cpu && width < 16 && 2U * width <= limits->native_width)
         width *= 2;
-    return (lw_cl_tuning){
-        .width = width, .gpu_shape = !limits->is_cpu, .soft_divide = !limits->has_exact_divide};
+    return (lw_cl_tuning){.width = width, .gpu_shape = width == 1, .soft_divide = !limits->has_exact_divide};
 }
 
 static uint32_t types_for(const lw_cl_limits *limits)
