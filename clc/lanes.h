@@ -95,9 +95,6 @@ LW_INLINE vfloat v_abs(vfloat x) { return v_from_bits(v_bits(x) & ~(lw_word)0 >>
 LW_INLINE vfloat v_add(vfloat a, vfloat b) { return a + b; }
 LW_INLINE vfloat v_sub(vfloat a, vfloat b) { return a - b; }
 LW_INLINE vfloat v_mul(vfloat a, vfloat b) { return a * b; }
-LW_INLINE vfloat v_fma(vfloat a, vfloat b, vfloat c) { return fma(a, b, c); }
-LW_INLINE vfloat v_fms(vfloat a, vfloat b, vfloat c) { return fma(a, b, -c); }
-LW_INLINE vfloat v_fnma(vfloat a, vfloat b, vfloat c) { return fma(-a, b, c); }
 LW_INLINE vfloat v_round(vfloat x) { return rint(x); }
 LW_INLINE vfloat v_floor(vfloat x) { return floor(x); }
 LW_INLINE vfloat v_ceil(vfloat x) { return ceil(x); }
@@ -108,6 +105,21 @@ LW_INLINE vmask v_equal(vfloat a, vfloat b) { return a == b; }
 LW_INLINE vmask v_is_nan(vfloat x) { return x != x; }
 LW_INLINE vfloat v_select(vmask m, vfloat a, vfloat b) { return m ? a : b; }
 LW_INLINE vfloat v_canonical(vfloat x) { return v_select(v_is_nan(x), v_splat(LW_CANONICAL_NAN), x); }
+
+LW_INLINE vfloat v_fma(vfloat a, vfloat b, vfloat c)
+{
+#if LW_LANE_BITS == 32 && defined(LW_MEND_FMA)
+    /* rusticl's software fma gives a*b where c is zero, but -0 + +0 is +0. */
+    vmask is_plus_zero = vi_equal(v_bits(c) | vu_min(v_bits(a) << 1, v_bits(b) << 1), vi_splat(0));
+    vint bits = v_bits(fma(a, b, c));
+    return v_from_bits(vi_select(is_plus_zero, bits & 0x7fffffffU, bits));
+#else
+    return fma(a, b, c);
+#endif
+}
+
+LW_INLINE vfloat v_fms(vfloat a, vfloat b, vfloat c) { return v_fma(a, b, -c); }
+LW_INLINE vfloat v_fnma(vfloat a, vfloat b, vfloat c) { return v_fma(-a, b, c); }
 
 /* Drivers disagree on fmin and fmax of opposite zeros. */
 LW_INLINE vfloat v_min(vfloat a, vfloat b) { return a < b ? a : b; }

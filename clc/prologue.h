@@ -1,9 +1,10 @@
 /* The lanewise device library: lw_exp(float4) and the rest, with the same bits as on the CPU.
  *
- * These macros adapt it to a device. Their defaults are right everywhere, though not the fastest.
+ * These macros adapt it to a device. The defaults suit any conforming one, though they are not the fastest.
  *
  *   LW_NATIVE_WIDTH  2, 4, 8 or 16 compiles the bodies at that width too, which suits a CPU
  *   LW_SOFT_DIVIDE   0 trusts the driver's f32 divide and sqrt; needs -cl-fp32-correctly-rounded-divide-sqrt
+ *   LW_MEND_FMA      if defined, corrects the sign of a zero from a software fma, as rusticl needs
  *   LW_HAS_F64       0 leaves out the double overloads
  *   LW_HAS_F16       0 leaves out the half overloads
  *

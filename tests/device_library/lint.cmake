@@ -7,7 +7,7 @@ set(check -fsyntax-only -Wall -Wextra -Wshadow -pedantic -Werror)
 
 # A desktop CPU, and a phone GPU on which any double is an error.
 run(${compile} ${check} -DLW_NATIVE_WIDTH=8 -DLW_SOFT_DIVIDE=0 ${LIBRARY})
-run(${compile} ${check} -Xclang -cl-ext=-cl_khr_fp64,-cl_khr_fp16 ${LIBRARY})
+run(${compile} ${check} -Xclang -cl-ext=-cl_khr_fp64,-cl_khr_fp16 -DLW_MEND_FMA ${LIBRARY})
 
 function(expect_prefixed names)
     if(NOT names MATCHES "lw_")

@@ -109,6 +109,8 @@ static void run_batch(batch *b)
 {
     source s;
     open_source(&s);
+    if (lw_cl_device_of(b->device)->tuning.width == 1)
+        (void)fputs("#define LW_MEND_FMA 1\n", s.out);
     lw_write_library(s.out);
     append_file(&s, "overloads.cl");
     (void)fprintf(s.out, "#define COUNT %d\nBEGIN_CALLS\n", COUNT);
@@ -175,7 +177,7 @@ static void check_types(lw_device *device, lw_type first, lw_type last, sampling
     lw_device_close(device);
 }
 
-/* The GPU's form has only split overloads, and rounds divide and sqrt itself. */
+/* The GPU's form has only split overloads, and trusts the driver's divide, sqrt and fma least. */
 enum { AS_OPENED, AS_ON_A_GPU };
 
 static void check_floats(lw_device *device, lw_type type, int form)

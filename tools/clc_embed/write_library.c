@@ -5,7 +5,7 @@
 int main(int argc, char **argv)
 {
     if (argc != 2) {
-        fputs("usage: write_library OUTPUT\n", stderr);
+        (void)fputs("usage: write_library OUTPUT\n", stderr);
         return 2;
     }
     FILE *out = fopen(argv[1], "w");

@@ -25,7 +25,7 @@ static void copy_lines(lw_clc_reader *reader, const lw_clc_file *file, bool is_c
     for (const char *line = file->text; *line; number++) {
         size_t length = strcspn(line, "\n");
         if (needs_position)
-            fprintf(reader->out, "#line %d \"clc/%s\"\n", number, file->name);
+            (void)fprintf(reader->out, "#line %d \"clc/%s\"\n", number, file->name);
         /* The compiler skips a #line in a branch that it does not take. */
         needs_position = has_included && starts_with(line, "#e");
         open_ifs += starts_with(line, "#if") - starts_with(line, "#endif");
@@ -34,8 +34,8 @@ static void copy_lines(lw_clc_reader *reader, const lw_clc_file *file, bool is_c
             include(reader, name, strcspn(name, "\"\n"), is_certain && open_ifs == 0);
             has_included = needs_position = true;
         } else {
-            fwrite(line, 1, starts_with(line, "#pragma once") ? 0 : length, reader->out);
-            fputc('\n', reader->out);
+            (void)fwrite(line, 1, starts_with(line, "#pragma once") ? 0 : length, reader->out);
+            (void)fputc('\n', reader->out);
         }
         line += length + (line[length] == '\n');
     }
@@ -45,7 +45,7 @@ static void include(lw_clc_reader *reader, const char *name, size_t length, bool
 {
     const lw_clc_file *file = find(name, length);
     if (!file) {
-        fprintf(reader->out, "#error \"clc/%.*s is not embedded\"\n", (int)length, name);
+        (void)fprintf(reader->out, "#error \"clc/%.*s is not embedded\"\n", (int)length, name);
         return;
     }
     int index = (int)(file - lw_clc_files);
@@ -53,13 +53,13 @@ static void include(lw_clc_reader *reader, const char *name, size_t length, bool
         return;
     bool is_once = strstr(file->text, "#pragma once") != NULL;
     if (is_once)
-        fprintf(reader->out, "#ifndef LW_READ_%d_%d\n#define LW_READ_%d_%d\n", index, reader->pass, index,
-                reader->pass);
+        (void)fprintf(reader->out, "#ifndef LW_READ_%d_%d\n#define LW_READ_%d_%d\n", index, reader->pass,
+                      index, reader->pass);
     reader->done[index] = true; /* ends a cycle */
     copy_lines(reader, file, is_certain);
     reader->done[index] = is_once && is_certain;
     if (is_once)
-        fputs("#endif\n", reader->out);
+        (void)fputs("#endif\n", reader->out);
 }
 
 void lw_clc_read(lw_clc_reader *reader, const char *name) { include(reader, name, strlen(name), true); }

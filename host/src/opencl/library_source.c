@@ -27,10 +27,12 @@ static const device_type device_types[] = {
 void lw_library_options(const lw_library_target *target, char options[LW_LIBRARY_OPTIONS_SIZE])
 {
     /* PoCL prints warnings to the application's stderr. */
-    snprintf(options, LW_LIBRARY_OPTIONS_SIZE,
-             "-cl-std=CL1.2 -w -DLW_NATIVE_WIDTH=%d -DLW_HAS_F64=%d -DLW_HAS_F16=%d -DLW_SOFT_DIVIDE=%s",
-             target->native_width, target->has_f64, target->has_f16,
-             target->exact_divide ? "0 -cl-fp32-correctly-rounded-divide-sqrt" : "1");
+    (void)snprintf(
+        options, LW_LIBRARY_OPTIONS_SIZE,
+        "-cl-std=CL1.2 -w -DLW_NATIVE_WIDTH=%d -DLW_HAS_F64=%d -DLW_HAS_F16=%d -DLW_SOFT_DIVIDE=%s%s",
+        target->native_width, target->has_f64, target->has_f16,
+        target->exact_divide ? "0 -cl-fp32-correctly-rounded-divide-sqrt" : "1",
+        target->mends_fma ? " -DLW_MEND_FMA" : "");
 }
 
 static const char *shape_of(int op)
@@ -47,8 +49,8 @@ static const char *shape_of(int op)
 static void read_body(lw_clc_reader *reader, int op, lw_type type)
 {
     char name[64];
-    snprintf(name, sizeof name, "math/%s%s.h", lw_op_rows[lw_op_body(op, type)].file,
-             lw_is_float(type) ? "" : "_int");
+    (void)snprintf(name, sizeof name, "math/%s%s.h", lw_op_rows[lw_op_body(op, type)].file,
+                   lw_is_float(type) ? "" : "_int");
     lw_clc_read(reader, name);
 }
 
@@ -60,18 +62,18 @@ static bool is_needed(const lw_library_needs *needs, int op, lw_type type)
 static void write_type(lw_clc_reader *reader, const lw_library_needs *needs, const device_type *type)
 {
     const char *kind = lw_is_float(type->type) ? "float" : lw_is_signed(type->type) ? "int" : "uint";
-    fprintf(reader->out, "#if %s\n", type->condition);
+    (void)fprintf(reader->out, "#if %s\n", type->condition);
     if (type->type == LW_F16)
         lw_clc_read(reader, "math/narrow.h");
     for (int op = 0; op < LW_OP_ID_LIMIT; op++)
         if (is_needed(needs, op, type->type))
             read_body(reader, op, type->type);
-    fputs("#line 1 \"overloads\"\n", reader->out);
+    (void)fputs("#line 1 \"overloads\"\n", reader->out);
     for (int op = 0; op < LW_OP_ID_LIMIT; op++)
         if (is_needed(needs, op, type->type))
-            fprintf(reader->out, "LW_OVERLOAD_%s(%s, lw_%s, lw_%s_%s)\n", shape_of(op), type->arguments,
-                    lw_op_rows[op].info.name, lw_op_rows[lw_op_body(op, type->type)].info.name, kind);
-    fputs("#endif\n", reader->out);
+            (void)fprintf(reader->out, "LW_OVERLOAD_%s(%s, lw_%s, lw_%s_%s)\n", shape_of(op), type->arguments,
+                          lw_op_rows[op].info.name, lw_op_rows[lw_op_body(op, type->type)].info.name, kind);
+    (void)fputs("#endif\n", reader->out);
 }
 
 /* A bit for each needed type that lanes of this size hold. */
@@ -91,16 +93,16 @@ static void write_pass(FILE *out, const lw_library_needs *needs, int bits, bool 
     if (!types && !lane_file)
         return;
     lw_clc_reader reader = {.out = out, .pass = bits + is_native};
-    fprintf(out, "#if %s && %s\n#define LW_LANE_BITS %d\n#define LW_LANES %s\n",
-            bits == 64 ? "LW_HAS_I64" : "1", is_native ? "LW_NATIVE_WIDTH > 1" : "1", bits,
-            is_native ? "LW_NATIVE_WIDTH" : "1");
+    (void)fprintf(out, "#if %s && %s\n#define LW_LANE_BITS %d\n#define LW_LANES %s\n",
+                  bits == 64 ? "LW_HAS_I64" : "1", is_native ? "LW_NATIVE_WIDTH > 1" : "1", bits,
+                  is_native ? "LW_NATIVE_WIDTH" : "1");
     lw_clc_read(&reader, "lanes.h");
     if (lane_file)
         lw_clc_read(&reader, lane_file);
     for (size_t i = 0; i < sizeof device_types / sizeof *device_types; i++)
         if (types >> device_types[i].type & 1)
             write_type(&reader, needs, &device_types[i]);
-    fputs("#undef LW_LANE_BITS\n#undef LW_LANES\n#endif\n", out);
+    (void)fputs("#undef LW_LANE_BITS\n#undef LW_LANES\n#endif\n", out);
 }
 
 /* What follows has its own line numbers in a build log. */
@@ -114,7 +116,7 @@ void lw_write_library_part(FILE *out, const lw_library_needs *needs)
         write_pass(out, needs, bits, true);
         write_pass(out, needs, bits, false);
     }
-    fputs("#undef _CLC_NATIVE_WIDTH\n#define _CLC_NATIVE_WIDTH 1\n", out);
+    (void)fputs("#undef _CLC_NATIVE_WIDTH\n#define _CLC_NATIVE_WIDTH 1\n", out);
     restart_lines(out);
 }
 
@@ -128,9 +130,9 @@ void lw_write_library(FILE *out)
         /* OpenCL has no vectors of bool, so an op on bools alone takes a uint that is 0 or 1. */
         needs.types[op] = row->info.types == 1U << LW_BOOL ? 1U << LW_U32 : row->info.types;
     }
-    fputs("#ifndef LW_DEVICE_LIBRARY\n#define LW_DEVICE_LIBRARY\n", out);
+    (void)fputs("#ifndef LW_DEVICE_LIBRARY\n#define LW_DEVICE_LIBRARY\n", out);
     lw_write_library_part(out, &needs);
-    fputs("#pragma OPENCL FP_CONTRACT DEFAULT\n#endif\n", out);
+    (void)fputs("#pragma OPENCL FP_CONTRACT DEFAULT\n#endif\n", out);
     restart_lines(out);
 }
 

@@ -10,9 +10,10 @@ typedef struct lw_library_target {
     bool has_f64;      /* cl_khr_fp64 */
     bool has_f16;      /* cl_khr_fp16, from the device's list: Oclgrind defines the macro without it */
     bool exact_divide; /* CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT; without it both are built from fma */
+    bool mends_fma;    /* for a device with neither CL_FP_FMA nor CL_FP_DENORM; see clc/lanes.h */
 } lw_library_target;
 
-enum { LW_LIBRARY_OPTIONS_SIZE = 160 };
+enum { LW_LIBRARY_OPTIONS_SIZE = 192 };
 
 /* All the options that clBuildProgram needs. */
 void lw_library_options(const lw_library_target *target, char options[LW_LIBRARY_OPTIONS_SIZE]);
