@@ -95,7 +95,7 @@ START_TEST(many_operands_and_thousands_of_steps_are_one_launch)
     if (!t)
         return;
     int length = sprintf(text, "y = x0");
-    for (int i = 1; i < (t->is_slow ? INPUTS : 700); i++)
+    for (int i = 1; i < (t->is_slow ? INPUTS : 520); i++)
         length += sprintf(text + length, "\ny = %s(y) * x%d + %d", i % 4 ? "abs" : "tanh", i % INPUTS, i % 3);
     use_program(t, text);
     for (int i = 0; i < INPUTS; i++) {

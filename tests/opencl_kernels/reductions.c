@@ -147,6 +147,21 @@ START_TEST(any_stops_at_the_first_find)
 }
 END_TEST
 
+START_TEST(a_row_may_have_more_than_2_to_the_32_elements)
+{
+    trial *t = open_trial(_i);
+    if (!t)
+        return;
+    const uint8_t one = 1;
+    uint64_t sum = 0;
+    lw_array ones = lw_array_1d(LW_U8, &one, t->is_slow ? 1001 : 4294967301), total = lw_scalar(LW_U64, &sum);
+    ones.strides[0] = 0;
+    assert_ok(lw_apply(t->device, LW_OP_SUM, &ones, 1, &total, 1, NULL));
+    ck_assert_uint_eq(sum, ones.shape[0]);
+    close_trial(t);
+}
+END_TEST
+
 void add_reduction_tests(Suite *suite)
 {
     tcase_add_loop_test(add_case(suite, "tree"), float_sums_follow_the_tree, 0, SHAPE_COUNT);
@@ -154,6 +169,8 @@ void add_reduction_tests(Suite *suite)
     tcase_add_loop_test(kinds, extremes_keep_their_order_and_the_first_position, 0, SHAPE_COUNT);
     tcase_add_loop_test(kinds, wide_lanes_reduce_in_small_groups, 0, SHAPE_COUNT);
     tcase_add_loop_test(kinds, any_stops_at_the_first_find, 0, SHAPE_COUNT);
+    tcase_add_loop_test(add_case(suite, "long"), a_row_may_have_more_than_2_to_the_32_elements, 0,
+                        full_mode() ? SHAPE_COUNT : 1);
     TCase *passes = add_case(suite, "passes");
     tcase_add_loop_test(passes, passes_are_one_launch_unless_a_row_is_huge, 0, SHAPE_COUNT);
     tcase_add_loop_test(passes, rows_and_elements_update_in_place, 0, SHAPE_COUNT);

@@ -18,7 +18,8 @@ trial *open_trial(kernel_shape shape)
     t->is_slow = strstr(device->info.name, "Oclgrind") || strstr(device->info.name, "llvmpipe");
     t->random = 1 + (uint64_t)shape;
     t->opencl->limits.compute_units = 8;
-    t->opencl->tuning.gpu_shape = shape == GPU_SHAPE;
+    /* llvmpipe takes the GPU shape, and miscompiles the other's variable index into an argument. */
+    t->opencl->tuning.gpu_shape = shape == GPU_SHAPE || strstr(device->info.name, "llvmpipe");
     if (shape == GPU_SHAPE)
         t->opencl->tuning.width = 1;
     return t;

@@ -1,0 +1,31 @@
+/* The OpenCL C for one step. Step i's value is the variable x<i>, an unsigned vector of its size, so a copy
+ * keeps every bit. */
+#pragma once
+#include "opencl/form.h"
+#include <stdio.h>
+
+typedef struct lw_step_writer {
+    FILE *out;
+    const lw_stage *stage;
+    const lw_cl_form *form;
+    int width;
+    bool calls_ops;               /* rather than inline them */
+    int varying[LW_MAX_OPERANDS]; /* each operand's number among those with strides */
+} lw_step_writer;
+
+/* The unsigned scalar type of this many bytes. */
+const char *lw_bits_type_name(size_t size);
+
+/* Whether the step is an op whose code is long. */
+bool lw_step_is_function(const lw_step *step);
+
+/* The functions that such steps call, if `calls_ops`. */
+void lw_write_called_ops(const lw_step_writer *w);
+
+/* A reduction's `kind`, for clc/kernels/total.h. */
+void lw_write_reduction_kind(const lw_step_writer *w, const lw_step *step);
+
+/* Each adds a line to a macro. A reduction is fed for each element, and as a step gives its result. */
+void lw_write_declaration(const lw_step_writer *w, int index);
+void lw_write_step(const lw_step_writer *w, int index);
+void lw_write_feed(const lw_step_writer *w, int index);
