@@ -120,10 +120,11 @@ static lw_status transfer(const lw_cl_run_state *run, const lw_plan *plan)
     cl_command_queue queue = run->device->queue;
     lw_cl_order order = lw_cl_next(run->device, run->submission);
     bool is_upload = from->memory == LW_MEMORY_HOST;
-    cl_int code = is_upload ? lw_cl.EnqueueWriteBuffer(queue, to->data, CL_TRUE, (size_t)to->offset, bytes,
+    cl_bool blocks = !run->device->out_of_order; /* see lw_cl_wait */
+    cl_int code = is_upload ? lw_cl.EnqueueWriteBuffer(queue, to->data, blocks, (size_t)to->offset, bytes,
                                                        (char *)from->data + from->offset, order.wait_count,
                                                        order.wait, order.event)
-                            : lw_cl.EnqueueReadBuffer(queue, from->data, CL_TRUE, (size_t)from->offset, bytes,
+                            : lw_cl.EnqueueReadBuffer(queue, from->data, blocks, (size_t)from->offset, bytes,
                                                       (char *)to->data + to->offset, order.wait_count,
                                                       order.wait, order.event);
     LW_TRY(lw_cl_enqueued(run->device, run->submission, is_upload ? "clEnqueueWriteBuffer" : "clEnqueueReadBuffer",

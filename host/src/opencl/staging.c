@@ -152,18 +152,21 @@ static lw_status transfer(const lw_cl_run_state *run, const staged *array, lw_ro
     cl_int code;
     cl_command_queue queue = run->device->queue;
     cl_map_flags access = role == LW_ROLE_INPUT ? CL_MAP_WRITE_INVALIDATE_REGION : CL_MAP_READ;
+    cl_bool blocks = !run->device->out_of_order; /* see lw_cl_wait */
     lw_cl_order order = lw_cl_next(run->device, run->submission);
-    void *mapped = lw_cl.EnqueueMapBuffer(queue, array->buffer, CL_TRUE, access, 0,
+    void *mapped = lw_cl.EnqueueMapBuffer(queue, array->buffer, blocks, access, 0,
                                           (size_t)count * array->view.element_size, order.wait_count,
                                           order.wait, order.event, &code);
     LW_TRY(lw_cl_enqueued(run->device, run->submission, "clEnqueueMapBuffer", code));
-    if (role == LW_ROLE_INPUT)
+    lw_status status = blocks ? LW_OK : lw_cl_wait(run->device, run->submission);
+    if (status == LW_OK && role == LW_ROLE_INPUT)
         lw_pack(&array->view, first, count, mapped);
-    else
+    else if (status == LW_OK)
         lw_unpack(&array->view, first, count, mapped);
     order = lw_cl_next(run->device, run->submission);
     code = lw_cl.EnqueueUnmapMemObject(queue, array->buffer, mapped, order.wait_count, order.wait, order.event);
-    return lw_cl_enqueued(run->device, run->submission, "clEnqueueUnmapMemObject", code);
+    LW_TRY(lw_cl_enqueued(run->device, run->submission, "clEnqueueUnmapMemObject", code));
+    return status;
 }
 
 static lw_status transfer_whole_arrays(const stager *self, lw_role role)
