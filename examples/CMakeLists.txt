@@ -1,0 +1,35 @@
+# Each example checks itself against a plain loop in double precision, and so is a test too.
+function(lanewise_example name)
+    add_executable(${name} ${name}.c)
+    lanewise_target(${name})
+    target_link_libraries(${name} PRIVATE lanewise::lanewise m ${ARGN})
+endfunction()
+
+function(lanewise_opencl_example_test name)
+    add_test(NAME example_${name} COMMAND ${name} ${ARGN})
+    set_tests_properties(example_${name} PROPERTIES LABELS opencl ENVIRONMENT LANEWISE_CACHE_DIR=off)
+    if(NOT DEFINED ENV{LANEWISE_TEST_REQUIRE_ALL})
+        set_tests_properties(example_${name} PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED: ")
+    endif()
+endfunction()
+
+lanewise_example(audio)
+add_test(NAME example_audio COMMAND audio)
+
+lanewise_example(finance)
+lanewise_opencl_example_test(finance)
+
+if(LANEWISE_OPENCL)
+    find_library(LANEWISE_OPENCL_LOADER NAMES OpenCL libOpenCL.so.1 REQUIRED)
+    lanewise_example(transformer lanewise_opencl_headers ${LANEWISE_OPENCL_LOADER})
+    lanewise_opencl_example_test(transformer)
+endif()
+
+find_package(MPI REQUIRED COMPONENTS C)
+lanewise_example(mpi_sum MPI::MPI_C)
+foreach(ranks 1 2 3 4)
+    add_test(NAME example_mpi_sum_${ranks} COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} $<TARGET_FILE:mpi_sum> ${ranks})
+    # Open MPI otherwise refuses root, and more ranks than cores. UCX stays in shared memory.
+    set_tests_properties(example_mpi_sum_${ranks} PROPERTIES LABELS mpi TIMEOUT 300 ENVIRONMENT
+        "OMPI_ALLOW_RUN_AS_ROOT=1;OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1;OMPI_MCA_rmaps_base_oversubscribe=1;UCX_TLS=self,sm")
+endforeach()
