@@ -57,3 +57,12 @@ compile() {
     shift
     quietly flock "$folder" cmake --build "$folder" --parallel "$(nproc)" --target "${@:-all}"
 }
+
+# Builds with clang, warnings as errors, ASan and UBSan. The same build serves the fuzzers.
+sanitized=$build-asan
+configure_sanitized() {
+    need_packages clang libclang-rt-dev
+    configure "$sanitized" -DCMAKE_C_COMPILER=clang -DLANEWISE_TESTS=ON -DLANEWISE_BENCH=ON -DLANEWISE_WERROR=ON \
+        -DCMAKE_BUILD_TYPE=None -DCMAKE_EXPORT_COMPILE_COMMANDS=ON \
+        -DCMAKE_C_FLAGS="-O1 -gline-tables-only -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all -fsanitize-coverage-ignorelist=$root/tests/fuzz/unguided.txt"
+}
