@@ -48,6 +48,7 @@ void lw_cl_build_options(const lw_cl_device *device, char options[LW_LIBRARY_OPT
     const lw_library_target target = {.native_width = device->tuning.width,
                                       .has_f64 = device->limits.has_f64,
                                       .has_f16 = device->limits.has_f16,
+                                      .mends_fma = device->limits.has_doubtful_fma,
                                       .exact_divide = !device->tuning.soft_divide};
     lw_library_options(&target, options);
 }

@@ -15,6 +15,7 @@ typedef struct lw_cl_limits {
     bool is_cpu;
     bool has_f64, has_i64, has_f16;
     bool has_exact_divide; /* of f32, and square root */
+    bool has_doubtful_fma; /* in software, and without subnormals: rusticl's loses the sign of a zero */
     cl_uint compute_units;
     cl_uint native_width; /* of f32 */
     size_t max_group_size;

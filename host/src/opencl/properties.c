@@ -91,6 +91,7 @@ static lw_status read_arithmetic(cl_device_id id, lw_cl_limits *limits)
     cl_device_fp_config config;
     LW_TRY(READ(id, CL_DEVICE_SINGLE_FP_CONFIG, config));
     limits->has_exact_divide = config & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+    limits->has_doubtful_fma = !(config & (CL_FP_FMA | CL_FP_DENORM)); /* Intel's omits only the first */
 
     char profile[32] = "", *extensions;
     LW_TRY(append_text(NULL, id, CL_DEVICE_PROFILE, profile, sizeof profile));
