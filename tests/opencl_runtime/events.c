@@ -98,6 +98,27 @@ START_TEST(a_prepared_call_follows_its_last_run_and_outlives_its_handles)
 }
 END_TEST
 
+START_TEST(on_an_out_of_order_queue_a_blocking_call_waits_only_for_its_own_work)
+{
+    application app;
+    if (!start_application(&app, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE))
+        return;
+    cl_mem buffer = counting_buffer(app.context, 0);
+    lw_array x = floats_of(buffer, 0, COUNT);
+    cl_event gate = clCreateUserEvent(app.context, NULL), done;
+    lw_events events = events_for(&gate, &done);
+    assert_ok(add(&app, x, x, x, &events));
+
+    float values[] = {1, 2, 3};
+    lw_array host = lw_array_1d(LW_F32, values, 3);
+    assert_ok(add(&app, host, host, host, NULL));
+    ck_assert_mem_eq(values, ((float[]){2, 4, 6}), sizeof values);
+    open_and_await(gate, done);
+    assert_cl(clReleaseMemObject(buffer));
+    stop_application(&app);
+}
+END_TEST
+
 START_TEST(an_event_of_another_context_is_refused)
 {
     application app;
@@ -155,6 +176,7 @@ void add_event_tests(TCase *tests)
     tcase_add_loop_test(tests, every_command_of_a_call_lies_between_its_events, 0, 2);
     tcase_add_loop_test(tests, a_call_without_elements_still_gives_an_event_that_follows_the_waits, 0, 2);
     tcase_add_loop_test(tests, a_prepared_call_follows_its_last_run_and_outlives_its_handles, 0, 2);
+    tcase_add_test(tests, on_an_out_of_order_queue_a_blocking_call_waits_only_for_its_own_work);
     tcase_add_test(tests, an_event_of_another_context_is_refused);
     tcase_add_test(tests, an_in_order_queue_gets_one_launch_and_no_events);
 }
