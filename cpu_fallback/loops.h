@@ -70,6 +70,24 @@ typedef struct lw_word_loops {
     void (*spread)(size_t rows, size_t length, const void *x, ptrdiff_t stride, void *y);
 } lw_word_loops;
 
+/* Float ops on a value and, from LW_PLUS on, another. The last two have the value as their second operand. */
+typedef enum lw_arithmetic {
+    LW_NEGATE,
+    LW_SQUARE,
+    LW_PLUS,
+    LW_TIMES,
+    LW_MINUS,
+    LW_OVER,
+    LW_TAKEN_FROM,
+    LW_UNDER,
+    LW_ARITHMETIC_COUNT
+} lw_arithmetic;
+
+/* loop[first][second] is y = second(first(a, b), c), or null. */
+typedef struct lw_pair_loops {
+    lw_loop *loop[LW_ARITHMETIC_COUNT][LW_ARITHMETIC_COUNT];
+} lw_pair_loops;
+
 enum { LW_CACHE_LINE = 64 };
 
 typedef struct lw_loops {
@@ -77,6 +95,7 @@ typedef struct lw_loops {
     lw_move_loop *move[LW_MOVE_COUNT];
     const lw_fold_loops *fold[LW_LANE_COUNT]; /* each by lw_fold */
     const lw_word_loops *word[2];             /* for 32 and 64 bits */
+    const lw_pair_loops *pair[2];
     /* Copies whole cache lines to an aligned y, around the cache. A fence must follow the last. */
     void (*stream)(size_t lines, const void *x, void *y);
     void (*stream_fence)(void);

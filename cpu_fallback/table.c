@@ -16,6 +16,7 @@
 #define FOLDS(kind, bits) LW_TABLE_NAME(folds_##kind, bits)
 extern const lw_fold_loops FOLDS(float, 32)[], FOLDS(int, 32)[], FOLDS(uint, 32)[];
 extern const lw_fold_loops FOLDS(float, 64)[], FOLDS(int, 64)[], FOLDS(uint, 64)[];
+extern const lw_pair_loops LW_TABLE_NAME(pairs, 32), LW_TABLE_NAME(pairs, 64);
 extern const lw_word_loops LW_TABLE_NAME(words, 32), LW_TABLE_NAME(words, 64);
 
 #define LANE_float(bits) LW_LANE_F##bits
@@ -31,6 +32,7 @@ const lw_loops LW_FOR_ISA(lw_loops) = {
     .fold = {FOLDS(float, 32), FOLDS(int, 32), FOLDS(uint, 32), FOLDS(float, 64), FOLDS(int, 64),
              FOLDS(uint, 64)},
     .word = {&LW_TABLE_NAME(words, 32), &LW_TABLE_NAME(words, 64)},
+    .pair = {&LW_TABLE_NAME(pairs, 32), &LW_TABLE_NAME(pairs, 64)},
     .stream = LW_FOR_ISA(lw_stream),
     .stream_fence = LW_FOR_ISA(lw_stream_fence),
 };

@@ -9,9 +9,9 @@ typedef struct matrix {
 } matrix;
 
 /* Tiny, short and long rows, in groups that are whole, ragged, and few enough for threads to split rows. */
-static const matrix matrices[] = {{3, 0},    {1500, 1},   {2111, 3},  {700, 7},  {300, 16},
-                                  {67, 37},  {33, 130},   {1100, 70}, {5, 1024}, {70, 1031},
-                                  {3, 4099}, {2, 200003}, {1, 600011}};
+static const matrix matrices[] = {{3, 0},    {1500, 1},   {2111, 3},   {700, 7},   {300, 16},
+                                  {67, 37},  {33, 130},   {1100, 70},  {5, 1024},  {70, 1031},
+                                  {3, 4099}, {600, 2100}, {2, 200003}, {1, 600011}};
 
 typedef enum layout { AS_ROWS, AS_COLUMNS, SPACED_AND_REVERSED, LAYOUT_COUNT } layout;
 

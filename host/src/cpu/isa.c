@@ -1,6 +1,5 @@
 #include "cpu/isa.h"
 #include "base/error.h"
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -100,13 +99,11 @@ lw_status lw_isa_select(const char *name, const lw_isa **isa)
                    (*isa)->selector);
 }
 
-const lw_isa *lw_best_isa(void)
+const lw_isa *_Atomic lw_remembered_isa;
+
+const lw_isa *lw_remember_isa(void)
 {
-    static const lw_isa *_Atomic best;
-    const lw_isa *isa = atomic_load_explicit(&best, memory_order_relaxed);
-    if (!isa) {
-        isa = lw_isa_at(0);
-        atomic_store_explicit(&best, isa, memory_order_relaxed);
-    }
+    const lw_isa *isa = lw_isa_at(0);
+    atomic_store_explicit(&lw_remembered_isa, isa, memory_order_relaxed);
     return isa;
 }

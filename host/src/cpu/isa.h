@@ -2,6 +2,7 @@
 #pragma once
 #include "loops.h"
 #include <lanewise/lanewise.h>
+#include <stdatomic.h>
 
 typedef struct lw_isa {
     const char *name;
@@ -17,5 +18,12 @@ const lw_isa *lw_isa_at(size_t index);
  * LANEWISE_CPU names none. */
 lw_status lw_isa_select(const char *name, const lw_isa **isa);
 
+extern const lw_isa *_Atomic lw_remembered_isa __attribute__((visibility("hidden")));
+const lw_isa *lw_remember_isa(void) __attribute__((cold));
+
 /* lw_isa_at(0), remembered. */
-const lw_isa *lw_best_isa(void);
+static inline const lw_isa *lw_best_isa(void)
+{
+    const lw_isa *isa = atomic_load_explicit(&lw_remembered_isa, memory_order_relaxed);
+    return isa ? isa : lw_remember_isa();
+}

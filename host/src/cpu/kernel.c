@@ -4,15 +4,9 @@
 #include "tree.h"
 #include <stdlib.h>
 
-enum { BUFFER_BYTES = 24 << 10, SMALLEST_TILE = 128, FUNCTION_COST = 8 };
-
-static int64_t cost_of(const lw_step *step)
-{
-    if (step->level != LW_LEVEL_ELEMENT)
-        return step->kind == LW_STEP_REDUCE;
-    bool is_function = step->kind == LW_STEP_OP && lw_op_rows[step->id].info.accuracy != LW_ACCURACY_EXACT;
-    return (is_function ? FUNCTION_COST : 1) * lw_most(1, step->size / 4);
-}
+/* A short tile costs more in calls than it saves in the first-level cache, so only a routine with many slots
+ * takes one, to stay in the second. */
+enum { NEAR_BYTES = 40 << 10, FAR_BYTES = 256 << 10, SHORT_TILE = 512, SHORTEST_TILE = 128 };
 
 static void survey(lw_kernel *kernel)
 {
@@ -22,7 +16,6 @@ static void survey(lw_kernel *kernel)
     kernel->value_size = 4;
     for (const lw_step *step = stage->steps; step < stage->steps + stage->step_count; step++) {
         kernel->value_size = lw_most(kernel->value_size, step->size);
-        kernel->cost += cost_of(step);
         if (step->kind == LW_STEP_REDUCE) {
             kernel->reductions[kernel->reduction_count++] =
                 (lw_reduction){(uint8_t)step->id, step->body_lane, step->pass};
@@ -59,8 +52,9 @@ static lw_status choose_tile(lw_kernel *kernel)
     unsigned char *last_pass = calloc((size_t)kernel->recomputing.slot_count, 1);
     if (!last_pass)
         return lw_out_of_memory();
-    int64_t fitting = BUFFER_BYTES / (busiest_pass(kernel, last_pass) * kernel->value_size);
-    kernel->tile = lw_least(LW_TREE_BLOCK, lw_most(SMALLEST_TILE, lw_power_of_two_within(fitting)));
+    int64_t bytes = busiest_pass(kernel, last_pass) * kernel->value_size;
+    int64_t fitting = lw_most(NEAR_BYTES / bytes, lw_least(SHORT_TILE, FAR_BYTES / bytes));
+    kernel->tile = lw_least(LW_TREE_BLOCK, lw_most(SHORTEST_TILE, lw_power_of_two_within(fitting)));
     free(last_pass);
     return LW_OK;
 }
@@ -79,6 +73,8 @@ static lw_status build(lw_kernel *kernel)
     for (int pass = 0; pass < stage->pass_count - 1; pass++)
         if (kernel->stops_early[pass])
             kernel->keeping.kept_count = 0;
+    for (int pass = 0; pass < stage->pass_count; pass++)
+        kernel->cost += kernel->recomputing.cost[lw_element_list(pass)];
     return choose_tile(kernel);
 }
 

@@ -1,6 +1,7 @@
 /* The functions of <lanewise/ops.h>. Each is a jump to one of a few entry points, with its op and type in one
  * more register, so that over a thousand of them add little code. */
 #include "base/plain_forms.h"
+#include "cpu/float_modes.h"
 #include "cpu/plain.h"
 
 #define ENTRY __attribute__((noinline)) static
@@ -30,10 +31,21 @@ ENTRY void three_to_one(size_t n, const void *a, const void *b, const void *c, v
     map(n, a, b, c, y, NULL, code);
 }
 
-#define CALL_UNARY(code) one_to_one(n, x, y, code)
-#define CALL_TEST CALL_UNARY
-#define CALL_BINARY(code) two_to_one(n, a, b, y, code)
-#define CALL_COMPARE CALL_BINARY
+/* A unary or binary op whose type fills its lanes is one loop. Here the code has the lane. */
+ENTRY void one_loop(size_t n, const void *a, const void *b, void *y, unsigned code)
+{
+    lw_loop *loop = lw_best_isa()->loops->op[FIRST(code)][code & 0xff];
+    lw_float_modes modes = lw_float_modes_enter();
+    loop(n, a, b, NULL, y, NULL);
+    lw_float_modes_leave(modes);
+}
+
+#define FILLS_LANES(code) (lw_size_of(TYPE(code)) >= 4)
+#define WITH_LANE(code) CODE(FIRST(code), lw_lane_of(TYPE(code)))
+#define CALL_UNARY(code) FILLS_LANES(code) ? one_loop(n, x, NULL, y, WITH_LANE(code)) : CALL_TEST(code)
+#define CALL_TEST(code) one_to_one(n, x, y, code)
+#define CALL_BINARY(code) FILLS_LANES(code) ? one_loop(n, a, b, y, WITH_LANE(code)) : CALL_COMPARE(code)
+#define CALL_COMPARE(code) two_to_one(n, a, b, y, code)
 #define CALL_TERNARY(code) three_to_one(n, a, b, c, y, code)
 #define CALL_SELECT(code) three_to_one(n, condition, a, b, y, code)
 #define CALL_SCALE(code) two_to_one(n, x, exponent, y, code)

@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include <stdlib.h>
 
-enum { NONE = -1 };
+enum { NONE = -1, FUNCTION_COST = 6, DIVISION_COST = 2 };
 
 /* What is known of a step's value. */
 typedef struct value {
@@ -12,6 +12,8 @@ typedef struct value {
     int filled;    /* the slot that repeats it for higher levels */
     int store;     /* a step that stores it */
     int number;    /* among the kept values, or the reductions */
+    int uses;
+    int paired; /* the argument that is computed in the same loop */
     bool is_widened, is_kept;
 } value;
 
@@ -54,12 +56,13 @@ static void survey(builder *b, bool keep)
         const lw_step *step = &steps[i];
         unsigned lists =
             step->kind == LW_STEP_SECOND ? b->values[i - 1].lists : lists_of(b->stage, step, keep);
-        b->values[i] = (value){.lists = lists, .slot_list = NONE, .store = NONE};
+        b->values[i] = (value){.lists = lists, .slot_list = NONE, .store = NONE, .paired = NONE};
         if (step->kind == LW_STEP_REDUCE)
             b->values[i].number = reductions++;
         for (int k = 0; k < step->arg_count; k++) {
             const lw_step *source = &steps[step->arg[k]];
             value *argument = &b->values[step->arg[k]];
+            argument->uses++;
             if (source->level < level_of_arguments(step)) {
                 argument->is_widened = true;
             } else if (source->level == LW_LEVEL_ELEMENT && !is_read(source) && !(argument->lists & lists)) {
@@ -70,6 +73,59 @@ static void survey(builder *b, bool keep)
             }
         }
     }
+}
+
+/* What the step does to its argument `k`, as an lw_arithmetic; or NONE. */
+static int arithmetic_of(const lw_step *step, int k)
+{
+    if (step->kind != LW_STEP_OP || step->level != LW_LEVEL_ELEMENT || !lw_lane_is_float(step->body_lane))
+        return NONE;
+    switch (step->id) {
+    case LW_ID_negative:
+        return LW_NEGATE;
+    case LW_ID_square:
+        return LW_SQUARE;
+    case LW_ID_add:
+        return LW_PLUS;
+    case LW_ID_multiply:
+        return LW_TIMES;
+    case LW_ID_subtract:
+        return k == 0 ? LW_MINUS : LW_TAKEN_FROM;
+    case LW_ID_divide:
+        return k == 0 ? LW_OVER : LW_UNDER;
+    default:
+        return NONE;
+    }
+}
+
+/* The one loop for a step and its argument `k`, or null. */
+static lw_loop *pair_loop(const builder *b, const lw_step *step, int k)
+{
+    int first = arithmetic_of(&b->stage->steps[step->arg[k]], 0), second = arithmetic_of(step, k);
+    return first == NONE || second == NONE ? NULL : b->loops->pair[step->size == 8]->loop[first][second];
+}
+
+static void pair_up(builder *b)
+{
+    for (int i = 0; i < b->stage->step_count; i++) {
+        const lw_step *step = &b->stage->steps[i];
+        value *v = &b->values[i];
+        for (int k = 0; k < step->arg_count && v->paired == NONE; k++) {
+            value *argument = &b->values[step->arg[k]];
+            if (argument->uses == 1 && argument->paired == NONE && argument->lists == v->lists &&
+                pair_loop(b, step, k)) {
+                v->paired = k;
+                argument->lists = 0;
+            }
+        }
+    }
+}
+
+static int cost_of_op(const lw_step *step)
+{
+    if (lw_op_rows[step->id].info.accuracy != LW_ACCURACY_EXACT)
+        return FUNCTION_COST;
+    return step->id == LW_ID_divide || step->id == LW_ID_sqrt ? DIVISION_COST : 1;
 }
 
 static lw_instruction *emit(builder *b, lw_opcode opcode, int id, int in, int out)
@@ -84,6 +140,8 @@ static lw_instruction *emit(builder *b, lw_opcode opcode, int id, int in, int ou
     }
     lw_instruction *next = b->count == NONE ? &b->overflow : &b->routine->code[b->count++];
     *next = (lw_instruction){.opcode = opcode, .id = id, .in = {in, NONE, NONE}, .out = {out, NONE}};
+    next->cost =
+        opcode == LW_DO_MOVE || opcode == LW_DO_COPY || opcode == LW_DO_FEED || opcode == LW_DO_STORE;
     return next;
 }
 
@@ -125,9 +183,12 @@ static int result_slot(builder *b, int index)
 static void emit_op(builder *b, int index)
 {
     const lw_step *step = &b->stage->steps[index];
-    int in[3] = {NONE, NONE, NONE}, second = NONE;
-    for (int k = 0; k < step->arg_count; k++)
-        in[k] = slot_for(b, step->arg[k], step->level);
+    int in[3] = {NONE, NONE, NONE}, second = NONE, paired = b->values[index].paired;
+    const lw_step *inner = paired == NONE ? step : &b->stage->steps[step->arg[paired]];
+    for (int k = 0; k < inner->arg_count; k++)
+        in[k] = slot_for(b, inner->arg[k], step->level);
+    if (paired != NONE && step->arg_count == 2)
+        in[2] = slot_for(b, step->arg[1 - paired], step->level);
     int first = result_slot(b, index);
     if (index + 1 < b->stage->step_count && step[1].kind == LW_STEP_SECOND)
         second = result_slot(b, index + 1);
@@ -137,7 +198,9 @@ static void emit_op(builder *b, int index)
     call->in[1] = in[1];
     call->in[2] = in[2];
     call->out[1] = second;
-    call->loop = b->loops->op[step->id][step->body_lane];
+    call->loop = paired == NONE ? b->loops->op[step->id][step->body_lane] : pair_loop(b, step, paired);
+    call->cost =
+        (uint8_t)((cost_of_op(step) + (paired == NONE ? 0 : cost_of_op(inner) - 1)) * step->size / 4);
 }
 
 static void emit_step(builder *b, int index)
@@ -212,9 +275,12 @@ lw_status lw_routine_build(const lw_stage *stage, const lw_loops *loops, bool ke
         return lw_out_of_memory();
     }
     survey(&b, keep);
+    pair_up(&b);
     for (; b.list <= lw_closing_list(stage); b.list++) {
         emit_list(&b);
         routine->start[b.list + 1] = b.count;
+        for (int at = routine->start[b.list]; at < b.count; at++)
+            routine->cost[b.list] += routine->code[at].cost;
     }
     free(b.values);
     if (b.count == NONE)

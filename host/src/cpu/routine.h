@@ -21,6 +21,7 @@ typedef enum lw_opcode {
 typedef struct lw_instruction {
     uint8_t opcode;
     uint8_t size; /* of the value that is copied or filled in */
+    uint8_t cost; /* of an element, where one simple op on 32 bits is 1 */
     int32_t id;
     int32_t in[3], out[2]; /* slots; -1 if unused */
     union {
@@ -40,6 +41,7 @@ static inline int lw_closing_list(const lw_stage *stage) { return lw_element_lis
 typedef struct lw_routine {
     lw_instruction *code;
     int start[LW_MAX_LISTS + 1]; /* of each list */
+    int cost[LW_MAX_LISTS];
     int slot_count;
     int kept_count;
     /* The last instruction that reads each input, and the one that writes each output. */

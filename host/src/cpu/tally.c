@@ -35,7 +35,7 @@ static lw_fold_loops fold_for(const lw_loops *loops, int op, lw_lane lane)
 void lw_tally_init(lw_tally *tally, const lw_loops *loops, int op, lw_lane lane,
                    const lw_tally_limits *limits, lw_arena *arena)
 {
-    bool ordered = lw_lane_is_float(lane) && (op == LW_ID_sum || op == LW_ID_prod);
+    bool ordered = lw_follows_tree(op, lane);
     size_t size = lw_lane_size(lane), width = limits->width;
     tally->loops = loops;
     tally->fold = fold_for(loops, op, lane);
@@ -178,6 +178,18 @@ void lw_tally_feed(lw_tally *tally, int64_t count, const void *x)
         count -= taken;
         next += (size_t)taken * tally->width * tally->size;
     }
+}
+
+void lw_tally_feed_at(lw_tally *tally, int64_t position, const void *x)
+{
+    size_t pitch = tally->width * tally->size;
+    char *lane = tally->lanes + (size_t)position % LW_TREE_LANES * pitch;
+    if (position % LW_TREE_BLOCK < LW_TREE_LANES)
+        memcpy(lane, x, pitch);
+    else
+        tally->fold.down(1, tally->width, x, lane);
+    if (++tally->filled == LW_TREE_BLOCK)
+        close_block(tally);
 }
 
 void lw_tally_feed_rows(lw_tally *tally, size_t length, const void *x)

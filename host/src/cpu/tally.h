@@ -21,6 +21,11 @@ typedef struct lw_tally {
     size_t depth;
 } lw_tally;
 
+static inline bool lw_follows_tree(int op, lw_lane lane)
+{
+    return lw_lane_is_float(lane) && (op == LW_ID_sum || op == LW_ID_prod);
+}
+
 /* The most that a tally is asked for. */
 typedef struct lw_tally_limits {
     size_t width;
@@ -43,6 +48,9 @@ static inline void lw_tally_start(lw_tally *tally, size_t width, int64_t positio
 
 /* Takes the next `count` positions. x has `width` values for the first, then for the second, and so on. */
 void lw_tally_feed(lw_tally *tally, int64_t count, const void *x);
+
+/* Takes one position of the open block, where lw_follows_tree. The lanes may come in any order. */
+void lw_tally_feed_at(lw_tally *tally, int64_t position, const void *x);
 
 /* Takes everything at once: x has `width` rows of 1 to LW_TREE_BLOCK values. */
 void lw_tally_feed_rows(lw_tally *tally, size_t length, const void *x);

@@ -3,12 +3,18 @@
 #include <stdlib.h>
 
 enum {
-    SHORT_ROW = 64,         /* a tile takes whole rows, so positions take in axes up to this many elements */
-    TINY_ROW = 4,           /* up to here, gathering across rows beats folding a vector for each */
-    NARROWEST_GROUP = 64,   /* across rows, fewer would waste much of each read from memory */
-    SQUARE_TILE_GROWTH = 4, /* a transposed tile is larger, to have long runs in both directions */
-    CACHED_BYTES = 1 << 19, /* what a group may hold between passes */
-    STREAMED_BYTES = 24 << 20 /* a run that touches this much would evict its own output anyway */
+    SHORT_ROW = 64,       /* a tile takes whole rows, so positions take in axes up to this many elements */
+    TINY_ROW = 4,         /* up to here, gathering across rows beats folding a vector for each */
+    NARROWEST_GROUP = 64, /* across rows, fewer would waste much of each read from memory */
+    /* Memory is fast only in long runs. So tiles are larger where each of their lines is a run of its own. */
+    TRANSPOSED_GROWTH = 16,
+    TRANSPOSED_HEIGHT = 64,
+    ACROSS_GROWTH = 4,
+    LONG_COLUMN = 16,           /* the prefetcher of the processor follows fewer runs than this at once */
+    CACHED_BYTES = 1 << 19,     /* what a group may hold between passes */
+    PREFETCH_BYTES = 4096,      /* how far ahead, at least */
+    PREFETCHED_BYTES = 4 << 20, /* a run that touches less finds it in a near cache */
+    STREAMED_BYTES = 24 << 20   /* a run that touches this much would evict its own output anyway */
 };
 
 /* Some of the plan's axes, outermost first. */
@@ -32,7 +38,7 @@ static bool is_element_array(const lw_stage *stage, int operand)
 
 int64_t lw_largest_tile(const lw_kernel *kernel)
 {
-    return kernel->stage->reduces ? kernel->tile : SQUARE_TILE_GROWTH * kernel->tile;
+    return kernel->tile * (kernel->stage->reduces ? ACROSS_GROWTH : TRANSPOSED_GROWTH);
 }
 
 /* An axis along which some operand is contiguous while it jumps between cache lines along the last, or -1. */
@@ -72,8 +78,8 @@ static void tile_elementwise(lw_walk *walk, const lw_plan *plan, axis_list *rows
     }
     for (int i = transposed; i < split; i++)
         rows->axes[i] = i + 1 < split ? i + 1 : transposed;
-    int64_t tile = lw_largest_tile(kernel), side = (int64_t)1 << __builtin_ctzll((uint64_t)tile) / 2;
-    int64_t height = lw_least(side, plan->shape[transposed]);
+    int64_t tile = lw_largest_tile(kernel);
+    int64_t height = lw_least(TRANSPOSED_HEIGHT, plan->shape[transposed]);
     walk->tile_length = lw_least(walk->length, lw_power_of_two_within(tile / height));
     walk->group = lw_least(walk->rows, tile / walk->tile_length);
 }
@@ -108,11 +114,12 @@ static size_t tally_bytes(const lw_walk *walk)
 static void tile_across(lw_walk *walk, int64_t adjacent_rows, int threads)
 {
     const lw_kernel *kernel = walk->kernel;
-    int64_t length = lw_most(1, walk->length), widest = kernel->tile;
+    int64_t length = lw_most(1, walk->length),
+            widest = length >= LONG_COLUMN ? lw_largest_tile(kernel) : kernel->tile;
     /* Passes after the first should find the group in the cache, and short rows cannot be split. */
     if (kernel->stage->pass_count > 1)
         widest = lw_least(widest, CACHED_BYTES / kernel->value_size / length);
-    if (length < 4 * LW_TREE_BLOCK)
+    if (length < 2 * (int64_t)threads * LW_TREE_BLOCK)
         widest = lw_least(widest, walk->rows / threads);
     widest = lw_power_of_two_within(lw_most(widest, NARROWEST_GROUP));
     bool one_run_fills_tiles = adjacent_rows >= kernel->tile / 4 / length;
@@ -135,6 +142,9 @@ static void tile_reduction(lw_walk *walk, const lw_plan *plan, int threads)
     else
         tile_along(walk, kernel->tile);
     walk->whole_rows = !walk->across && walk->length <= walk->tile_length;
+    walk->by_lane = walk->across && walk->tile_length == 1 && walk->length > LW_TREE_LANES;
+    for (int i = 0; i < kernel->reduction_count; i++)
+        walk->by_lane &= lw_follows_tree(kernel->reductions[i].op, kernel->reductions[i].lane);
 
     int64_t kept = kernel->keeping.kept_count * kernel->value_size * walk->group;
     if (kept > 0 && walk->length <= LW_KEPT_BYTES / kept)
@@ -188,31 +198,59 @@ static bool is_read_later(const lw_walk *walk, int output)
     return false;
 }
 
-static bool outgrows_cache(const lw_walk *walk, const lw_plan *plan)
+/* The bytes of an operand's distinct elements. */
+static double footprint(const lw_walk *walk, const lw_plan *plan, int operand)
 {
-    if (walk->rows < STREAMED_BYTES && walk->length < STREAMED_BYTES &&
-        walk->rows * walk->length < STREAMED_BYTES / 8 / plan->operand_count)
-        return false;
-    double bytes = 0;
-    for (int i = 0; i < plan->operand_count; i++) {
-        double count = is_element_array(walk->kernel->stage, i) && !plan->operands[i].in_place;
-        for (int axis = 0; axis < plan->rank; axis++)
-            count *= plan->operands[i].strides[axis] ? (double)plan->shape[axis] : 1;
-        bytes += count * (double)walk->operands[i].size;
+    double bytes = is_element_array(walk->kernel->stage, operand) ? (double)walk->operands[operand].size : 0;
+    for (int axis = 0; axis < plan->rank; axis++)
+        bytes *= plan->operands[operand].strides[axis] ? (double)plan->shape[axis] : 1;
+    return bytes;
+}
+
+static int64_t last_stride(const lw_axes *axes) { return axes->strides[axes->rank - 1]; }
+
+static void plan_prefetches(lw_walk *walk, const lw_plan *plan)
+{
+    const lw_kernel *kernel = walk->kernel;
+    int64_t cached =
+        kernel->stage->pass_count > 1 && !walk->across ? CACHED_BYTES / kernel->value_size : kernel->tile;
+    walk->prefetches_groups = walk->length <= lw_most(walk->tile_length, cached / walk->group);
+    int64_t step = walk->prefetches_groups ? walk->group : walk->by_lane ? LW_TREE_LANES : walk->tile_length;
+    int64_t step_elements = walk->group * (walk->prefetches_groups ? walk->length : walk->tile_length);
+    for (int i = 0; i < plan->operand_count && walk->prefetched_count < LW_MOST_PREFETCHED; i++) {
+        const lw_access *access = &walk->operands[i];
+        bool is_contiguous =
+            last_stride(&access->inner) == access->size || last_stride(&access->outer) == access->size;
+        if (kernel->stage->operands[i].role != LW_ROLE_INPUT || !is_contiguous ||
+            footprint(walk, plan, i) < CACHED_BYTES)
+            continue;
+        int64_t steps = lw_divide_up(PREFETCH_BYTES, step_elements * access->size);
+        const lw_axes *onward = walk->prefetches_groups == walk->across ? &access->inner : &access->outer;
+        walk->prefetched[walk->prefetched_count].access = access;
+        walk->prefetched[walk->prefetched_count++].ahead = steps * step * last_stride(onward);
     }
-    return bytes >= STREAMED_BYTES;
+}
+
+static void plan_memory_traffic(lw_walk *walk, const lw_plan *plan)
+{
+    double bytes = 0;
+    for (int i = 0; i < plan->operand_count; i++)
+        bytes += plan->operands[i].in_place ? 0 : footprint(walk, plan, i);
+    walk->streams = bytes >= STREAMED_BYTES;
+    /* Where nearly every loop waits for memory anyway, the processor prefetches better by itself. */
+    double work = (double)walk->kernel->cost * (double)walk->rows * (double)walk->length;
+    if (bytes >= PREFETCHED_BYTES && 4 * work > bytes)
+        plan_prefetches(walk, plan);
 }
 
 static void plan_outputs(lw_walk *walk, const lw_plan *plan)
 {
     const lw_stage *stage = walk->kernel->stage;
-    walk->streams = outgrows_cache(walk, plan);
     for (int i = 0; i < plan->operand_count; i++) {
         lw_access *access = &walk->operands[i];
         if (stage->operands[i].role != LW_ROLE_OUTPUT)
             continue;
-        bool is_contiguous =
-            is_element_array(stage, i) && access->inner.strides[access->inner.rank - 1] == access->size;
+        bool is_contiguous = is_element_array(stage, i) && last_stride(&access->inner) == access->size;
         access->streams = walk->streams && is_contiguous && !plan->operands[i].in_place;
         access->buffered = access->streams || (plan->operands[i].in_place && is_read_later(walk, i));
         if (!walk->aligned && is_contiguous && !walk->across && walk->group == 1 &&
@@ -232,5 +270,6 @@ void lw_walk_plan(lw_walk *walk, const lw_kernel *kernel, const lw_plan *plan, i
         tile_elementwise(walk, plan, &rows, &positions);
     for (int i = 0; i < plan->operand_count; i++)
         describe_operand(walk, plan, i, &rows, &positions);
+    plan_memory_traffic(walk, plan);
     plan_outputs(walk, plan);
 }

@@ -5,6 +5,7 @@
 #pragma once
 #include "cpu/access.h"
 #include "cpu/kernel.h"
+#include "cpu/prefetch.h"
 #include "cpu/tally.h"
 
 typedef struct lw_walk {
@@ -14,13 +15,21 @@ typedef struct lw_walk {
     int64_t group, tile_length; /* the rows and the positions in a whole tile */
     bool across;                /* vectors run across rows: a tile's outer index is the position */
     bool whole_rows;            /* vectors run along rows, and each row fits a tile and a block */
-    bool streams;               /* outputs go around the cache where they can */
-    const lw_access *aligned;   /* null, or the output whose cache lines the tiles should start on */
+    bool by_lane; /* a block is walked a lane at a time, whose wide accumulator then stays in the cache */
+    bool streams; /* outputs go around the cache where they can */
+    const lw_access *aligned; /* null, or the output whose cache lines the tiles should start on */
     lw_access *operands;
+
+    struct {
+        const lw_access *access;
+        int64_t ahead; /* in bytes */
+    } prefetched[LW_MOST_PREFETCHED];
+    int prefetched_count;
+    bool prefetches_groups; /* all passes together fetch the next group, rather than each its next tiles */
 } lw_walk;
 
 /* The bounds that lw_walk_plan keeps to, for any plan. */
-enum { LW_KEPT_BYTES = 1 << 20, LW_TALLY_BYTES = 1 << 19 };
+enum { LW_KEPT_BYTES = 1 << 20, LW_TALLY_BYTES = 5 << 18 };
 int64_t lw_largest_tile(const lw_kernel *kernel);
 
 /* Chooses the tiles so that `threads` threads can have a group each. `operands` has room for the plan's. */

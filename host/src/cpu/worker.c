@@ -1,5 +1,6 @@
 #include "cpu/worker.h"
 #include "cpu/copy.h"
+#include "tree.h"
 #include <string.h>
 
 static char *buffer_of(const lw_worker *worker, int slot)
@@ -102,6 +103,8 @@ static void feed(const lw_walk *walk, lw_tally *tally, const lw_tile *tile, cons
 {
     if (walk->whole_rows)
         lw_tally_feed_rows(tally, (size_t)tile->width, x);
+    else if (walk->by_lane)
+        lw_tally_feed_at(tally, tile->outer, x);
     else
         lw_tally_feed(tally, walk->across ? tile->height : tile->width, x);
 }
@@ -113,7 +116,12 @@ static void run_list(lw_worker *worker, int list, const lw_tile *tile)
                          *end = routine->code + routine->start[list + 1];
     size_t n = (size_t)(tile->height * tile->width);
     char **slots = worker->slots;
+    int64_t progress = worker->first_progress, progress_per_cost = worker->progress_per_cost;
     for (; next < end; next++) {
+        int64_t share = next->cost * progress_per_cost;
+        for (int i = 0; share > 0 && i < worker->walk->prefetched_count; i++)
+            lw_prefetch(&worker->fetches[i], progress, progress + share);
+        progress += share;
         char *x = slots[next->in[0]], *y = slots[next->out[0]];
         switch ((lw_opcode)next->opcode) {
         case LW_DO_LOOP:
@@ -158,6 +166,7 @@ static const lw_tile one_element = {0, 0, 1, 1};
 
 void lw_worker_begin(lw_worker *worker)
 {
+    worker->first_progress = worker->progress_per_cost = 0;
     *worker->slots++ = NULL;
     for (int slot = 0; slot < worker->walk->routine->slot_count; slot++)
         worker->slots[slot] = buffer_of(worker, slot);
@@ -222,17 +231,59 @@ static int64_t misalignment(const lw_worker *worker, int pass, int64_t position)
     return (int64_t)((uintptr_t)address % LW_CACHE_LINE) / walk->aligned->size;
 }
 
-bool lw_worker_sweep(lw_worker *worker, int pass, int64_t first, int64_t end)
+static void share_prefetches(lw_worker *worker, int pass)
+{
+    const lw_walk *walk = worker->walk;
+    int64_t before = 0, total = 0;
+    for (int other = 0; other < walk->kernel->stage->pass_count; other++) {
+        int cost = other == pass || walk->prefetches_groups ? walk->routine->cost[lw_element_list(other)] : 0;
+        before += other < pass ? cost : 0;
+        total += cost;
+    }
+    worker->progress_per_cost = lw_divide_up(LW_WHOLE_PROGRESS, lw_most(1, total));
+    worker->first_progress = before * worker->progress_per_cost;
+}
+
+static void run_tile(lw_worker *worker, int pass, int64_t position, int64_t count)
+{
+    const lw_walk *walk = worker->walk;
+    lw_tile tile = walk->across ? (lw_tile){position, worker->row, count, worker->rows}
+                                : (lw_tile){worker->row, position, worker->rows, count};
+    for (int i = 0; i < walk->prefetched_count; i++)
+        worker->fetches[i] = lw_fetch_of(walk->prefetched[i].access, &tile, walk->prefetched[i].ahead);
+    run_list(worker, lw_element_list(pass), &tile);
+}
+
+static void sweep_by_lane(lw_worker *worker, int pass, int64_t first, int64_t end)
+{
+    for (int64_t block = first; block < end; block += LW_TREE_BLOCK)
+        for (int64_t lane = 0; lane < LW_TREE_LANES; lane++)
+            for (int64_t at = block + lane; at < lw_least(end, block + LW_TREE_BLOCK); at += LW_TREE_LANES)
+                run_tile(worker, pass, at, 1);
+}
+
+static bool sweep_in_order(lw_worker *worker, int pass, int64_t first, int64_t end)
 {
     const lw_walk *walk = worker->walk;
     int64_t count = walk->tile_length - misalignment(worker, pass, first);
     for (int64_t at = first; at < end; at += count, count = walk->tile_length) {
         count = lw_least(count, end - at);
-        lw_tile tile = walk->across ? (lw_tile){at, worker->row, count, worker->rows}
-                                    : (lw_tile){worker->row, at, worker->rows, count};
-        run_list(worker, lw_element_list(pass), &tile);
+        run_tile(worker, pass, at, count);
         if (walk->kernel->stops_early[pass] && is_settled(worker, pass))
             return true;
     }
     return false;
+}
+
+bool lw_worker_sweep(lw_worker *worker, int pass, int64_t first, int64_t end)
+{
+    bool has_stopped = false;
+    if (worker->walk->prefetched_count > 0)
+        share_prefetches(worker, pass);
+    if (worker->walk->by_lane)
+        sweep_by_lane(worker, pass, first, end);
+    else
+        has_stopped = sweep_in_order(worker, pass, first, end);
+    worker->progress_per_cost = 0;
+    return has_stopped;
 }

@@ -10,6 +10,9 @@ typedef struct lw_worker {
     lw_held *held;                 /* for each operand */
     lw_tally *tallies;
     int64_t row, rows; /* the current group */
+
+    lw_fetch fetches[LW_MOST_PREFETCHED];
+    int64_t first_progress, progress_per_cost; /* of this pass's share of them; 0 outside a sweep */
 } lw_worker;
 
 /* Takes its memory from the arena. Where the arena only measures, the worker cannot be used. */
