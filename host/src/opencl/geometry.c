@@ -211,7 +211,7 @@ static int choose_part_bits(const lw_cl_job *job, const lw_walk *walk, int piece
     if (piece_bits)
         return (int)lw_least(smallest, piece_bits);
 
-    int64_t wanted = job->device->limits.compute_units * (group_bits ? GPU_GROUPS_PER_UNIT : CPU_GROUPS_PER_UNIT);
+    int64_t wanted = (int64_t)job->device->limits.compute_units * (group_bits ? GPU_GROUPS_PER_UNIT : CPU_GROUPS_PER_UNIT);
     int64_t parts = wanted / lw_ceil_div(walk->rows, teams);
     if (group_bits)
         parts = lw_least(parts, MOST_JOINING_ROUNDS << walk->team_bits);
@@ -253,7 +253,8 @@ lw_cl_geometry lw_cl_reduce_geometry(const lw_cl_job *job, const lw_box *box, in
         walk->tile_rows = 1U << (job->form->group_bits - (int)walk->team_bits);
     } else {
         int64_t elements = lw_most(columns, 1) << (walk->across ? job->form->width_bits : 0);
-        walk->tile_rows = (unsigned)lw_most(CPU_TILE_ELEMENTS / elements, lw_ceil_div(rows, CPU_MOST_GROUPS));
+        int64_t worth_a_group = lw_most(CPU_TILE_ELEMENTS / elements, rows / CPU_MOST_GROUPS);
+        walk->tile_rows = (unsigned)lw_most(worth_a_group, 1);
     }
     walk->tiles_along = (unsigned)lw_ceil_div(rows, walk->tile_rows);
     geometry.groups = walk->tiles_along;
