@@ -7,6 +7,8 @@ lanewise_target(test_support)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC lanewise_static lanewise_private_headers PkgConfig::CHECK m)
 
+add_custom_target(threaded_tests)
+
 # A Check suite. One of its sources defines test_suite(), and support/main.c runs it.
 function(lanewise_test name)
     cmake_parse_arguments(PARSE_ARGV 1 test "" "" "SOURCES;LIBRARIES;LABELS")
@@ -15,6 +17,9 @@ function(lanewise_test name)
     target_link_libraries(test_${name} PRIVATE test_support ${test_LIBRARIES})
     add_test(NAME ${name} COMMAND test_${name})
     set_tests_properties(${name} PROPERTIES LABELS "${test_LABELS}" SKIP_RETURN_CODE 77 TIMEOUT 900)
+    if("threads" IN_LIST test_LABELS)
+        add_dependencies(threaded_tests test_${name})
+    endif()
 endfunction()
 
 file(GLOB areas CONFIGURE_DEPENDS */CMakeLists.txt)
