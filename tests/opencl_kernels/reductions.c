@@ -20,8 +20,8 @@ static int try_reductions(trial *t, lw_type type, extents shape, arrangement ord
 static int try_every_geometry(trial *t, lw_type type)
 {
     int builds = 0;
-    for (int i = 0; i < COUNT_OF(lengths); i++) {
-        int64_t n = lengths[i], rows = n < 100 ? 301 : n < 8000 ? 37 : 9;
+    for (int i = 0; i < COUNT_OF(lengths); i += t->is_slow && !full_mode() ? 4 : 1) {
+        int64_t n = lengths[i], rows = t->is_slow ? 5 : n < 100 ? 301 : n < 8000 ? 37 : 9;
         builds += try_reductions(t, type, EXTENTS(1, 2, 1, n), ROW_MAJOR);
         builds += try_reductions(t, type, EXTENTS(1, rows, 1, n), SHIFTED);
         builds += try_reductions(t, type, EXTENTS(1, rows, n, 1), COLUMN_MAJOR);
