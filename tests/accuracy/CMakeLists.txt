@@ -16,7 +16,7 @@ add_executable(sweep sweep.c)
 lanewise_target(sweep)
 target_link_libraries(sweep PRIVATE accuracy)
 
-foreach(suite casts judge known_values references special_cases)
+foreach(suite casts judge known_values records references special_cases)
     lanewise_test(accuracy_${suite} SOURCES test_${suite}.c LIBRARIES accuracy)
 endforeach()
 
