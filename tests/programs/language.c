@@ -142,8 +142,8 @@ END_TEST
 
 START_TEST(binding_a_name_does_not_change_what_later_statements_read)
 {
-    float x = 2.75F, y;
-    int8_t t;
+    float x = 2.75F, y = 0;
+    int8_t t = 0;
     lw_program *program;
     assert_ok(lw_program_compile(cpu, "t = x * 2; y = t + 1", &program));
     assert_ok(lw_program_run(program, INPUTS({"x", lw_scalar(LW_F32, &x)}),
