@@ -6,6 +6,7 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -32,6 +33,7 @@ static void *observed(void *data)
 }
 
 /* NOLINTBEGIN(bugprone-reserved-identifier) */
+void __tsan_init(void) __attribute__((weak));
 typedef int create_function(pthread_t *, const pthread_attr_t *, void *(*)(void *), void *);
 create_function __real_pthread_create, __wrap_pthread_create;
 static create_function *const create_unobserved = __real_pthread_create;
@@ -120,9 +122,8 @@ START_TEST(a_forked_child_computes_and_closes_the_device)
 {
     lw_device *device = open_test_cpu("cpu", 3);
     ck_assert(sum_on(device, N) == expected);
-#ifdef __SANITIZE_THREAD__
-    allowed = 0; /* TSan cannot follow a thread that such a child starts */
-#endif
+    if (__tsan_init)
+        allowed = 0; /* TSan cannot follow a thread that such a child starts */
     pthread_t busy;
     ck_assert_int_eq(create_unobserved(&busy, NULL, sum_repeatedly, device), 0);
     for (int i = 0; i < 8; i++) {
@@ -132,7 +133,8 @@ START_TEST(a_forked_child_computes_and_closes_the_device)
             int before = started;
             bool is_right = sum_on(device, N) == expected && started == before + (allowed ? 2 : 0);
             lw_device_close(device);
-            _exit(is_right ? 0 : 1);
+            syscall(SYS_exit_group,
+                    is_right ? 0 : 1); /* past any sanitizer's count of the parent's threads */
         }
         int status = -1;
         ck_assert(waitpid(child, &status, 0) == child && status == 0);

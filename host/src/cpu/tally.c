@@ -2,7 +2,6 @@
  * the digits of a binary counter carry. Only float sums and products need the tree's own lanes and blocks;
  * the other reductions take as few lanes as fill a vector, and long blocks. */
 #include "cpu/tally.h"
-#include "tree.h"
 #include <string.h>
 
 enum { ANY_BLOCK = 1 << 12, LONG_BLOCK = 1 << 30 };
@@ -116,9 +115,28 @@ static void fold_lanes_in_half(const lw_tally *tally, size_t used, void *total)
     memcpy(total, tally->lanes, pitch);
 }
 
+static char *top_lane(const lw_tally *tally)
+{
+    return tally->lanes + (tally->open_lanes - 1) * tally->width * tally->size;
+}
+
+static void join_open_lanes(lw_tally *tally, size_t joins)
+{
+    for (; joins > 0; joins--) {
+        const char *right = top_lane(tally);
+        tally->open_lanes--;
+        tally->fold.down(1, tally->width, right, top_lane(tally));
+    }
+}
+
 static void close_block(lw_tally *tally)
 {
     size_t used = (size_t)lw_least(tally->filled, tally->lane_count);
+    if (tally->open_lanes > 0) {
+        join_open_lanes(tally, tally->open_lanes - 1);
+        tally->open_lanes = 0;
+        used = 1;
+    }
     void *entry = stack_entry(tally, tally->depth);
     if (seeks_position(tally->op))
         pick_among_lanes(tally, used, entry);
@@ -182,12 +200,15 @@ void lw_tally_feed(lw_tally *tally, int64_t count, const void *x)
 
 void lw_tally_feed_at(lw_tally *tally, int64_t position, const void *x)
 {
-    size_t pitch = tally->width * tally->size;
-    char *lane = tally->lanes + (size_t)position % LW_TREE_LANES * pitch;
-    if (position % LW_TREE_BLOCK < LW_TREE_LANES)
-        memcpy(lane, x, pitch);
-    else
-        tally->fold.down(1, tally->width, x, lane);
+    unsigned in_block = (unsigned)(position % LW_TREE_BLOCK);
+    if (in_block >= LW_TREE_LANES) {
+        tally->fold.down(1, tally->width, x, top_lane(tally));
+    } else {
+        /* The reversal is its own inverse, so it also gives a lane's turn. */
+        join_open_lanes(tally, in_block ? (size_t)__builtin_ctz(lw_lane_at_turn(in_block)) : 0);
+        tally->open_lanes++;
+        memcpy(top_lane(tally), x, tally->width * tally->size);
+    }
     if (++tally->filled == LW_TREE_BLOCK)
         close_block(tally);
 }

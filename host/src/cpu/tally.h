@@ -2,6 +2,7 @@
 #pragma once
 #include "base/types.h"
 #include "cpu/arena.h"
+#include "tree.h"
 
 enum { LW_LARGEST_PARTIAL = 16 }; /* the bound on entry_size */
 
@@ -17,6 +18,7 @@ typedef struct lw_tally {
 
     size_t width;
     int64_t block_start, filled; /* the first position of the open block, and how many it has */
+    size_t open_lanes;           /* the accumulators that lw_tally_feed_at has stacked */
     uint64_t pushed;
     size_t depth;
 } lw_tally;
@@ -42,6 +44,7 @@ static inline void lw_tally_start(lw_tally *tally, size_t width, int64_t positio
     tally->width = width;
     tally->block_start = position;
     tally->filled = 0;
+    tally->open_lanes = 0;
     tally->pushed = 0;
     tally->depth = 0;
 }
@@ -49,7 +52,17 @@ static inline void lw_tally_start(lw_tally *tally, size_t width, int64_t positio
 /* Takes the next `count` positions. x has `width` values for the first, then for the second, and so on. */
 void lw_tally_feed(lw_tally *tally, int64_t count, const void *x);
 
-/* Takes one position of the open block, where lw_follows_tree. The lanes may come in any order. */
+/* The lanes in the order in which the folds in half meet them: `turn` with its bits reversed. */
+static inline unsigned lw_lane_at_turn(unsigned turn)
+{
+    unsigned lane = 0;
+    for (unsigned bit = 1; bit < LW_TREE_LANES; bit *= 2)
+        lane = 2 * lane + ((turn & bit) != 0);
+    return lane;
+}
+
+/* Takes one position, where lw_follows_tree. A block that reaches every lane may come this way, a whole lane
+ * at each turn, and then needs only a few accumulators. */
 void lw_tally_feed_at(lw_tally *tally, int64_t position, const void *x);
 
 /* Takes everything at once: x has `width` rows of 1 to LW_TREE_BLOCK values. */

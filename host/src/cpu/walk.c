@@ -142,9 +142,12 @@ static void tile_reduction(lw_walk *walk, const lw_plan *plan, int threads)
     else
         tile_along(walk, kernel->tile);
     walk->whole_rows = !walk->across && walk->length <= walk->tile_length;
-    walk->by_lane = walk->across && walk->tile_length == 1 && walk->length > LW_TREE_LANES;
+    bool by_lane = walk->across && walk->tile_length == 1 && walk->length > LW_TREE_LANES;
     for (int i = 0; i < kernel->reduction_count; i++)
-        walk->by_lane &= lw_follows_tree(kernel->reductions[i].op, kernel->reductions[i].lane);
+        by_lane &= lw_follows_tree(kernel->reductions[i].op, kernel->reductions[i].lane);
+    int64_t last_block = walk->length % LW_TREE_BLOCK;
+    if (by_lane)
+        walk->by_lane_end = walk->length - (last_block < LW_TREE_LANES ? last_block : 0);
 
     int64_t kept = kernel->keeping.kept_count * kernel->value_size * walk->group;
     if (kept > 0 && walk->length <= LW_KEPT_BYTES / kept)
@@ -215,7 +218,9 @@ static void plan_prefetches(lw_walk *walk, const lw_plan *plan)
     int64_t cached =
         kernel->stage->pass_count > 1 && !walk->across ? CACHED_BYTES / kernel->value_size : kernel->tile;
     walk->prefetches_groups = walk->length <= lw_most(walk->tile_length, cached / walk->group);
-    int64_t step = walk->prefetches_groups ? walk->group : walk->by_lane ? LW_TREE_LANES : walk->tile_length;
+    int64_t step = walk->prefetches_groups ? walk->group
+                   : walk->by_lane_end     ? LW_TREE_LANES
+                                           : walk->tile_length;
     int64_t step_elements = walk->group * (walk->prefetches_groups ? walk->length : walk->tile_length);
     for (int i = 0; i < plan->operand_count && walk->prefetched_count < LW_MOST_PREFETCHED; i++) {
         const lw_access *access = &walk->operands[i];

@@ -15,9 +15,9 @@ typedef struct lw_walk {
     int64_t group, tile_length; /* the rows and the positions in a whole tile */
     bool across;                /* vectors run across rows: a tile's outer index is the position */
     bool whole_rows;            /* vectors run along rows, and each row fits a tile and a block */
-    bool by_lane; /* a block is walked a lane at a time, whose wide accumulator then stays in the cache */
-    bool streams; /* outputs go around the cache where they can */
-    const lw_access *aligned; /* null, or the output whose cache lines the tiles should start on */
+    int64_t by_lane_end;        /* positions before this come a lane at a time, for lw_tally_feed_at */
+    bool streams;               /* outputs go around the cache where they can */
+    const lw_access *aligned;   /* null, or the output whose cache lines the tiles should start on */
     lw_access *operands;
 
     struct {

@@ -103,7 +103,7 @@ static void feed(const lw_walk *walk, lw_tally *tally, const lw_tile *tile, cons
 {
     if (walk->whole_rows)
         lw_tally_feed_rows(tally, (size_t)tile->width, x);
-    else if (walk->by_lane)
+    else if (tile->outer < walk->by_lane_end)
         lw_tally_feed_at(tally, tile->outer, x);
     else
         lw_tally_feed(tally, walk->across ? tile->height : tile->width, x);
@@ -257,8 +257,9 @@ static void run_tile(lw_worker *worker, int pass, int64_t position, int64_t coun
 static void sweep_by_lane(lw_worker *worker, int pass, int64_t first, int64_t end)
 {
     for (int64_t block = first; block < end; block += LW_TREE_BLOCK)
-        for (int64_t lane = 0; lane < LW_TREE_LANES; lane++)
-            for (int64_t at = block + lane; at < lw_least(end, block + LW_TREE_BLOCK); at += LW_TREE_LANES)
+        for (unsigned turn = 0; turn < LW_TREE_LANES; turn++)
+            for (int64_t at = block + lw_lane_at_turn(turn); at < lw_least(end, block + LW_TREE_BLOCK);
+                 at += LW_TREE_LANES)
                 run_tile(worker, pass, at, 1);
 }
 
@@ -277,13 +278,11 @@ static bool sweep_in_order(lw_worker *worker, int pass, int64_t first, int64_t e
 
 bool lw_worker_sweep(lw_worker *worker, int pass, int64_t first, int64_t end)
 {
-    bool has_stopped = false;
+    int64_t middle = lw_most(first, lw_least(end, worker->walk->by_lane_end));
     if (worker->walk->prefetched_count > 0)
         share_prefetches(worker, pass);
-    if (worker->walk->by_lane)
-        sweep_by_lane(worker, pass, first, end);
-    else
-        has_stopped = sweep_in_order(worker, pass, first, end);
+    sweep_by_lane(worker, pass, first, middle);
+    bool has_stopped = sweep_in_order(worker, pass, middle, end);
     worker->progress_per_cost = 0;
     return has_stopped;
 }
