@@ -126,20 +126,20 @@ LW_INLINE void along(method how, size_t rows, size_t length, const lw_word *x, l
     }
 }
 
-LW_INLINE void down_one_vector(size_t at, size_t count, method how, size_t rows, size_t length,
+LW_INLINE void down_one_vector(size_t at, size_t count, method how, size_t rows, size_t pitch,
                                const lw_word *x, lw_word *y)
 {
     vint total = vi_load(y + at, count, identity(how));
     for (size_t row = 0; row < rows; row++)
-        total = absorb(how, total, x + row * length + at, count);
+        total = absorb(how, total, x + row * pitch + at, count);
     vi_store(y + at, total, count);
 }
 
-LW_INLINE void down_four_vectors(method how, size_t rows, size_t length, const lw_word *x, lw_word *y)
+LW_INLINE void down_four_vectors(method how, size_t rows, size_t pitch, const lw_word *x, lw_word *y)
 {
     vint first = vi_load(y, V_LANES, identity(how)), second = vi_load(y + V_LANES, V_LANES, first);
     vint third = vi_load(y + 2 * V_LANES, V_LANES, first), fourth = vi_load(y + 3 * V_LANES, V_LANES, first);
-    for (size_t at = 0; at < rows * length; at += length) {
+    for (size_t at = 0; at < rows * pitch; at += pitch) {
         first = absorb(how, first, x + at, V_LANES);
         second = absorb(how, second, x + at + V_LANES, V_LANES);
         third = absorb(how, third, x + at + 2 * V_LANES, V_LANES);
@@ -151,22 +151,22 @@ LW_INLINE void down_four_vectors(method how, size_t rows, size_t length, const l
     vi_store(y + 3 * V_LANES, fourth, V_LANES);
 }
 
-LW_INLINE void down(method how, size_t rows, size_t length, const lw_word *x, lw_word *y)
+LW_INLINE void down(method how, size_t rows, size_t length, const lw_word *x, size_t pitch, lw_word *y)
 {
     size_t done = 0;
     for (; done + 4 * V_LANES <= length; done += 4 * V_LANES)
-        down_four_vectors(how, rows, length, x + done, y + done);
-    LW_EACH_VECTOR(length - done, down_one_vector, how, rows, length, x + done, y + done);
+        down_four_vectors(how, rows, pitch, x + done, y + done);
+    LW_EACH_VECTOR(length - done, down_one_vector, how, rows, pitch, x + done, y + done);
 }
 
-#define DEFINE(how)                                                             \
-    static void along_##how(size_t rows, size_t length, const void *x, void *y) \
-    {                                                                           \
-        along(how, rows, length, x, y);                                         \
-    }                                                                           \
-    static void down_##how(size_t rows, size_t length, const void *x, void *y)  \
-    {                                                                           \
-        down(how, rows, length, x, y);                                          \
+#define DEFINE(how)                                                                          \
+    static void along_##how(size_t rows, size_t length, const void *x, void *y)              \
+    {                                                                                        \
+        along(how, rows, length, x, y);                                                      \
+    }                                                                                        \
+    static void down_##how(size_t rows, size_t length, const void *x, size_t pitch, void *y) \
+    {                                                                                        \
+        down(how, rows, length, x, pitch, y);                                                \
     }
 #define LOOPS(fold, kind) [LW_FOLD_##fold] = {along_##fold##_##kind, down_##fold##_##kind},
 

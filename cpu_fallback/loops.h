@@ -49,12 +49,12 @@ typedef enum lw_fold {
     LW_FOLD_COUNT
 } lw_fold;
 
-/* In these, x is `rows` rows of `length` values, without gaps. */
+/* In these, x is `rows` rows of `length` values, without gaps unless a pitch says so. */
 typedef struct lw_fold_loops {
     /* y[i] = row i, folded as one block of tree.h. */
     void (*along)(size_t rows, size_t length, const void *x, void *y);
     /* Folds each row in turn into the row y. */
-    void (*down)(size_t rows, size_t length, const void *x, void *y);
+    void (*down)(size_t rows, size_t length, const void *x, size_t pitch, void *y);
 } lw_fold_loops;
 
 /* The loops that care only for the size of a lane. A rank is a signed integer that orders values for argmin

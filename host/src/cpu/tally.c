@@ -55,6 +55,18 @@ void lw_tally_init(lw_tally *tally, const lw_loops *loops, int op, lw_lane lane,
 
 static const lw_word_loops *words(const lw_tally *tally) { return tally->loops->word[tally->size == 8]; }
 
+/* 1 for a product, and otherwise 0. Only -0 leaves every float sum as it is, but an empty one is +0. */
+static const void *neutral(const lw_tally *tally, bool negative)
+{
+    static const float narrow[] = {0.0f, -0.0f, 1.0f};
+    static const double wide[] = {0.0, -0.0, 1.0};
+    static const int64_t integers[] = {0, 0, 1};
+    int which = tally->op == LW_ID_prod ? 2 : negative;
+    if (!lw_lane_is_float(tally->lane))
+        return &integers[which];
+    return tally->size == 4 ? (const void *)&narrow[which] : &wide[which];
+}
+
 static void *stack_entry(const lw_tally *tally, size_t depth)
 {
     return tally->stack + depth * tally->width * tally->entry_size;
@@ -76,7 +88,7 @@ static void join_top_two(lw_tally *tally)
     tally->depth--;
     void *left = stack_entry(tally, tally->depth - 1), *right = stack_entry(tally, tally->depth);
     if (!seeks_position(tally->op))
-        tally->fold.down(1, tally->width, right, left);
+        tally->fold.down(1, tally->width, right, tally->width, left);
     else
         for (size_t i = 0; i < tally->width; i++)
             consider((candidate *)left + i, ((candidate *)right)[i]);
@@ -109,7 +121,8 @@ static void fold_lanes_in_half(const lw_tally *tally, size_t used, void *total)
     size_t pitch = tally->width * tally->size;
     for (size_t half = LW_TREE_LANES / 2; half > 0; half /= 2)
         if (used > half) {
-            tally->fold.down(1, (used - half) * tally->width, tally->lanes + half * pitch, tally->lanes);
+            tally->fold.down(1, (used - half) * tally->width, tally->lanes + half * pitch, tally->width,
+                             tally->lanes);
             used = half;
         }
     memcpy(total, tally->lanes, pitch);
@@ -125,7 +138,7 @@ static void join_open_lanes(lw_tally *tally, size_t joins)
     for (; joins > 0; joins--) {
         const char *right = top_lane(tally);
         tally->open_lanes--;
-        tally->fold.down(1, tally->width, right, top_lane(tally));
+        tally->fold.down(1, tally->width, right, tally->width, top_lane(tally));
     }
 }
 
@@ -167,7 +180,7 @@ static int64_t feed_lanes(lw_tally *tally, int64_t count, const void *x)
     if (seeks_position(tally->op))
         words(tally)->improve(rounds, length, x, tally->lanes + at, tally->found + at, (size_t)round);
     else
-        tally->fold.down(rounds, length, x, tally->lanes + at);
+        tally->fold.down(rounds, length, x, length, tally->lanes + at);
     return lanes * (int64_t)rounds;
 }
 
@@ -198,18 +211,18 @@ void lw_tally_feed(lw_tally *tally, int64_t count, const void *x)
     }
 }
 
-void lw_tally_feed_at(lw_tally *tally, int64_t position, const void *x)
+void lw_tally_feed_at(lw_tally *tally, int64_t position, size_t count, const char *x, size_t pitch)
 {
     unsigned in_block = (unsigned)(position % LW_TREE_BLOCK);
-    if (in_block >= LW_TREE_LANES) {
-        tally->fold.down(1, tally->width, x, top_lane(tally));
-    } else {
+    tally->filled += (int64_t)count;
+    if (in_block < LW_TREE_LANES) {
         /* The reversal is its own inverse, so it also gives a lane's turn. */
         join_open_lanes(tally, in_block ? (size_t)__builtin_ctz(lw_lane_at_turn(in_block)) : 0);
         tally->open_lanes++;
-        memcpy(top_lane(tally), x, tally->width * tally->size);
+        words(tally)->spread(1, tally->width, neutral(tally, true), 0, top_lane(tally));
     }
-    if (++tally->filled == LW_TREE_BLOCK)
+    tally->fold.down(count, tally->width, x, pitch, top_lane(tally));
+    if (tally->filled == LW_TREE_BLOCK)
         close_block(tally);
 }
 
@@ -259,25 +272,12 @@ void lw_tally_feed_partial(lw_tally *tally, const void *partial)
     push(tally);
 }
 
-static void write_empty_result(const lw_tally *tally, void *y)
-{
-    static const union {
-        float f32;
-        double f64;
-        uint64_t integer;
-    } zero = {.integer = 0}, ones[LW_LANE_COUNT] = {[LW_LANE_F32] = {.f32 = 1},
-                                                    [LW_LANE_F64] = {.f64 = 1},
-                                                    [LW_LANE_I64] = {.integer = 1},
-                                                    [LW_LANE_U64] = {.integer = 1}};
-    words(tally)->spread(1, tally->width, tally->op == LW_ID_prod ? &ones[tally->lane] : &zero, 0, y);
-}
-
 void lw_tally_finish(lw_tally *tally, void *y)
 {
     const void *total = lw_tally_close(tally);
     size_t width = tally->width;
     if (tally->depth == 0) {
-        write_empty_result(tally, y);
+        words(tally)->spread(1, width, neutral(tally, false), 0, y);
     } else if (seeks_position(tally->op)) {
         for (size_t i = 0; i < width; i++)
             ((int64_t *)y)[i] = ((const candidate *)total)[i].position;

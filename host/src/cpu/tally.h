@@ -61,9 +61,9 @@ static inline unsigned lw_lane_at_turn(unsigned turn)
     return lane;
 }
 
-/* Takes one position, where lw_follows_tree. A block that reaches every lane may come this way, a whole lane
- * at each turn, and then needs only a few accumulators. */
-void lw_tally_feed_at(lw_tally *tally, int64_t position, const void *x);
+/* Takes `count` positions of one lane, `pitch` values apart, where lw_follows_tree. A block that reaches
+ * every lane may come this way, a whole lane at each turn, and then needs only a few accumulators. */
+void lw_tally_feed_at(lw_tally *tally, int64_t position, size_t count, const char *x, size_t pitch);
 
 /* Takes everything at once: x has `width` rows of 1 to LW_TREE_BLOCK values. */
 void lw_tally_feed_rows(lw_tally *tally, size_t length, const void *x);

@@ -104,7 +104,7 @@ static void feed(const lw_walk *walk, lw_tally *tally, const lw_tile *tile, cons
     if (walk->whole_rows)
         lw_tally_feed_rows(tally, (size_t)tile->width, x);
     else if (tile->outer < walk->by_lane_end)
-        lw_tally_feed_at(tally, tile->outer, x);
+        lw_tally_feed_at(tally, tile->outer, 1, x, tally->width);
     else
         lw_tally_feed(tally, walk->across ? tile->height : tile->width, x);
 }
@@ -254,13 +254,39 @@ static void run_tile(lw_worker *worker, int pass, int64_t position, int64_t coun
     run_list(worker, lw_element_list(pass), &tile);
 }
 
+/* A pass that only reduces an operand needs no buffer, so it can read several rows of a lane at once, which
+ * keeps more requests to memory in flight. Returns how many it took, or 0. */
+static int64_t feed_from_memory(lw_worker *worker, int pass, int64_t position, int64_t end)
+{
+    const int64_t most_rows = 4;
+    const int *start = &worker->walk->routine->start[lw_element_list(pass)];
+    const lw_instruction *code = &worker->walk->routine->code[start[0]];
+    if (start[1] - start[0] != 2 || code[0].opcode != LW_DO_LOAD || code[1].opcode != LW_DO_FEED)
+        return 0;
+    const lw_access *access = &worker->walk->operands[code[0].id];
+    const char *x = lw_packed_tile(access, &(lw_tile){position, worker->row, 1, worker->rows});
+    if (!x || access->outer.rank > 1 || access->outer.strides[0] <= 0)
+        return 0;
+    int64_t count = lw_least(most_rows, lw_divide_up(end - position, LW_TREE_LANES));
+    lw_tally_feed_at(&worker->tallies[code[1].id], position, (size_t)count, x,
+                     (size_t)(access->outer.strides[0] / access->size * LW_TREE_LANES));
+    return count;
+}
+
+static void sweep_lane(lw_worker *worker, int pass, int64_t first, int64_t end)
+{
+    for (int64_t at = first, count; at < end; at += lw_most(1, count) * LW_TREE_LANES) {
+        count = feed_from_memory(worker, pass, at, end);
+        if (count == 0)
+            run_tile(worker, pass, at, 1);
+    }
+}
+
 static void sweep_by_lane(lw_worker *worker, int pass, int64_t first, int64_t end)
 {
     for (int64_t block = first; block < end; block += LW_TREE_BLOCK)
         for (unsigned turn = 0; turn < LW_TREE_LANES; turn++)
-            for (int64_t at = block + lw_lane_at_turn(turn); at < lw_least(end, block + LW_TREE_BLOCK);
-                 at += LW_TREE_LANES)
-                run_tile(worker, pass, at, 1);
+            sweep_lane(worker, pass, block + lw_lane_at_turn(turn), lw_least(end, block + LW_TREE_BLOCK));
 }
 
 static bool sweep_in_order(lw_worker *worker, int pass, int64_t first, int64_t end)
