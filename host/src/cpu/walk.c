@@ -244,7 +244,7 @@ static void plan_memory_traffic(lw_walk *walk, const lw_plan *plan)
     walk->streams = bytes >= STREAMED_BYTES;
     /* Where nearly every loop waits for memory anyway, the processor prefetches better by itself. */
     double work = (double)walk->kernel->cost * (double)walk->rows * (double)walk->length;
-    if (bytes >= PREFETCHED_BYTES && 4 * work > bytes)
+    if (bytes >= PREFETCHED_BYTES && (walk->kernel->stage->reduces ? 4 : 5) * work > bytes)
         plan_prefetches(walk, plan);
 }
 
