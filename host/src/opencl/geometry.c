@@ -100,7 +100,8 @@ static int transposed_axis(const lw_cl_job *job, const lw_box *box, int columns)
     for (int i = 0; i < job->plan->operand_count && columns >= 0; i++) {
         int closest = columns;
         for (int axis = 0; axis < job->plan->rank; axis++)
-            if (box->shape[axis] > 1 && step_of(job, i, axis) && step_of(job, i, axis) < step_of(job, i, closest))
+            if (box->shape[axis] > 1 && step_of(job, i, axis) &&
+                step_of(job, i, axis) < step_of(job, i, closest))
                 closest = axis;
         if (closest != columns && job->stage->operands[i].role != LW_ROLE_INDEX)
             return closest;
@@ -211,7 +212,8 @@ static int choose_part_bits(const lw_cl_job *job, const lw_walk *walk, int piece
     if (piece_bits)
         return (int)lw_least(smallest, piece_bits);
 
-    int64_t wanted = (int64_t)job->device->limits.compute_units * (group_bits ? GPU_GROUPS_PER_UNIT : CPU_GROUPS_PER_UNIT);
+    int64_t wanted =
+        (int64_t)job->device->limits.compute_units * (group_bits ? GPU_GROUPS_PER_UNIT : CPU_GROUPS_PER_UNIT);
     int64_t parts = wanted / lw_ceil_div(walk->rows, teams);
     if (group_bits)
         parts = lw_least(parts, MOST_JOINING_ROUNDS << walk->team_bits);

@@ -63,7 +63,8 @@ lw_status lw_cl_compile(lw_device *device, const lw_stage *stage, lw_kernel **ke
     lw_cl_device *self = lw_cl_device_of(device);
     LW_TRY(lw_cl_check_device(self));
     lw_cl_form form;
-    size_t group_limit = (size_t)lw_least((int64_t)self->limits.max_group_size, (int64_t)self->limits.max_item_sizes[0]);
+    size_t group_limit =
+        (size_t)lw_least((int64_t)self->limits.max_group_size, (int64_t)self->limits.max_item_sizes[0]);
     LW_TRY(lw_cl_choose_form(self, stage, group_limit, &form));
     lw_kernel *made = calloc(1, sizeof *made);
     if (!made)
@@ -102,20 +103,24 @@ static lw_status is_transfer(const lw_stage *stage, const lw_plan *plan, bool *a
     *answer = false;
     if (!is_copy(stage) || plan->rank > 1 || !lw_cl_needs_staging(stage, plan))
         return LW_OK;
-    const lw_plan_operand *from = &plan->operands[stage->steps[0].id], *to = &plan->operands[stage->steps[1].id];
+    const lw_plan_operand *from = &plan->operands[stage->steps[0].id],
+                          *to = &plan->operands[stage->steps[1].id];
     if (from->memory == to->memory || (plan->rank == 1 && (from->strides[0] != 1 || to->strides[0] != 1)))
         return LW_OK;
     bool is_upload = from->memory == LW_MEMORY_HOST;
     cl_mem_flags flags;
-    LW_TRY(LW_CL(GetMemObjectInfo, is_upload ? to->data : from->data, CL_MEM_FLAGS, sizeof flags, &flags, NULL));
-    *answer = !(flags & (CL_MEM_HOST_NO_ACCESS | (is_upload ? CL_MEM_HOST_READ_ONLY : CL_MEM_HOST_WRITE_ONLY)));
+    LW_TRY(
+        LW_CL(GetMemObjectInfo, is_upload ? to->data : from->data, CL_MEM_FLAGS, sizeof flags, &flags, NULL));
+    *answer =
+        !(flags & (CL_MEM_HOST_NO_ACCESS | (is_upload ? CL_MEM_HOST_READ_ONLY : CL_MEM_HOST_WRITE_ONLY)));
     return LW_OK;
 }
 
 static lw_status transfer(const lw_cl_run_state *run, const lw_plan *plan)
 {
     const lw_stage *stage = run->kernel->stage;
-    const lw_plan_operand *from = &plan->operands[stage->steps[0].id], *to = &plan->operands[stage->steps[1].id];
+    const lw_plan_operand *from = &plan->operands[stage->steps[0].id],
+                          *to = &plan->operands[stage->steps[1].id];
     size_t bytes = (size_t)lw_plan_rows(plan) * lw_size_of(stage->operands[0].type);
     cl_command_queue queue = run->device->queue;
     lw_cl_order order = lw_cl_next(run->device, run->submission);
@@ -127,8 +132,8 @@ static lw_status transfer(const lw_cl_run_state *run, const lw_plan *plan)
                             : lw_cl.EnqueueReadBuffer(queue, from->data, blocks, (size_t)from->offset, bytes,
                                                       (char *)to->data + to->offset, order.wait_count,
                                                       order.wait, order.event);
-    LW_TRY(lw_cl_enqueued(run->device, run->submission, is_upload ? "clEnqueueWriteBuffer" : "clEnqueueReadBuffer",
-                          code));
+    LW_TRY(lw_cl_enqueued(run->device, run->submission,
+                          is_upload ? "clEnqueueWriteBuffer" : "clEnqueueReadBuffer", code));
     return lw_cl_wait(run->device, run->submission);
 }
 
@@ -136,7 +141,8 @@ static lw_status transfer(const lw_cl_run_state *run, const lw_plan *plan)
 static lw_status check_reach(const lw_cl_device *device, const lw_stage *stage, const lw_plan *plan)
 {
     if (stage->reduces && !device->limits.has_i64 && lw_plan_row_length(plan) >> LW_LAUNCH_BITS)
-        return lw_fail(LW_ERR_UNSUPPORTED, "\"%s\" has no 64-bit integers, and cannot reduce %" PRId64 " elements",
+        return lw_fail(LW_ERR_UNSUPPORTED,
+                       "\"%s\" has no 64-bit integers, and cannot reduce %" PRId64 " elements",
                        device->identity.name, lw_plan_row_length(plan));
     return LW_OK;
 }

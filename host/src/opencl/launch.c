@@ -13,7 +13,8 @@ static lw_cl_job job_of(const lw_cl_run_state *run, const lw_plan *plan)
     return (lw_cl_job){run->device, run->kernel->stage, &run->kernel->form, plan};
 }
 
-static lw_field base_of(const lw_stage_operand *operand, const lw_plan_operand *place, const lw_box *box, int rank)
+static lw_field base_of(const lw_stage_operand *operand, const lw_plan_operand *place, const lw_box *box,
+                        int rank)
 {
     if (operand->role == LW_ROLE_INDEX)
         return place->offset + lw_box_offset(box, rank, place);
@@ -125,7 +126,8 @@ static lw_status take_partials(const lw_cl_run_state *run, lw_cl_split *split)
     if (split->size < totals + finds) {
         release_partials(split);
         cl_int code;
-        split->partials = lw_cl.CreateBuffer(run->device->context, CL_MEM_READ_WRITE, totals + finds, NULL, &code);
+        split->partials =
+            lw_cl.CreateBuffer(run->device->context, CL_MEM_READ_WRITE, totals + finds, NULL, &code);
         LW_TRY(lw_cl_check("clCreateBuffer", code));
         split->size = totals + finds;
     }
@@ -133,12 +135,13 @@ static lw_status take_partials(const lw_cl_run_state *run, lw_cl_split *split)
         return LW_OK;
     const cl_uint nothing = 0;
     lw_cl_order order = lw_cl_next(run->device, run->submission);
-    cl_int code = lw_cl.EnqueueFillBuffer(run->device->queue, split->partials, &nothing, sizeof nothing, totals,
-                                          finds, order.wait_count, order.wait, order.event);
+    cl_int code = lw_cl.EnqueueFillBuffer(run->device->queue, split->partials, &nothing, sizeof nothing,
+                                          totals, finds, order.wait_count, order.wait, order.event);
     return lw_cl_enqueued(run->device, run->submission, "clEnqueueFillBuffer", code);
 }
 
-lw_status lw_cl_split_open(const lw_cl_run_state *run, const lw_plan *plan, int piece_bits, lw_cl_split *split)
+lw_status lw_cl_split_open(const lw_cl_run_state *run, const lw_plan *plan, int piece_bits,
+                           lw_cl_split *split)
 {
     lw_cl_job job = job_of(run, plan);
     *split = (lw_cl_split){.box = lw_whole_box(plan)};
@@ -186,13 +189,17 @@ typedef struct launcher {
     lw_cl_job job;
 } launcher;
 
-static int cut(void *context, const lw_box *box) { return lw_cl_launch_cut(&((launcher *)context)->job, box); }
+static int cut(void *context, const lw_box *box)
+{
+    return lw_cl_launch_cut(&((launcher *)context)->job, box);
+}
 
 static lw_status launch_box(void *context, const lw_box *box)
 {
     const launcher *self = context;
     const lw_cl_job *job = &self->job;
-    lw_cl_geometry geometry = job->stage->reduces ? lw_cl_reduce_geometry(job, box, 0) : lw_cl_map_geometry(job, box);
+    lw_cl_geometry geometry =
+        job->stage->reduces ? lw_cl_reduce_geometry(job, box, 0) : lw_cl_map_geometry(job, box);
     if (!geometry.walk.parts)
         return enqueue(self->run, job->plan, box, &geometry, geometry.groups, NULL);
     lw_cl_split split = {.box = *box, .geometry = geometry};

@@ -30,7 +30,8 @@ typedef struct lw_cl_split {
 } lw_cl_split;
 
 /* For columns that will come in aligned pieces of 2^piece_bits. Close the split even if this fails. */
-lw_status lw_cl_split_open(const lw_cl_run_state *run, const lw_plan *plan, int piece_bits, lw_cl_split *split);
+lw_status lw_cl_split_open(const lw_cl_run_state *run, const lw_plan *plan, int piece_bits,
+                           lw_cl_split *split);
 
 /* Runs a pass over the columns from `first` to `end`. */
 lw_status lw_cl_split_pass(const lw_cl_run_state *run, lw_cl_split *split, const lw_plan *plan, int pass,

@@ -12,8 +12,8 @@ void lw_host_view_append(lw_host_view *view, int64_t extent, int64_t stride)
     view->strides[view->rank++] = stride;
 }
 
-static inline void copy_each(char *to, int64_t to_stride, const char *from, int64_t from_stride, int64_t count,
-                             size_t size)
+static inline void copy_each(char *to, int64_t to_stride, const char *from, int64_t from_stride,
+                             int64_t count, size_t size)
 {
     for (int64_t i = 0; i < count; i++)
         memcpy(to + i * to_stride * (int64_t)size, from + i * from_stride * (int64_t)size, size);

@@ -64,7 +64,8 @@ static void write_row_steps(const lw_step_writer *w)
             declare_values(w, LW_LEVEL_ROW);
         for (int i = 0; i < w->stage->step_count; i++) {
             const lw_step *step = &w->stage->steps[i];
-            if (step->level == LW_LEVEL_ROW && step->kind != LW_STEP_STORE && (ready_in(step) > 0) == is_later) {
+            if (step->level == LW_LEVEL_ROW && step->kind != LW_STEP_STORE &&
+                (ready_in(step) > 0) == is_later) {
                 run_in_passes(w, &current, is_later ? 1U << ready_in(step) : 0);
                 lw_write_step(w, i);
             }

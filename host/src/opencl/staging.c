@@ -119,7 +119,8 @@ static void lay_out(stager *self, int i, const lw_box *box, bool in_pieces)
     size_t size = lw_size_of(self->stage->operands[i].type);
     int64_t start = operand->offset + lw_box_offset(box, plan->rank, operand) * (int64_t)size;
     array->view = (lw_host_view){.data = (char *)operand->data + start, .element_size = size};
-    array->count = array->goes_in_pieces ? element_count(operand, box, 0, sorted_end) : staged_count(self, i, box);
+    array->count =
+        array->goes_in_pieces ? element_count(operand, box, 0, sorted_end) : staged_count(self, i, box);
     for (int k = 0; k < rank; k++)
         lw_host_view_append(&array->view, box->shape[order[k]], operand->strides[order[k]]);
     self->places[i] = (lw_plan_operand){.data = array->buffer, .memory = LW_MEMORY_OPENCL};
@@ -164,7 +165,8 @@ static lw_status transfer(const lw_cl_run_state *run, const staged *array, lw_ro
     else if (status == LW_OK)
         lw_unpack(&array->view, first, count, mapped);
     order = lw_cl_next(run->device, run->submission);
-    code = lw_cl.EnqueueUnmapMemObject(queue, array->buffer, mapped, order.wait_count, order.wait, order.event);
+    code =
+        lw_cl.EnqueueUnmapMemObject(queue, array->buffer, mapped, order.wait_count, order.wait, order.event);
     LW_TRY(lw_cl_enqueued(run->device, run->submission, "clEnqueueUnmapMemObject", code));
     return status;
 }
@@ -194,7 +196,8 @@ static lw_status run_piece(stager *self, lw_cl_split *split, int pass, int64_t f
     /* The kernel counts columns from the start of the row, and the buffer from the start of the piece. */
     for (int i = 0; i < self->plan->operand_count; i++)
         if (self->arrays[i].goes_in_pieces)
-            self->places[i].offset = -first * self->arrays[i].count * (int64_t)self->arrays[i].view.element_size;
+            self->places[i].offset =
+                -first * self->arrays[i].count * (int64_t)self->arrays[i].view.element_size;
     LW_TRY(transfer_piece(self, LW_ROLE_INPUT, first, end));
     LW_TRY(lw_cl_split_pass(self->run, split, &self->on_device, pass, first, end));
     return pass + 1 == self->stage->pass_count ? transfer_piece(self, LW_ROLE_OUTPUT, first, end) : LW_OK;
@@ -258,7 +261,8 @@ static lw_status create_buffers(stager *self)
             continue;
         /* A piece has an element for each column, even of an operand that repeats along the row. */
         int64_t needed = !all_fit && varies_along_rows(self, i) ? INT64_MAX : lw_most(counts[i], 1);
-        size_t size = (size_t)lw_least(needed, self->arrays[i].capacity) * lw_size_of(self->stage->operands[i].type);
+        size_t size =
+            (size_t)lw_least(needed, self->arrays[i].capacity) * lw_size_of(self->stage->operands[i].type);
         cl_int code;
         self->arrays[i].buffer = lw_cl.CreateBuffer(device->context, CL_MEM_READ_WRITE, size, NULL, &code);
         LW_TRY(lw_cl_check("clCreateBuffer", code));

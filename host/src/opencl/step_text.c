@@ -25,10 +25,12 @@ static bool has_second(const lw_step *step)
 /* ---- Expressions ---- */
 
 /* The op's overload, on the variables x<names[i]>. A second result goes to `second`. */
-static void write_overload(const lw_step_writer *w, const lw_step *step, const int32_t *names, const char *second)
+static void write_overload(const lw_step_writer *w, const lw_step *step, const int32_t *names,
+                           const char *second)
 {
     const lw_op_row *row = &lw_op_rows[step->id];
-    fprintf(w->out, "as_%s%d(lw_%s(", lw_bits_type_name(lw_lane_size(step->body_lane)), w->width, row->info.name);
+    fprintf(w->out, "as_%s%d(lw_%s(", lw_bits_type_name(lw_lane_size(step->body_lane)), w->width,
+            row->info.name);
     for (int i = 0; i < step->arg_count; i++)
         fprintf(w->out, "%sas_%s%d(x%d)", i ? ", " : "", argument_name(step, i), w->width, names[i]);
     if (has_second(step))
@@ -186,6 +188,6 @@ void lw_write_declaration(const lw_step_writer *w, int index)
     if (!has_second(step))
         return;
     bool is_exponent = lw_op_rows[step->id].signature == LW_SPLIT;
-    fprintf(w->out, " %s%d second%d = 0;", is_exponent ? signed_name(step->body_lane) : lane_names[step->body_lane],
-            w->width, index);
+    fprintf(w->out, " %s%d second%d = 0;",
+            is_exponent ? signed_name(step->body_lane) : lane_names[step->body_lane], w->width, index);
 }
