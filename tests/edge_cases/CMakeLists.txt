@@ -1,0 +1,8 @@
+add_library(edge_cases OBJECT layouts.c sizes.c suite.c values.c)
+lanewise_target(edge_cases)
+target_link_libraries(edge_cases PUBLIC cpu_test_support)
+
+lanewise_test(edge_cases_cpu SOURCES on_cpu.c LIBRARIES edge_cases)
+if(LANEWISE_OPENCL)
+    lanewise_test(edge_cases_opencl SOURCES on_opencl.c LIBRARIES edge_cases LABELS opencl)
+endif()
