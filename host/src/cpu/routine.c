@@ -159,7 +159,7 @@ static int slot_for(builder *b, int index, int level)
         if (is_read(step))
             emit(b, LW_DO_LOAD, step->id, NONE, v->slot = step->id);
         else
-            emit(b, LW_DO_RECALL, v->number, NONE, v->slot);
+            emit(b, LW_DO_RECALL, v->number, NONE, v->slot)->size = b->stage->steps[index].size;
     }
     return v->slot;
 }
@@ -175,7 +175,7 @@ static int result_slot(builder *b, int index)
     } else {
         v->slot = new_slot(b);
         if (v->is_kept)
-            emit(b, LW_DO_RECALL, v->number, NONE, v->slot);
+            emit(b, LW_DO_RECALL, v->number, NONE, v->slot)->size = b->stage->steps[index].size;
     }
     return v->slot;
 }

@@ -93,10 +93,11 @@ static void fill(const lw_worker *worker, const lw_instruction *next)
     lw_copy_grid(walk->kernel->loops, next->size, height, width, &from, &to);
 }
 
-static char *kept_part(const lw_worker *worker, int kept, const lw_tile *tile)
+/* Values are packed at their own size, since one pass may cut a row into other tiles than the next. */
+static char *kept_part(const lw_worker *worker, const lw_instruction *recall, const lw_tile *tile)
 {
     int64_t first = worker->walk->across ? tile->outer * tile->width : tile->inner;
-    return worker->kept + (size_t)kept * worker->kept_size + first * worker->walk->kernel->value_size;
+    return worker->kept + (size_t)recall->id * worker->kept_size + first * recall->size;
 }
 
 static void feed(const lw_walk *walk, lw_tally *tally, const lw_tile *tile, const void *x)
@@ -150,7 +151,7 @@ static void run_list(lw_worker *worker, int list, const lw_tile *tile)
             store(worker, next->id, tile);
             break;
         case LW_DO_RECALL:
-            slots[next->out[0]] = kept_part(worker, next->id, tile);
+            slots[next->out[0]] = kept_part(worker, next, tile);
             break;
         case LW_DO_FEED:
             feed(worker->walk, &worker->tallies[next->id], tile, x);
