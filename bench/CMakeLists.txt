@@ -5,10 +5,12 @@ lanewise_target(bench_support)
 target_include_directories(bench_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(bench_support PUBLIC lanewise_static lanewise_private_headers ${CMAKE_DL_LIBS} m)
 
+add_custom_target(benchmarks)
 function(lanewise_benchmark name)
     add_executable(bench_${name} ${ARGN})
     lanewise_target(bench_${name})
     target_link_libraries(bench_${name} PRIVATE bench_support)
+    add_dependencies(benchmarks bench_${name})
 endfunction()
 
 file(GLOB areas CONFIGURE_DEPENDS */CMakeLists.txt)

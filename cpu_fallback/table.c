@@ -26,7 +26,9 @@ extern const lw_word_loops LW_TABLE_NAME(words, 32), LW_TABLE_NAME(words, 64);
 
 const lw_loops LW_FOR_ISA(lw_loops) = {
 #define LW_OP(id, name, signature, types, ...) EACH_BODY(ENTRY, name, types)
-#include "present_ops.def"
+#include "ops.def"
+#define LW_OP(id, name, signature, types, ...) EACH_BODY(ENTRY, name, types)
+#include "internal_ops.def"
 #define LW_MOVE(name, ...) .move[LW_MOVE_##name] = LW_FOR_ISA(lw_move_##name),
 #include "moves.def"
     .fold = {FOLDS(float, 32), FOLDS(int, 32), FOLDS(uint, 32), FOLDS(float, 64), FOLDS(int, 64),

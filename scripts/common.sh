@@ -67,13 +67,21 @@ configure_sanitized() {
         -DCMAKE_C_FLAGS="-O1 -gline-tables-only -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all -fsanitize-coverage-ignorelist=$root/tests/fuzz/unguided.txt"
 }
 
-# Installs a conda-forge package once, outside the checkout, and prints the path of its OpenCL driver's .icd file.
-conda_driver() {
-    local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/lanewise-drivers/$1 conda
-    if ! compgen -G "$prefix/etc/OpenCL/vendors/*.icd"; then
+# conda_prefix NAME PACKAGE...: installs conda-forge packages once, outside the checkout, and prints their folder.
+conda_prefix() {
+    local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/lanewise-tools/$1 conda
+    shift
+    if [[ ! -f $prefix/.complete ]]; then
         conda=$(command -v micromamba mamba conda | head -n 1) || true
-        [[ $conda ]] || { say "$1 comes from conda-forge: install micromamba, mamba or conda" && return 1; }
-        say "installing $1 from conda-forge in $prefix"
-        quietly "$conda" create -y -p "$prefix" -c conda-forge "$1" && compgen -G "$prefix/etc/OpenCL/vendors/*.icd"
+        [[ $conda ]] || { say "$* would come from conda-forge: install micromamba, mamba or conda" && return 1; }
+        say "installing $* from conda-forge in $prefix"
+        quietly "$conda" create -y -p "$prefix" -c conda-forge "$@" && touch "$prefix/.complete" || return
     fi
+    echo "$prefix"
+}
+
+# Prints the path of the .icd file of an OpenCL driver from conda-forge.
+conda_driver() {
+    local prefix
+    prefix=$(conda_prefix "$1" "$1") && compgen -G "$prefix/etc/OpenCL/vendors/*.icd"
 }

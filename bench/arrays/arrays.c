@@ -10,7 +10,7 @@
 
 enum { SIDE = 4096, LARGE = SIDE * SIDE, LARGEST = 64 << 20, SMALL = 16 };
 
-static lw_device *device;
+static lw_device *device, *reference;
 static lw_device_info info = {.size = sizeof info};
 static float *a, *b, *y;
 static bool json;
@@ -42,13 +42,25 @@ typedef struct call {
     const int *axis; /* null unless it reduces along one */
 } call;
 
-static void run_call(void *context)
+static void run_on(lw_device *on, const call *c)
 {
-    const call *c = context;
-    lw_status status = c->axis ? lw_reduce(device, c->op, c->in, c->axis, 1, false, &c->out, NULL)
-                               : lw_apply(device, c->op, c->in, c->input_count, &c->out, 1, NULL);
+    lw_status status = c->axis ? lw_reduce(on, c->op, c->in, c->axis, 1, false, &c->out, NULL)
+                               : lw_apply(on, c->op, c->in, c->input_count, &c->out, 1, NULL);
     if (status != LW_OK)
         require(false, lw_last_error());
+}
+
+static void run_call(void *context) { run_on(device, context); }
+
+static void check(call c)
+{
+    size_t bytes = (size_t)lw_array_count(&c.out) * lw_type_size(c.out.type);
+    void *result = memset(c.out.data, 0xff, bytes);
+    run_on(device, &c);
+    require((c.out.data = malloc(bytes)), "out of memory");
+    run_on(reference, &c);
+    require(memcmp(result, c.out.data, bytes) == 0, "a result differs from that of the scalar code");
+    free(c.out.data);
 }
 
 static lw_array square(lw_type type, const void *data) { return lw_array_2d(type, data, SIDE, SIDE); }
@@ -65,7 +77,8 @@ static void time_bandwidth(const char *work, call c, size_t reads, size_t writes
                       reads > 1 ? c.in[1].data : NULL,
                       writes ? c.out.data : NULL};
     contender both[] = {{.name = "lanewise", run_call, &c}, {.name = "streaming loop", run_streaming, &loop}};
-    time_interleaved(both, 2, 0.15);
+    check(c);
+    time_interleaved(both, 2, 0.5);
     double gigabytes = 1e-9 * LARGE * (double)bytes_per_element;
     if (json)
         print_json_lines("arrays", work, "f32", info.selector, LARGE, both, 2);
@@ -117,7 +130,8 @@ static void sweep(void)
                       k < 4 ? lw_array_1d(LW_F32, y + 3 * odd, n + odd) : lw_scalar(LW_F32, y),
                       NULL};
             contender ours = {.name = "lanewise", run_call, &c};
-            time_interleaved(&ours, 1, 0.01);
+            check(c);
+            time_interleaved(&ours, 1, 0.03);
             if (json)
                 print_json_lines("sweep", names[k], "f32", info.selector, (size_t)(n + odd), &ours, 1);
             else
@@ -144,19 +158,25 @@ static void small(void)
     call add = {LW_OP_ADD, 2, {in, lw_array_1d(LW_F32, b, SMALL)}, lw_array_1d(LW_F32, y, SMALL), NULL};
     call sum = {LW_OP_SUM, 1, {in}, lw_scalar(LW_F32, y), NULL};
     call is_zero = {LW_OP_IS_ZERO, 1, {square(LW_F32, a)}, lw_scalar(LW_BOOL, y), NULL};
-    contender calls[] = {{.name = "lw_add_f32", plain_add},
-                         {.name = "lw_exp_f32", plain_exp},
-                         {.name = "a loop over expf", libm_exp},
-                         {.name = "lw_sum_f32", plain_sum},
-                         {.name = "lw_apply add", run_call, &add},
-                         {.name = "lw_apply sum", run_call, &sum},
-                         {.name = "is_zero, 16M not zero", run_call, &is_zero}};
+    static const char *const works[] = {"plain add", "plain exp", "plain exp", "plain sum",
+                                        "array add", "array sum", "is_zero of 16M that are not"};
+    contender calls[] = {{.name = "lanewise", plain_add},
+                         {.name = "lanewise", plain_exp},
+                         {.name = "libm", libm_exp},
+                         {.name = "lanewise", plain_sum},
+                         {.name = "lanewise", run_call, &add},
+                         {.name = "lanewise", run_call, &sum},
+                         {.name = "lanewise", run_call, &is_zero}};
+    check(add);
+    check(sum);
+    check(is_zero);
     size_t count = sizeof calls / sizeof *calls;
-    time_interleaved(calls, count, 0.1);
-    if (json)
-        print_json_lines("small", "call", "f32", info.selector, SMALL, calls, count);
-    for (size_t i = 0; !json && i < count; i++)
-        printf("%-24s %8.1f ns\n", calls[i].name, 1e9 * calls[i].seconds);
+    time_interleaved(calls, count, 0.2);
+    for (size_t i = 0; i < count; i++)
+        if (json)
+            print_json_lines("small", works[i], "f32", info.selector, SMALL, &calls[i], 1);
+        else
+            printf("%-28s %-9s %8.1f ns\n", works[i], calls[i].name, 1e9 * calls[i].seconds);
 }
 
 int main(int argc, char **argv)
@@ -168,7 +188,8 @@ int main(int argc, char **argv)
     json = argc > 1 && strcmp(argv[1], "--json") == 0;
     bool runs_all = argc == 1 + json, has_run = false;
     require(argc <= 2 + json, "usage: bench_arrays [--json] [bandwidth | sweep | small]");
-    if (lw_device_open("cpu", NULL, &device) != LW_OK || lw_device_describe(device, &info) != LW_OK)
+    if (lw_device_open("cpu", NULL, &device) != LW_OK || lw_device_describe(device, &info) != LW_OK ||
+        lw_device_open("cpu:scalar", NULL, &reference) != LW_OK)
         require(false, lw_last_error());
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
         if (runs_all || strcmp(argv[argc - 1], parts[i].name) == 0) {
@@ -177,5 +198,6 @@ int main(int argc, char **argv)
         }
     require(has_run, "the parts are bandwidth, sweep and small");
     lw_device_close(device);
+    lw_device_close(reference);
     return 0;
 }

@@ -90,7 +90,7 @@ static const struct cold_case {
 
 enum { OURS, SLEEF, LIBMVEC, MKL, CONTENDERS };
 enum { FUNCTIONS = sizeof functions / sizeof *functions };
-static const double seconds_per_contest = 0.015;
+static const double seconds_per_contest = 0.04;
 
 /* The padding keeps the arrays from lying a multiple of 4096 bytes apart, where loads wait for unrelated
  * stores. */

@@ -1,17 +1,16 @@
 /* lanewise's kernels on one OpenCL device, beside plain kernels on the same queue.
  *
- *     bench_opencl [functions|enqueue|bandwidth] [SELECTOR]
+ *     bench_opencl [--json] [functions|enqueue|bandwidth] [SELECTOR]
  */
 #include "opencl/device.h"
 #include "support/random.h"
 #include "support/timing.h"
 #include <lanewise/opencl.h>
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { SIDE = 4096, LARGE = SIDE * SIDE, FUNCTION_ELEMENTS = 1 << 20, SMALL = 16, BURST = 64 };
+enum { SMALL = 16, BURST = 64 };
 
 static const char plain_source[] =
     "#define MAP(name, value) kernel void name(global const float8 *x, global float8 *y) \\\n"
@@ -19,10 +18,13 @@ static const char plain_source[] =
     "MAP(plain_exp, exp(x[i])) MAP(plain_log, log(x[i])) MAP(plain_sin, sin(x[i]))\n"
     "MAP(plain_cos, cos(x[i])) MAP(plain_tanh, tanh(x[i])) MAP(plain_copy, x[i])\n";
 
-static lw_device *device;
+static lw_device *device, *cpu;
 static cl_command_queue queue;
 static cl_program plain;
 static lw_array x, w, y;
+static float *values; /* of both x and w */
+static int64_t side, large;
+static bool json;
 
 static void check(lw_status status)
 {
@@ -42,16 +44,18 @@ static void set_up(const char *selector)
     cl_context context;
     check(lw_device_open(selector, NULL, &device));
     check(lw_opencl_handles(device, &context, NULL, &queue));
-    float *values = malloc(LARGE * sizeof *values);
+    check(lw_device_open("cpu", NULL, &cpu));
+    side = device->info.is_gpu ? 16384 : 4096;
+    large = side * side;
+    values = malloc((size_t)large * sizeof *values);
     check(values ? LW_OK : lw_out_of_memory());
     uint64_t seed = 1;
-    for (size_t i = 0; i < LARGE; i++)
+    for (int64_t i = 0; i < large; i++)
         values[i] = (float)random_between(&seed, 0.01, 8);
-    lw_array host = lw_array_1d(LW_F32, values, LARGE);
+    lw_array host = lw_array_1d(LW_F32, values, large);
     check(lw_array_upload(device, &host, &x));
     check(lw_array_upload(device, &host, &w));
     check(lw_array_upload(device, &host, &y));
-    free(values);
     plain = lw_cl.CreateProgramWithSource(context, 1, (const char *[]){plain_source}, NULL, NULL);
     check(LW_CL(BuildProgram, plain, 0, NULL, "-w", NULL, NULL));
 }
@@ -62,17 +66,18 @@ typedef struct work {
     cl_kernel kernel;
     size_t items;
     lw_op op;
+    const char *text; /* the same work as a program of x and w */
     lw_call *call;
     lw_array inputs[2], output;
     size_t input_count;
 } work;
 
-static work plain_work(const char *function, size_t elements)
+static work plain_work(const char *function, int64_t elements)
 {
     char name[32];
     cl_int code;
     (void)snprintf(name, sizeof name, "plain_%s", function);
-    work made = {.kernel = lw_cl.CreateKernel(plain, name, &code), .items = elements / 8};
+    work made = {.kernel = lw_cl.CreateKernel(plain, name, &code), .items = (size_t)elements / 8};
     check(lw_cl_check("clCreateKernel", code));
     check(LW_CL(SetKernelArg, made.kernel, 0, sizeof(cl_mem), (const void *)&x.data));
     check(LW_CL(SetKernelArg, made.kernel, 1, sizeof(cl_mem), (const void *)&y.data));
@@ -92,7 +97,7 @@ static work program_work(const char *text, lw_array first, lw_array second)
 {
     lw_program *program;
     check(lw_program_compile(device, text, &program));
-    work made = {.inputs = {first, second}, .input_count = lw_program_input_at(program, 1) ? 2 : 1};
+    work made = {.text = text, .inputs = {first, second}, .input_count = lw_program_input_at(program, 1) ? 2 : 1};
     lw_binding inputs[] = {{"x", first}, {"w", second}}, output = {.name = "out"};
     check(lw_program_result(program, inputs, made.input_count, output.name, &output.array));
     made.output = output.array =
@@ -118,15 +123,43 @@ static void run_to_end(void *job)
     check(lw_device_finish(device));
 }
 
-/* The seconds of ours and of theirs, after a run of each that compiles. */
-static void compare(work ours, work theirs, double seconds[2])
+/* Ends the program unless the last run of the job left the CPU's bits. */
+static void check_result(const work *job)
 {
-    contender both[] = {{.run = run_to_end, .context = &ours}, {.run = run_to_end, .context = &theirs}};
-    run_to_end(&ours);
+    lw_binding inputs[] = {{"x", job->inputs[0]}, {"w", job->inputs[1]}};
+    for (size_t i = 0; i < 2; i++) {
+        inputs[i].array.memory = LW_MEMORY_HOST;
+        inputs[i].array.data = values;
+    }
+    lw_array got;
+    lw_binding expected = {.name = "out"};
+    lw_program *program;
+    check(lw_array_alloc(cpu, LW_F32, job->output.rank, job->output.shape, &got));
+    check(lw_array_alloc(cpu, LW_F32, got.rank, got.shape, &expected.array));
+    check(lw_array_download(device, &job->output, &got));
+    check(lw_program_compile(cpu, job->text, &program));
+    check(lw_program_run(program, inputs, job->input_count, &expected, 1, NULL));
+    if (memcmp(got.data, expected.array.data, (size_t)lw_array_count(&got) * sizeof(float)) != 0)
+        check(lw_fail(LW_ERR_DEVICE, "%s differs from the CPU's result", job->text));
+    lw_program_release(program);
+    lw_array_free(&got);
+    lw_array_free(&expected.array);
+}
+
+/* Their time is scaled by `share`, the bytes that ours moves over those that theirs does. */
+static void compare(const char *name, work ours, const char *peer, work theirs, double share)
+{
+    contender both[] = {{.name = "lanewise", run_to_end, &ours}, {.name = peer, run_to_end, &theirs}};
     run_to_end(&theirs);
-    time_interleaved(both, 2, 0.15);
-    seconds[0] = both[0].seconds;
-    seconds[1] = both[1].seconds;
+    run_to_end(&ours);
+    check_result(&ours);
+    time_interleaved(both, 2, 0.4);
+    both[1].seconds *= share;
+    if (json)
+        print_json_lines("opencl", name, "f32", device->info.name, 8 * theirs.items, both, 2);
+    else
+        printf("%-18s %7.3f ns per element, %5.2f times as fast as the %s\n", name,
+               1e9 * both[0].seconds / 8 / (double)theirs.items, both[1].seconds / both[0].seconds, peer);
     lw_call_release(ours.call);
     lw_cl.ReleaseKernel(theirs.kernel);
 }
@@ -136,16 +169,12 @@ static void compare(work ours, work theirs, double seconds[2])
 static void time_functions(void)
 {
     static const char *const names[] = {"exp", "log", "sin", "cos", "tanh"};
-    const int count = (int)(sizeof names / sizeof *names);
-    double product = 1, seconds[2];
-    puts("\nns per element   lanewise   driver's float8   ratio");
-    for (int i = 0; i < count; i++) {
-        compare(op_work(names[i], FUNCTION_ELEMENTS), plain_work(names[i], FUNCTION_ELEMENTS), seconds);
-        printf("%-14s %10.3f %17.3f %7.2f\n", names[i], seconds[0] * 1e9 / FUNCTION_ELEMENTS,
-               seconds[1] * 1e9 / FUNCTION_ELEMENTS, seconds[1] / seconds[0]);
-        product *= seconds[1] / seconds[0];
+    lw_array in = shaped(x, 1, large / 16);
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        char text[16];
+        (void)snprintf(text, sizeof text, "%s(x)", names[i]);
+        compare(names[i], program_work(text, in, in), "driver", plain_work(names[i], in.shape[1]), 1);
     }
-    printf("geometric mean %36.2f\n", pow(product, 1.0 / count));
 }
 
 static int by_value(const void *a, const void *b)
@@ -169,10 +198,13 @@ static void time_enqueue(void)
             seconds[way][round] = (now() - start) / BURST;
             check(lw_device_finish(device));
         }
-    puts("\nmicroseconds to enqueue");
     for (int way = 0; way < WAYS; way++) {
         qsort(seconds[way], ROUNDS, sizeof(double), by_value);
-        printf("%-24s %6.2f\n", names[way], seconds[way][ROUNDS / 2] * 1e6);
+        contender median = {names[way], run_to_end, .seconds = seconds[way][ROUNDS / 2]};
+        if (json)
+            print_json_lines("enqueue", "enqueue on OpenCL", "f32", device->info.name, SMALL, &median, 1);
+        else
+            printf("%-24s %6.2f microseconds\n", median.name, median.seconds * 1e6);
     }
     lw_cl.ReleaseKernel(ways[0].kernel);
     lw_call_release(ways[2].call);
@@ -182,30 +214,25 @@ static void time_bandwidth(void)
 {
     static const char softmax[] =
         "e = exp(x - max(x, axis=1, keepdims=true)); e / sum(e, axis=1, keepdims=true)";
-    lw_array square = shaped(x, SIDE, SIDE), other = shaped(w, SIDE, SIDE), transposed;
+    lw_array square = shaped(x, side, side), other = shaped(w, side, side), transposed;
     check(lw_array_permute(&other, NULL, &transposed));
     const struct {
         const char *name, *text;
         lw_array first, second;
-        int arrays; /* of LARGE elements, read or written */
+        int arrays; /* of `large` elements, read or written */
     } rows[] = {{"add", "x + w", square, other, 3},
-                {"add a row", "x + w", square, shaped(w, 1, SIDE), 2},
+                {"add a row", "x + w", square, shaped(w, 1, side), 2},
                 {"add transposed", "x + w", square, transposed, 3},
                 {"exp", "exp(x)", square, other, 2},
                 {"sum", "sum(x)", square, other, 1},
                 {"sum rows of 4096", "sum(x, axis=1)", square, other, 1},
-                {"sum rows of 64", "sum(x, axis=1)", shaped(x, LARGE / 64, 64), other, 1},
-                {"sum rows of 8", "sum(x, axis=1)", shaped(x, LARGE / 8, 8), other, 1},
+                {"sum rows of 64", "sum(x, axis=1)", shaped(x, large / 64, 64), other, 1},
+                {"sum rows of 8", "sum(x, axis=1)", shaped(x, large / 8, 8), other, 1},
                 {"sum columns", "sum(x, axis=0)", square, other, 1},
                 {"softmax", softmax, square, other, 2}};
-    puts("\n16M f32 elements      GB/s   share of a copy kernel's");
-    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
-        double seconds[2], bytes = (double)LARGE * sizeof(float);
-        compare(program_work(rows[i].text, rows[i].first, rows[i].second), plain_work("copy", LARGE),
-                seconds);
-        double ours = rows[i].arrays * bytes / seconds[0], copy = 2 * bytes / seconds[1];
-        printf("%-18s %7.1f %7.0f%%\n", rows[i].name, ours / 1e9, 100 * ours / copy);
-    }
+    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++)
+        compare(rows[i].name, program_work(rows[i].text, rows[i].first, rows[i].second), "copy",
+                plain_work("copy", large), rows[i].arrays / 2.0);
 }
 
 int main(int argc, char **argv)
@@ -216,7 +243,8 @@ int main(int argc, char **argv)
     } tables[] = {{"functions", time_functions}, {"enqueue", time_enqueue}, {"bandwidth", time_bandwidth}};
     const char *selector = "opencl";
     unsigned chosen = 0;
-    for (int i = 1; i < argc; i++) {
+    json = argc > 1 && strcmp(argv[1], "--json") == 0;
+    for (int i = 1 + json; i < argc; i++) {
         unsigned table = 0;
         for (size_t t = 0; t < sizeof tables / sizeof *tables; t++)
             table |= (unsigned)(strcmp(argv[i], tables[t].name) == 0) << t;
@@ -224,7 +252,8 @@ int main(int argc, char **argv)
         selector = table ? selector : argv[i];
     }
     set_up(selector);
-    printf("%s, %s\n", device->info.name, device->info.driver);
+    if (!json)
+        printf("%s, %s\n", device->info.name, device->info.driver);
     for (size_t t = 0; t < sizeof tables / sizeof *tables; t++)
         if (!chosen || chosen >> t & 1)
             tables[t].print();
@@ -233,5 +262,7 @@ int main(int argc, char **argv)
     lw_array_free(&w);
     lw_array_free(&y);
     lw_device_close(device);
+    lw_device_close(cpu);
+    free(values);
     return EXIT_SUCCESS;
 }

@@ -1,0 +1,1 @@
+"""The whole benchmark: bench/run starts it."""

@@ -1,0 +1,82 @@
+"""Times lanewise beside its peers in one run, and prints the tables of docs/performance.md."""
+import argparse
+import json
+import os
+import platform
+import re
+import subprocess
+import sys
+from pathlib import Path
+from typing import Callable, Iterable
+
+from . import fused, single_ops
+from .binding import Device
+from .contest import Contest, Timing, hold, optional
+from .report import draw_chart, tables
+
+DOCS = Path(__file__).parents[2] / "docs"
+ROUNDS = 10
+
+
+def run_native(build: Path, name: str, *arguments: str) -> list[Timing]:
+    # With conda's Python come MKL, and a newer SLEEF than Debian's.
+    peers = [Path(sys.prefix, "lib", library) for library in ("libmkl_rt.so.2", "libsleef.so.3")]
+    environment = {**os.environ, "LD_PRELOAD": " ".join(str(peer) for peer in peers if peer.exists())}
+    command = [str(build / "bench" / name / f"bench_{name}"), "--json", *arguments]
+    lines = subprocess.run(command, env=environment, stdout=subprocess.PIPE, text=True, check=True).stdout
+    return [Timing(**json.loads(line)) for line in lines.splitlines()]
+
+
+def run_contests(bench: str, contests: Iterable[Contest]) -> list[Timing]:
+    return [timing for contest in contests for timing in hold(bench, contest, ROUNDS)]
+
+
+PARTS: dict[str, Callable[[Path], list[Timing]]] = {
+    "functions": lambda build: run_native(build, "functions"),
+    "activations": lambda build: run_contests("activations", single_ops.activations(Device(build, threads=1))),
+    "small": lambda build: run_native(build, "arrays", "small") + run_contests("small", single_ops.small()),
+    "bandwidth": lambda build: run_native(build, "arrays", "bandwidth"),
+    "sizes": lambda build: run_native(build, "arrays", "sweep"),
+    "large": lambda build: run_contests("large", single_ops.large(Device(build))),
+    "fused": lambda build: run_contests("fused", fused.programs(Device(build))),
+    "opencl": lambda build: run_native(build, "opencl"),
+}
+
+
+def describe_machine(timings: list[Timing]) -> str:
+    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    devices = sorted({t.device for t in timings} - {"cpu"})
+    return f"{model[1] if model else platform.machine()}, {len(os.sched_getaffinity(0))} cores; {', '.join(devices)}."
+
+
+def describe_peers() -> str:
+    modules = filter(None, map(optional, ("numpy", "numexpr", "jax", "torch")))
+    return ", ".join([" ".join(platform.libc_ver()), *(f"{m.__name__} {m.__version__}" for m in modules)]) + "."
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; by default all")
+    parser.add_argument("--update", action="store_true", help="rewrite the tables and the chart in docs/")
+    parser.add_argument("--json", action="store_true", help="print each timing as a line of JSON instead")
+    parser.add_argument("--build", type=Path, required=True, help=argparse.SUPPRESS)
+    options = parser.parse_args()
+    for unknown in set(options.parts) - set(PARTS):
+        parser.error(f"there is no part '{unknown}'")
+    if options.update and (options.parts or not (fused.torch and fused.jax and fused.numexpr)):
+        parser.error("--update needs every part and every peer")
+
+    timings: list[Timing] = []
+    for part in options.parts or PARTS:
+        print(f"timing {part}", file=sys.stderr)
+        timings += PARTS[part](options.build)
+    text = f"{describe_machine(timings)} {describe_peers()}\n{tables(timings)}"
+    print("\n".join(json.dumps(vars(t)) for t in timings) if options.json else text)
+    if options.update:
+        page, marker = DOCS / "performance.md", "<!-- bench/run --update -->\n"
+        before, _, after = page.read_text().split(marker)
+        page.write_text(marker.join([before, f"{text}\n", after]))
+        draw_chart(timings, describe_machine(timings), DOCS / "speed.svg")
+
+
+main()

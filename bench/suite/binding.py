@@ -1,0 +1,59 @@
+"""lanewise's programs, called on NumPy's arrays."""
+import ctypes
+from ctypes import byref, c_char_p, c_int32, c_int64, c_size_t, c_uint32, c_uint64, c_void_p
+from pathlib import Path
+from typing import Any, Callable
+
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+# NumPy has no bf16, so here uint16 stands for it.
+TYPES = {"bool": 1, "int16": 3, "int32": 4, "float16": 10, "uint16": 11, "float32": 12}
+
+
+class View(ctypes.Structure):
+    _fields_ = [("data", c_void_p), ("offset", c_int64), ("memory", c_int32), ("type", c_int32), ("rank", c_int32),
+                ("reserved_32", c_int32), ("shape", c_int64 * 8), ("strides", c_int64 * 8), ("reserved", c_uint64 * 2)]
+
+
+class Binding(ctypes.Structure):
+    _fields_ = [("name", c_char_p), ("array", View)]
+
+
+class Options(ctypes.Structure):
+    _fields_ = [("size", c_uint32), ("threads", c_int32), ("parallel_for", c_void_p), ("scheduler", c_void_p)]
+
+
+def bind(arrays: dict[str, Array]) -> tuple[object, c_size_t]:
+    bindings = (Binding * len(arrays))()
+    for binding, (name, array) in zip(bindings, arrays.items()):
+        binding.name = name.encode()
+        binding.array = View(data=array.ctypes.data, type=TYPES[array.dtype.name], rank=array.ndim, shape=array.shape,
+                             strides=tuple(stride // array.itemsize for stride in array.strides))
+    return bindings, c_size_t(len(arrays))
+
+
+class Device:
+    def __init__(self, build: Path, threads: int = 0) -> None:
+        self.library = ctypes.CDLL(str(build / "liblanewise.so"))
+        self.library.lw_last_error.restype = c_char_p
+        self.handle = c_void_p()
+        options = Options(size=ctypes.sizeof(Options), threads=threads)
+        self.check(self.library.lw_device_open(b"cpu", byref(options), byref(self.handle)))
+
+    def check(self, status: int) -> None:
+        if status != 0:
+            raise RuntimeError(self.library.lw_last_error().decode())
+
+    def program(self, text: str, inputs: dict[str, Array], outputs: dict[str, Array]) -> Callable[[], Array]:
+        """Gives a function that runs the program, and returns its first output."""
+        program = c_void_p()
+        self.check(self.library.lw_program_compile(self.handle, text.encode(), byref(program)))
+        arguments = (program, *bind(inputs), *bind(outputs), None)
+        first = next(iter(outputs.values()))
+
+        def run() -> Array:
+            self.check(self.library.lw_program_run(*arguments))
+            return first
+        return run

@@ -1,0 +1,70 @@
+"""Checks and times several ways to do one piece of work."""
+import importlib
+import importlib.util
+import time
+from dataclasses import dataclass, field
+from typing import Any, Callable, Iterator
+
+import numpy as np
+
+from .binding import Array
+
+
+def optional(name: str) -> Any:
+    return importlib.import_module(name) if importlib.util.find_spec(name) else None
+
+
+@dataclass(frozen=True)
+class Timing:
+    """The same fields as a line that the C benchmarks print."""
+    bench: str
+    work: str
+    type: str
+    device: str
+    elements: int
+    who: str
+    seconds: float
+
+
+@dataclass
+class Contest:
+    work: str
+    type: str
+    elements: int
+    expected: Array
+    tolerance: float  # relative; near zero, of the typical result
+    contenders: dict[str, Callable[[], Any]] = field(default_factory=dict)
+    reset: Callable[[], object] = lambda: None  # poisons the outputs, or restores what is updated in place
+
+
+def as_numbers(result: Any) -> Array:
+    array = np.asarray(result.float() if hasattr(result, "float") else result)
+    return (array.astype(np.uint32) << 16).view(np.float32) if array.dtype == np.uint16 else array
+
+
+def check(contest: Contest) -> None:
+    slack = contest.tolerance * float(np.mean(np.abs(contest.expected), dtype=np.float64))
+    for who, run in contest.contenders.items():
+        contest.reset()
+        if not np.allclose(as_numbers(run()), contest.expected, contest.tolerance, slack):
+            raise SystemExit(f"{who} gave a wrong result for {contest.work} in {contest.type}")
+
+
+def take_turn(run: Callable[[], Any], calls: int) -> float:
+    # The last contender's idle threads spin for a while, and would hold up this one's.
+    time.sleep(0.02)
+    shortest, end = float("inf"), time.perf_counter() + 0.03
+    while time.perf_counter() < end:
+        start = time.perf_counter()
+        for _ in range(calls):
+            run()
+        shortest = min(shortest, (time.perf_counter() - start) / calls)
+    return shortest
+
+
+def hold(bench: str, contest: Contest, rounds: int) -> Iterator[Timing]:
+    check(contest)
+    calls = 1 if contest.elements > 1 << 20 else 20
+    turns = [[take_turn(run, calls) for run in contest.contenders.values()] for _ in range(rounds)]
+    for who, seconds in zip(contest.contenders, np.min(turns, axis=0)):
+        yield Timing(bench, contest.work, contest.type, "cpu", contest.elements, who, float(seconds))

@@ -1,0 +1,76 @@
+"""The project's speed targets, as ratios of a peer's time to ours."""
+from dataclasses import dataclass, field
+from statistics import geometric_mean
+from typing import Iterator, Optional
+
+from .contest import Timing
+
+CORE = ("exp", "log", "sin", "cos", "tanh", "erf", "pow", "atan2")
+
+
+@dataclass(frozen=True)
+class Target:
+    title: str
+    bench: str
+    peers: tuple[str, ...]  # the fastest counts
+    each: Optional[float] = None
+    mean: Optional[float] = None
+    works: tuple[str, ...] = ()  # empty for all
+    but: tuple[str, ...] = ()
+    types: tuple[str, ...] = ("f32",)
+    stricter: dict[str, float] = field(default_factory=dict)
+    is_charted: bool = False
+
+    def floor(self, work: str) -> Optional[float]:
+        return self.stricter.get(work, self.each)
+
+
+TARGETS = [
+    Target("f32 functions, against SLEEF's 1 ULP", "functions", ("SLEEF",), 1.3, 2, CORE,
+           stricter={"exp": 2, "log": 2}, is_charted=True),
+    Target("f64 functions, against SLEEF's 1 ULP", "functions", ("SLEEF",), 1.3, 1.6, CORE, types=("f64",),
+           is_charted=True),
+    Target("The other f32 functions, against SLEEF", "functions", ("SLEEF",), 1, but=CORE),
+    Target("The other f64 functions, against SLEEF", "functions", ("SLEEF",), 1, but=CORE, types=("f64",)),
+    Target("f32 functions, against libmvec's 4 ULP", "functions", ("libmvec",), None, 0.8, CORE,
+           stricter={"exp": 1, "log": 1, "pow": 1}),
+    Target("f64 functions, against libmvec's 4 ULP", "functions", ("libmvec",), None, 0.7, CORE, types=("f64",),
+           stricter={"pow": 1}),
+    Target("Functions, against MKL's high accuracy", "functions", ("MKL",), 1, None, CORE, types=("f32", "f64")),
+    Target("Inputs for the cold paths, against usual ones", "functions", ("usual inputs",), 1 / 3,
+           types=("f32", "f64")),
+    Target("Activations on one thread, against PyTorch", "activations", ("PyTorch",), 1),
+    Target("16 elements, against a loop over libm or NumPy", "small", ("libm", "NumPy"), 1, stricter={"array add": 3}),
+    Target("16M elements, against a streaming loop", "arrays", ("streaming loop",), 0.85, but=("add a transpose",),
+           stricter={"exp": 0.7}),
+    Target("16M elements, against PyTorch", "large", ("PyTorch",), 1, 1.5, but=("add a transpose",),
+           types=("f32", "f16", "bf16"), is_charted=True),
+    Target("A transposed operand, against PyTorch", "large", ("PyTorch",), 3, works=("add a transpose",)),
+    Target("Fused programs, against NumPy", "fused", ("NumPy",), 4),
+    Target("Fused programs, against numexpr", "fused", ("numexpr",), 2.5),
+    Target("Fused programs, against the faster of JAX and PyTorch", "fused", ("JAX", "PyTorch"), 0.8, 1.2,
+           is_charted=True),
+    Target("OpenCL functions, against the driver's", "opencl", ("driver",), 1, 1.5),
+    Target("OpenCL bandwidth, against a copy", "opencl", ("copy",)),
+]
+
+
+@dataclass(frozen=True)
+class Ratio:
+    label: str
+    value: float
+    floor: Optional[float]
+
+
+def ratios(target: Target, timings: list[Timing]) -> Iterator[Ratio]:
+    chosen = [t for t in timings if t.bench == target.bench and t.type in target.types and t.work not in target.but
+              and (t.work in target.works or not target.works)]
+    for ours in (t for t in chosen if t.who == "lanewise"):
+        theirs = [t.seconds for t in chosen if t.who in target.peers and (t.work, t.type) == (ours.work, ours.type)]
+        if theirs:
+            label = f"{ours.type} {ours.work}" if len(target.types) > 1 else ours.work
+            yield Ratio(label, min(theirs) / ours.seconds, target.floor(ours.work))
+
+
+def mean_ratio(target: Target, found: list[Ratio]) -> Ratio:
+    return Ratio("geometric mean", geometric_mean(ratio.value for ratio in found), target.mean)
