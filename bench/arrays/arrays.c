@@ -158,8 +158,13 @@ static void small(void)
     call add = {LW_OP_ADD, 2, {in, lw_array_1d(LW_F32, b, SMALL)}, lw_array_1d(LW_F32, y, SMALL), NULL};
     call sum = {LW_OP_SUM, 1, {in}, lw_scalar(LW_F32, y), NULL};
     call is_zero = {LW_OP_IS_ZERO, 1, {square(LW_F32, a)}, lw_scalar(LW_BOOL, y), NULL};
-    static const char *const works[] = {"plain add", "plain exp", "plain exp", "plain sum",
-                                        "array add", "array sum", "is_zero of 16M that are not"};
+    static const char *const works[] = {"plain add",
+                                        "plain exp",
+                                        "plain exp",
+                                        "plain sum",
+                                        "array add",
+                                        "array sum",
+                                        "is_zero of 16M that are not"};
     contender calls[] = {{.name = "lanewise", plain_add},
                          {.name = "lanewise", plain_exp},
                          {.name = "libm", libm_exp},

@@ -97,7 +97,8 @@ static work program_work(const char *text, lw_array first, lw_array second)
 {
     lw_program *program;
     check(lw_program_compile(device, text, &program));
-    work made = {.text = text, .inputs = {first, second}, .input_count = lw_program_input_at(program, 1) ? 2 : 1};
+    work made = {
+        .text = text, .inputs = {first, second}, .input_count = lw_program_input_at(program, 1) ? 2 : 1};
     lw_binding inputs[] = {{"x", first}, {"w", second}}, output = {.name = "out"};
     check(lw_program_result(program, inputs, made.input_count, output.name, &output.array));
     made.output = output.array =

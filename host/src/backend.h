@@ -46,6 +46,9 @@ typedef struct lw_backend {
 
     lw_status (*finish)(lw_device *device);
 
+    /* Blocks until what the call must follow is over, since that may be writing a host array. */
+    lw_status (*catch_up)(lw_device *device, lw_submission *submission);
+
     /* Device memory. `locate` refuses a foreign buffer, one whose flags forbid the access, and a view whose
      * bytes [first, end) leave it; its message does not name the operand. */
     lw_status (*allocate)(lw_device *device, size_t bytes, void **data);
@@ -62,6 +65,7 @@ struct lw_device {
     const lw_backend *backend;
     lw_device_info info;
     uint64_t max_allocation;
+    bool is_real_time; /* its prepared calls may neither allocate nor lock */
     atomic_long extra_references;
     struct lw_op_cache *_Atomic op_cache; /* the engine's */
 };

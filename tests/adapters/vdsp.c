@@ -30,7 +30,7 @@ static lw_array view(lw_type type, const void *buffer, int rank, vDSP_Length n, 
 {
     return (lw_array){.data = (void *)buffer,
                       .offset = MIDDLE * (int64_t)lw_type_size(type),
-                      .type = (int32_t)type,
+                      .type = type,
                       .rank = rank,
                       .shape = {(int64_t)n},
                       .strides = {stride}};

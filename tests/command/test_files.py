@@ -57,6 +57,23 @@ class Files(CommandTest):
         self.run_command("eval", "7", "-o", "link.npy")
         self.assertEqual((np.load(real), real.stat().st_mode & 0o777), (7, 0o640))
 
+    def test_an_output_follows_a_link_to_a_file_that_is_not_there_yet(self):
+        (self.folder / "link.npy").symlink_to("real.npy")
+        self.run_command("eval", "7", "-o", "link.npy")
+        self.assertEqual(np.load(self.folder / "real.npy"), 7)
+
+    def test_no_output_is_lost_to_another(self):
+        (self.folder / "link.npy").symlink_to("o.npy")
+        for other in ["o.npy", "./o.npy", "link.npy"]:
+            self.assert_refused(["eval", "a = 1; b = 2", "-o", "a=o.npy", "-o", f"b={other}"], "two outputs", status=2)
+        self.assert_refused(["eval", "a = 1; b = 2", "-o", "a"], "write -o a=FILE", status=2)
+
+    def test_a_dash_is_standard_output(self):
+        self.assertEqual(self.run_command("eval", "7", "-o", "-").stdout, saved(np.array(7)))
+
+    def test_a_list_may_span_lines(self):
+        self.assertEqual(self.output_of("eval", "x", "x=[1,\r\n\t2]\n"), "[1.0, 2.0]")
+
     def test_other_types_are_refused_by_name(self):
         for dtype, name in [("c8", "complex64"), ("U3", "str"), ("O", "object"), ("M8[s]", "datetime64"),
                             ([("shape", "f4")], "structured"), ("V4", "void")]:

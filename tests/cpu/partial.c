@@ -26,6 +26,17 @@ static uint64_t sum_in_parts(lw_type type, size_t n, const char *x, uint64_t see
     return sum;
 }
 
+START_TEST(a_narrow_sum_can_be_had_in_f32)
+{
+    const uint16_t largest[2] = {0x7bff, 0x7bff};
+    char part[ROOM];
+    float sum = 0;
+    assert_ok(lw_partial_sum(LW_F16, 0, 2, largest, part));
+    assert_ok(lw_partial_total(part, LW_F32, 2, &sum));
+    ck_assert(sum == 2 * 65504);
+}
+END_TEST
+
 START_TEST(any_split_and_grouping_gives_the_bits_of_the_whole_sum)
 {
     static const size_t lengths[] = {0, 1, 1024, 5000, 32768, 47111};
@@ -70,6 +81,7 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("cpu_partial");
     TCase *c = add_case(suite, "partial");
+    tcase_add_test(c, a_narrow_sum_can_be_had_in_f32);
     tcase_add_loop_test(c, any_split_and_grouping_gives_the_bits_of_the_whole_sum, LW_F16, LW_TYPE_LIMIT);
     tcase_add_test(c, misuse_is_refused_and_writes_nothing);
     return suite;

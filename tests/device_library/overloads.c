@@ -151,7 +151,7 @@ static bool is_sampled(const call *c, sampling sample, int *turn)
 static void add_op(batch *b, const lw_op_row *row, lw_type type, sampling sample, int *turn)
 {
     for (const shape *s = shapes; s < shapes + sizeof shapes / sizeof *shapes; s++) {
-        if (s->signature != row->signature || (s->only_op && s->only_op != row->info.op))
+        if (s->signature != row->signature || (s->only_op && s->only_op != (int)row->info.op))
             continue;
         for (int i = 0; i < WIDTH_COUNT; i++) {
             call c = {row, s, type, widths[i]};

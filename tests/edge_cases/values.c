@@ -121,7 +121,7 @@ static uint64_t run_row(const batch *b, const row *r, size_t output, size_t n)
                                   lw_array_1d(b->types[i], results[i], (int64_t)n)};
     lw_array natural;
     assert_ok(lw_program_result(b->program, inputs, 2, outputs[output].name, &natural));
-    ck_assert_msg(natural.type == (int32_t)r->type, "%s is %s", r->expression, lw_type_name(natural.type));
+    ck_assert_msg(natural.type == r->type, "%s is %s", r->expression, lw_type_name(natural.type));
     assert_ok(lw_program_run(b->program, inputs, 2, outputs, b->output_count, NULL));
 
     uint64_t first = get_element(r->type, results[output], 0);

@@ -87,9 +87,9 @@ const step op_steps[] = {
 
 static lw_status compile(world *w)
 {
-    return lw_program_compile_with_literals(w->device,
-                                            "m = sum(x, axis=0); loss = (x - m) * x * k; y = grad(loss, x)",
-                                            &(lw_literal){"k", "0.5"}, 1, &w->program);
+    lw_program_options options = {sizeof options, 1, &(lw_literal){"k", "0.5"}};
+    return lw_program_compile_with(w->device, "m = sum(x, axis=0); loss = (x - m) * x * k; y = grad(loss, x)",
+                                   &options, &w->program);
 }
 
 static lw_status ask_for_shape(world *w)

@@ -30,7 +30,7 @@ static void run_clang(target to, char *input, char *output)
         [NVIDIA] = {"-target", "nvptx64--nvidiacl", "-march=sm_80", WITH_LIBCLC(nvidia_library)},
         [AMD] = {"-target", "amdgcn-mesa-mesa3d", "-mcpu=gfx906", WITH_LIBCLC(amd_library)},
         [LINT_CPU_SHAPE] = {LINT, "-DLW_NATIVE_WIDTH=8"},
-        [LINT_GPU_SHAPE] = {LINT},
+        [LINT_GPU_SHAPE] = {LINT, "-DLW_SOFT_DIVIDE=0"},
         [LINT_WITHOUT_64_BITS] = {LINT, "-D__EMBEDDED_PROFILE__", "-DLW_HAS_F64=0"}};
     char *command[COMMON_WORDS + MOST_WORDS] = {CLANG, "-cl-std=CL1.2", "-DLW_HAS_F16=0", "-xcl", input,
                                                 "-o",  output};
@@ -53,8 +53,9 @@ static char *read_text(const char *path)
 
 char *compile_stage(const char *name, const lw_stage *stage, target to)
 {
-    const lw_cl_device device = {.limits = {.has_f64 = true, .has_i64 = true, .local_memory = 32768},
-                                 .tuning = {.width = 8, .gpu_shape = to != LINT_CPU_SHAPE}};
+    const lw_cl_device device = {
+        .limits = {.has_f64 = true, .has_i64 = true, .local_memory = 32768, .argument_bytes = 1024},
+        .tuning = {.width = 8, .gpu_shape = to != LINT_CPU_SHAPE}};
     lw_cl_form form;
     char *source, input[4096], output[4096];
     assert_ok(lw_cl_choose_form(&device, stage, 256, &form));

@@ -74,6 +74,7 @@ void expect_same_bytes(trial *t);
 /* Whether the device should be given this many elements. */
 bool can_afford(const trial *t, extents shape);
 
+void add_limit_tests(Suite *suite);
 void add_map_tests(Suite *suite);
 void add_reduction_tests(Suite *suite);
 void add_staging_tests(Suite *suite);

@@ -1,10 +1,11 @@
-/* The programs that a device keeps. All but the first test stand a counter in for the compiler. */
+/* The programs that a device keeps. The last two tests stand a counter in for the compiler. */
 #include "cases.h"
 #include "opencl/build.h"
 #include <pthread.h>
 #include <semaphore.h>
 #include <stdio.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 START_TEST(a_failed_build_quotes_the_log_every_time)
@@ -18,6 +19,25 @@ START_TEST(a_failed_build_quotes_the_log_every_time)
             lw_cl_build(lw_cl_device_of(device), "kernel void f(global int *x) { *x = misspelt; }", &program),
             LW_ERR_DEVICE, "misspelt");
     ck_assert_ptr_nonnull(strstr(lw_last_error(), "clBuildProgram failed with CL_BUILD_PROGRAM_FAILURE"));
+    lw_device_close(device);
+}
+END_TEST
+
+START_TEST(a_build_with_warnings_prints_nothing)
+{
+    lw_device *device = open_test_opencl();
+    if (!device)
+        return;
+    char source[128]; /* new each time, for the driver's cache */
+    (void)snprintf(source, sizeof source, "kernel void f(global char *x) { *x = 1%d%ld; }", getpid(),
+                   time(NULL));
+    FILE *errors = tmpfile();
+    ck_assert(errors && dup2(fileno(errors), STDERR_FILENO) >= 0);
+    cl_program program;
+    assert_ok(lw_cl_build(lw_cl_device_of(device), source, &program));
+    ck_assert_int_eq(lseek(STDERR_FILENO, 0, SEEK_END), 0);
+    (void)fclose(errors);
+    lw_cl.ReleaseProgram(program);
     lw_device_close(device);
 }
 END_TEST
@@ -98,6 +118,7 @@ END_TEST
 void add_build_tests(TCase *tests)
 {
     tcase_add_test(tests, a_failed_build_quotes_the_log_every_time);
+    tcase_add_test(tests, a_build_with_warnings_prints_nothing);
     tcase_add_test(tests, eight_threads_share_one_build_and_do_not_hold_up_another);
     tcase_add_test(tests, only_the_programs_used_most_recently_are_kept);
 }

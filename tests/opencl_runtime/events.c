@@ -1,5 +1,6 @@
 /* Calls wait for the caller's events and give one back. A hidden wait here would hang on the closed gate. */
 #include "application.h"
+#include <pthread.h>
 #include <unistd.h>
 
 static const cl_command_queue_properties orders[] = {0, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE};
@@ -140,6 +141,40 @@ START_TEST(an_event_of_another_context_is_refused)
 }
 END_TEST
 
+static void *open_late(void *gate)
+{
+    usleep(50000);
+    assert_cl(clSetUserEventStatus(gate, CL_COMPLETE));
+    return NULL;
+}
+
+START_TEST(a_host_input_that_needs_a_copy_is_read_after_the_waits)
+{
+    application app;
+    if (!start_application(&app, orders[_i]))
+        return;
+    cl_mem buffer = counting_buffer(app.context, 0);
+    cl_event gate = clCreateUserEvent(app.context, NULL), arrived;
+    float values[COUNT] = {0};
+    assert_cl(clEnqueueReadBuffer(app.queue, buffer, CL_FALSE, 0, sizeof values, values, 1, &gate, &arrived));
+    pthread_t opener;
+    ck_assert_int_eq(pthread_create(&opener, NULL, open_late, gate), 0);
+    lw_array low = lw_array_1d(LW_F32, values, COUNT - 1);
+    lw_events events = events_for(&arrived, NULL);
+    assert_ok(add(&app, low, low, lw_array_1d(LW_F32, values + 1, COUNT - 1), &events));
+    pthread_join(opener, NULL);
+    for (int i = 1; i < COUNT; i++)
+        ck_assert_float_eq(values[i], 2 * (i - 1));
+
+    events.done = &arrived;
+    assert_fails(add(&app, low, low, low, &events), LW_ERR_ARGUMENT, "done points at wait[0]");
+    assert_cl(clReleaseEvent(arrived));
+    assert_cl(clReleaseEvent(gate));
+    assert_cl(clReleaseMemObject(buffer));
+    stop_application(&app);
+}
+END_TEST
+
 static int launches;
 
 static cl_int launch_without_events(cl_command_queue queue, cl_kernel kernel, cl_uint rank,
@@ -176,6 +211,7 @@ void add_event_tests(TCase *tests)
     tcase_add_loop_test(tests, every_command_of_a_call_lies_between_its_events, 0, 2);
     tcase_add_loop_test(tests, a_call_without_elements_still_gives_an_event_that_follows_the_waits, 0, 2);
     tcase_add_loop_test(tests, a_prepared_call_follows_its_last_run_and_outlives_its_handles, 0, 2);
+    tcase_add_loop_test(tests, a_host_input_that_needs_a_copy_is_read_after_the_waits, 0, 2);
     tcase_add_test(tests, on_an_out_of_order_queue_a_blocking_call_waits_only_for_its_own_work);
     tcase_add_test(tests, an_event_of_another_context_is_refused);
     tcase_add_test(tests, an_in_order_queue_gets_one_launch_and_no_events);

@@ -126,7 +126,15 @@ START_TEST(a_buffer_that_cannot_be_used_is_refused_before_anything_is_written)
 }
 END_TEST
 
-START_TEST(a_sub_buffer_overlaps_its_parent)
+static cl_mem forbidden;
+
+static cl_int set_allowed_argument(cl_kernel kernel, cl_uint index, size_t size, const void *value)
+{
+    ck_assert(size != sizeof(cl_mem) || *(const cl_mem *)value != forbidden);
+    return clSetKernelArg(kernel, index, size, value);
+}
+
+START_TEST(a_sub_buffer_overlaps_its_parent_and_never_meets_it_in_a_kernel)
 {
     application app;
     if (!start_application(&app, 0))
@@ -137,6 +145,8 @@ START_TEST(a_sub_buffer_overlaps_its_parent)
     if (part) {
         lw_array in = floats_of(parent, COUNT / 2 - 1, COUNT / 2), out = floats_of(part, 0, COUNT / 2);
         assert_fails(add(&app, in, in, floats_of(part, 1, COUNT / 2), NULL), LW_ERR_ARGUMENT, "of 512");
+        forbidden = part;
+        lw_cl.SetKernelArg = set_allowed_argument;
         assert_ok(add(&app, in, in, out, NULL));
         assert_ok(lw_device_finish(app.device));
         float values[COUNT];
@@ -148,6 +158,51 @@ START_TEST(a_sub_buffer_overlaps_its_parent)
         skip_visibly("the device has no sub-buffers at this alignment");
     }
     assert_cl(clReleaseMemObject(parent));
+    stop_application(&app);
+}
+END_TEST
+
+START_TEST(a_buffer_may_use_host_memory_of_any_alignment)
+{
+    application app;
+    if (!start_application(&app, 0))
+        return;
+    _Alignas(64) float memory[COUNT + 1];
+    for (int i = 0; i < COUNT; i++)
+        memory[i + 1] = (float)i;
+    cl_mem buffer = clCreateBuffer(app.context, CL_MEM_USE_HOST_PTR, sizeof(float[COUNT]), memory + 1, NULL);
+    lw_array x = floats_of(buffer, 0, COUNT);
+    assert_ok(add(&app, x, x, x, NULL));
+    assert_ok(lw_device_finish(app.device));
+    assert_multiples(&app, buffer, 2);
+    assert_cl(clReleaseMemObject(buffer));
+    stop_application(&app);
+}
+END_TEST
+
+static cl_int fail_to_allocate(cl_command_queue queue, cl_kernel kernel, cl_uint rank, const size_t *offset,
+                               const size_t *global, const size_t *local, cl_uint wait_count,
+                               const cl_event *wait, cl_event *event)
+{
+    (void)queue, (void)kernel, (void)rank, (void)offset, (void)global, (void)local;
+    (void)wait_count, (void)wait, (void)event;
+    return CL_MEM_OBJECT_ALLOCATION_FAILURE;
+}
+
+START_TEST(memory_may_first_run_out_at_an_enqueue)
+{
+    application app;
+    if (!start_application(&app, 0))
+        return;
+    cl_mem buffer = counting_buffer(app.context, 0);
+    lw_array x = floats_of(buffer, 0, COUNT);
+    lw_cl.EnqueueNDRangeKernel = fail_to_allocate;
+    assert_fails(add(&app, x, x, x, NULL), LW_ERR_MEMORY, "CL_MEM_OBJECT_ALLOCATION_FAILURE");
+    lw_cl.EnqueueNDRangeKernel = clEnqueueNDRangeKernel;
+    assert_ok(add(&app, x, x, x, NULL));
+    assert_ok(lw_device_finish(app.device));
+    assert_multiples(&app, buffer, 2);
+    assert_cl(clReleaseMemObject(buffer));
     stop_application(&app);
 }
 END_TEST
@@ -188,7 +243,9 @@ void add_interop_tests(TCase *tests)
     tcase_add_test(tests, the_application_may_release_its_objects_first);
     tcase_add_test(tests, a_view_may_start_at_any_element_of_a_buffer_that_the_host_cannot_touch);
     tcase_add_test(tests, a_buffer_that_cannot_be_used_is_refused_before_anything_is_written);
-    tcase_add_test(tests, a_sub_buffer_overlaps_its_parent);
+    tcase_add_test(tests, a_sub_buffer_overlaps_its_parent_and_never_meets_it_in_a_kernel);
+    tcase_add_test(tests, a_buffer_may_use_host_memory_of_any_alignment);
+    tcase_add_test(tests, memory_may_first_run_out_at_an_enqueue);
     tcase_add_test(tests, arrays_may_be_empty_but_not_beyond_the_allocation_limit);
     tcase_add_test(tests, bad_arguments_are_named);
 }

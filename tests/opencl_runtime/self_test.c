@@ -18,6 +18,8 @@ static const gpu gpus[] = {
      "f32 add, f32 subtract, f32 multiply, f32 fma"},
     {"kernel void self_test", "\n#define lw_divide(a, b) lw_positive(a * (1 / b))\nkernel void self_test", "",
      LW_INEXACT, "differs from the CPU in f32 divide;"},
+    {"FP_CONTRACT OFF", "FP_CONTRACT OFF\n#define get_group_id(axis) (get_group_id(axis) & ~2)\n", "",
+     LW_INEXACT, "differs from the CPU in a strided cast"},
 };
 
 static const gpu *posing;
@@ -40,7 +42,8 @@ static cl_program create_edited(cl_context context, cl_uint count, const char **
 {
     ck_assert(count == 1 && !lengths);
     const char *place = strstr(sources[0], posing->original);
-    ck_assert_ptr_nonnull(place);
+    if (!place)
+        return clCreateProgramWithSource(context, count, sources, lengths, code);
     char *edited;
     ck_assert_int_gt(asprintf(&edited, "%.*s%s%s", (int)(place - sources[0]), sources[0], posing->replacement,
                               place + strlen(posing->original)),
@@ -93,6 +96,7 @@ START_TEST(each_fault_is_named_and_auto_takes_only_the_exact_gpu)
         lw_device *device = open_test_opencl();
         ck_assert_int_eq(builds, 0);
         ck_assert(!(device->info.types >> LW_F64 & 1) && lw_cl_device_of(device)->tuning.soft_divide);
+        ck_assert(lw_cl_device_of(device)->limits.has_doubtful_fma);
         assert_class(device, posing->exactness, posing->reason);
         lw_device_close(device);
 

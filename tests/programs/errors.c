@@ -14,6 +14,13 @@ static const struct {
     {"y = 1\r\nz = sqtr(x)", LW_ERR_PROGRAM,
      "line 2, column 5: unknown function 'sqtr'; did you mean 'sqrt'?"},
     {"arctan2(x, x)", LW_ERR_PROGRAM, "did you mean 'atan2'?"},
+    {"float32(x)", LW_ERR_PROGRAM, "did you mean 'f32'?"},
+    {"ln(x)", LW_ERR_PROGRAM, "did you mean 'log'?"},
+    {"x * 10**20", LW_ERR_TYPE, "column 7: pow of these integers does not fit in 64 bits"},
+    {"x + (1 << 64)", LW_ERR_TYPE, "does not fit in 64 bits"},
+    {"x + (-9223372036854775807 - 2)", LW_ERR_TYPE, "does not fit in 64 bits"},
+    {"x + 4294967296**2", LW_ERR_TYPE, "does not fit in 64 bits"},
+    {"x + ou", LW_ERR_ARGUMENT, "the nearest known name is 'x'"},
     {"chain(x, x)", LW_ERR_PROGRAM, "unknown function 'chain'"},
     {"(x + 1", LW_ERR_PROGRAM, "column 7: expected ')'"},
     {"x + 1)", LW_ERR_PROGRAM, "column 6: expected an operator"},
@@ -96,12 +103,12 @@ END_TEST
 START_TEST(the_value_of_a_named_literal_is_never_code)
 {
     lw_program *p;
-    assert_fails(lw_program_compile_with_literals(cpu, "k", &(lw_literal){"k", "1 + 1"}, 1, &p),
-                 LW_ERR_ARGUMENT, "is not a number");
-    assert_fails(lw_program_compile_with_literals(cpu, "k", &(lw_literal){"k = 2; j", "1"}, 1, &p),
-                 LW_ERR_ARGUMENT, "cannot be the name");
-    assert_fails(lw_program_compile_with_literals(cpu, "k", &(lw_literal){"j", "1"}, 1, &p), LW_ERR_ARGUMENT,
-                 "no input named 'j'");
+    assert_fails(lw_program_compile_with(cpu, "k", WITH_LITERAL("k", "1 + 1"), &p), LW_ERR_ARGUMENT,
+                 "is not a number");
+    assert_fails(lw_program_compile_with(cpu, "k", WITH_LITERAL("k = 2; j", "1"), &p), LW_ERR_ARGUMENT,
+                 "cannot be the name");
+    assert_fails(lw_program_compile_with(cpu, "k", WITH_LITERAL("j", "1"), &p), LW_ERR_ARGUMENT,
+                 "no input named 'j'; did you mean 'k'?");
     ck_assert_ptr_null(p);
 }
 END_TEST

@@ -2,6 +2,12 @@
 #pragma once
 #include "support/evaluate.h"
 
+#define WITH_LITERAL(name, value)                                    \
+    &(lw_program_options)                                            \
+    {                                                                \
+        sizeof(lw_program_options), 1, &(lw_literal) { name, value } \
+    }
+
 static lw_device *cpu;
 
 static void open_cpu(void) { cpu = open_test_cpu("cpu", 1); }

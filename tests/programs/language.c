@@ -19,6 +19,13 @@ static const struct {
     {"-7 // 2 * 10 + -7 % 3", "i64 () -38"},
     {"~5 + +1", "i64 () -5"},
     /* Literals, alone */
+    {"10**-3", "f64 () 0.001"},
+    {"(-2)**63 < 0", "bool () 1"},
+    {"f64(1 << 63) == 2.0**63", "bool () 1"},
+    {"3**39 % 10", "i64 () 7"},
+    {"x = 0.1; grad(x * x, x)", "f64 () 0.2"},
+    {"x = 0.0; grad(grad(sqrt(x), x), x)", "f64 () -inf"},
+    {"x = -0.0; grad(sqrt(x), x)", "f64 () inf"},
     {"1 / 3", "f64 () 0.3333333333333333"},
     {"1_000 + 0x1F + 0b11 + 0o17", "i64 () 1049"},
     {".5 + 5. + 1e1 + 25E-2", "f64 () 15.75"},
@@ -157,7 +164,7 @@ START_TEST(a_named_literal_is_typed_by_what_it_meets)
 {
     lw_program *program;
     lw_array result;
-    assert_ok(lw_program_compile_with_literals(cpu, "x * k", &(lw_literal){"k", "-3"}, 1, &program));
+    assert_ok(lw_program_compile_with(cpu, "x * k", WITH_LITERAL("k", "-3"), &program));
     ck_assert_ptr_null(lw_program_input_at(program, 1));
     assert_ok(lw_program_result(program, INPUTS(VECTOR("x", LW_I8, int8_t, 1)), "out", &result));
     ck_assert_int_eq(result.type, LW_I8);

@@ -79,6 +79,29 @@ START_TEST(a_prepared_call_neither_allocates_nor_locks)
 }
 END_TEST
 
+/* The loss reads w in a later stage than the one that updates it. */
+START_TEST(an_update_in_place_needs_no_allocation)
+{
+    float loss = 0, weights[2] = {1, 2}, data[2][2] = {{1, 2}, {3, 4}};
+    lw_array in[] = {lw_array_2d(LW_F32, data, 2, 2), lw_array_1d(LW_F32, weights, 2)};
+    lw_array out[] = {in[1], lw_scalar(LW_F32, &loss)};
+    lw_program *program;
+    lw_call *call;
+    assert_ok(lw_program_compile(cpu, "l = (x*w)**2; w = w - grad(l, w) / 4; loss = sum(l)", &program));
+    assert_ok(lw_program_prepare(program, INPUTS({"x", in[0]}, {"w", in[1]}),
+                                 INPUTS({"w", out[0]}, {"loss", out[1]}), &call));
+    surprises = 0;
+    lw_status first = lw_call_run(call, in, 2, out, 2, NULL), second = lw_call_run(call, in, 2, out, 2, NULL);
+    int seen = surprises;
+    assert_ok(first);
+    assert_ok(second);
+    ck_assert_int_eq(seen, 0);
+    ck_assert(weights[0] == 16 && weights[1] == 162 && loss == 10 * 16 + 20 * 324);
+    lw_call_release(call);
+    lw_program_release(program);
+}
+END_TEST
+
 START_TEST(a_prepared_call_refuses_what_is_outside_its_bounds)
 {
     lw_call *call = prepare(programs[0]);
@@ -115,6 +138,7 @@ Suite *test_suite(void)
     Suite *suite = suite_create("prepared calls");
     TCase *tests = add_case_on_cpu(suite, "prepared");
     tcase_add_loop_test(tests, a_prepared_call_neither_allocates_nor_locks, 0, LENGTH(programs));
+    tcase_add_test(tests, an_update_in_place_needs_no_allocation);
     tcase_add_test(tests, a_prepared_call_refuses_what_is_outside_its_bounds);
     tcase_add_test(tests, a_call_outlives_its_program_and_device);
     return suite;

@@ -139,7 +139,7 @@ static void check_results(const subject *s, const trial *t)
         lw_array result;
         require(s, lw_program_result(s->on_cpu, inputs, (size_t)t->input_count, s->g.output_names[i],
                                      &result) == LW_OK);
-        require(s, result.type == (int32_t)s->g.nodes[s->g.outputs[i]].type);
+        require(s, result.type == s->g.nodes[s->g.outputs[i]].type);
         require(s, lw_same_shape(&result, &t->arrays[t->input_count + i]));
     }
 }

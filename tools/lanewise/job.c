@@ -21,11 +21,18 @@ static char *split_name(char *word)
     return word + length + 1;
 }
 
+static lw_status compile(lw_device *device, const char *text, const lw_literal *literals, uint32_t count,
+                         lw_program **program)
+{
+    lw_program_options options = {sizeof options, count, literals};
+    return lw_program_compile_with(device, text, &options, program);
+}
+
 /* The library's own reading of a literal decides. */
 static bool is_number(lw_device *cpu, const char *text)
 {
     lw_program *program;
-    lw_status status = lw_program_compile_with_literals(cpu, "x", &(lw_literal){"x", text}, 1, &program);
+    lw_status status = compile(cpu, "x", &(lw_literal){"x", text}, 1, &program);
     lw_program_release(program);
     return status == LW_OK;
 }
@@ -38,15 +45,18 @@ static bool is_list(const char *text)
 /* Also takes what Python prints for a list: brackets, and spaces after the commas. */
 static exit_status read_list(lw_device *cpu, const char *name, const char *text, lw_array *array)
 {
+    static const char blanks[] = " \t\r\n";
     int64_t most = (int64_t)strlen(text), count = 0;
     TRY(report(lw_array_alloc(cpu, LW_F32, 1, &most, array)));
+    while (most > 1 && strchr(blanks, text[most - 1]))
+        most--;
     bool bracketed = text[0] == '[' && text[most - 1] == ']';
     const char *at = text + bracketed, *last = text + most - bracketed;
-    for (char *end; at + strspn(at, " ") < last; at = end + (*end == ',')) {
+    for (char *end; at + strspn(at, blanks) < last; at = end + (*end == ',')) {
         ((float *)array->data)[count++] = (float)strtod(at, &end);
         bool is_missing = end == at;
-        end += strspn(end, " ");
-        if (is_missing || (end != last && *end != ','))
+        end += strspn(end, blanks);
+        if (is_missing || (end < last && *end != ','))
             return fail_with(WRONG_USAGE, "%s: item %lld of the list, '%.*s', is not a number", name,
                              (long long)count, (int)strcspn(at, ","), at);
     }
@@ -71,7 +81,7 @@ static exit_status compile_and_read(job *j, word_list *words)
 {
     lw_literal literals[MAX_WORDS];
     const char *values[MAX_WORDS];
-    size_t literal_count = 0;
+    uint32_t literal_count = 0;
     for (int i = 1; i < words->count; i++) {
         const char *name = words->words[i], *value = split_name(words->words[i]);
         if (!value || !*value)
@@ -90,8 +100,7 @@ static exit_status compile_and_read(job *j, word_list *words)
             j->inputs[j->input_count++].name = name;
         }
     }
-    TRY(report(
-        lw_program_compile_with_literals(j->device, words->words[0], literals, literal_count, &j->program)));
+    TRY(report(compile(j->device, words->words[0], literals, literal_count, &j->program)));
     for (size_t i = 0; i < j->input_count; i++)
         TRY((is_list(values[i]) ? read_list : read_file)(j->cpu, j->inputs[i].name, values[i],
                                                          &j->inputs[i].array));
@@ -101,7 +110,7 @@ static exit_status compile_and_read(job *j, word_list *words)
 static exit_status add_output(job *j, const char *name, const char *path)
 {
     for (size_t i = 0; i < j->output_count; i++) {
-        if (path && j->paths[i] && strcmp(path, j->paths[i]) == 0)
+        if (path && j->paths[i] && is_same_file(path, j->paths[i]))
             return fail_with(WRONG_USAGE, "two outputs would be written to %s", path);
         if (strcmp(name, j->outputs[i].name) == 0)
             return path ? fail_with(WRONG_USAGE, "the output '%s' is given twice", name) : SUCCESS;
@@ -124,12 +133,19 @@ static exit_status add_outputs(job *j, word_list *words, bool always_last_statem
         if (!path && lw_program_output_at(j->program, last + 1))
             return fail_with(WRONG_USAGE,
                              "the last statement assigns several names; choose one with -o NAME=%s", name);
+        for (size_t earlier = 0; !path && earlier < last; earlier++)
+            if (strcmp(name, lw_program_output_at(j->program, earlier)) == 0)
+                return fail_with(WRONG_USAGE,
+                                 "'%s' is a name in the program; write -o %s=FILE, or -o ./%s for a file",
+                                 name, name, name);
         if (!path) {
             path = name;
             name = lw_program_output_at(j->program, last);
         }
         if (!*path && !always_last_statement)
             return fail_with(WRONG_USAGE, "-o needs a file name for '%s'", name);
+        if (strcmp(path, "-") == 0)
+            path = "/dev/stdout";
         TRY(add_output(j, name, *path ? path : NULL));
     }
     for (size_t i = last; (always_last_statement || words->count == 0) && lw_program_output_at(j->program, i);

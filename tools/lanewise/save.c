@@ -1,11 +1,14 @@
 #include "save.h"
 #include "npy.h"
 #include <errno.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+enum { MOST_LINKS = 40 };
 
 /* Static for the signal handler. Both are null for a device or a pipe, which is written directly. */
 static struct {
@@ -36,19 +39,43 @@ static void clean_up_on_signals(void)
     (void)signal(SIGXFSZ, SIG_IGN); /* the write fails instead, with a reason */
 }
 
+/* Where `path` leads, whether or not a file is there yet. Null, with errno set, if its folder is missing. */
+static char *resolve(const char *path, int links_left)
+{
+    const char *slash = strrchr(path, '/');
+    int folder_length = slash ? (int)(slash + 1 - path) : 0;
+    char link[PATH_MAX] = "", step[2 * PATH_MAX], folder[PATH_MAX], *resolved;
+    if (readlink(path, link, sizeof link - 1) > 0) {
+        (void)snprintf(step, sizeof step, "%.*s%s", link[0] == '/' ? 0 : folder_length, path, link);
+        errno = ELOOP;
+        return links_left > 0 ? resolve(step, links_left - 1) : NULL;
+    }
+    (void)snprintf(step, sizeof step, "%.*s.", folder_length, path);
+    bool is_found = realpath(step, folder) && asprintf(&resolved, "%s/%s", folder, path + folder_length) >= 0;
+    return is_found ? resolved : NULL;
+}
+
+bool is_same_file(const char *a, const char *b)
+{
+    char *first = resolve(a, MOST_LINKS), *second = resolve(b, MOST_LINKS);
+    bool same = first && second && strcmp(first, second) == 0;
+    free(first);
+    free(second);
+    return same;
+}
+
 /* A draft beside the file that `path` leads to, with that file's permissions. */
 static FILE *open_output(const char *path, int index)
 {
     struct stat old;
     bool exists = stat(path, &old) == 0;
-    if (exists && !S_ISREG(old.st_mode))
+    if (exists && (!S_ISREG(old.st_mode) || old.st_nlink == 0))
         return fopen(path, "wb");
     if (exists && access(path, W_OK) != 0)
         return NULL;
-    char *target = files[index].target = exists ? realpath(path, NULL) : strdup(path), *draft;
-    const char *slash = target ? strrchr(target, '/') : NULL;
+    char *target = files[index].target = resolve(path, MOST_LINKS), *draft;
     if (!target ||
-        asprintf(&draft, "%.*s.lanewise-XXXXXX", slash ? (int)(slash + 1 - target) : 0, target) < 0)
+        asprintf(&draft, "%.*s.lanewise-XXXXXX", (int)(strrchr(target, '/') + 1 - target), target) < 0)
         return NULL;
     files[index].draft = draft;
     mode_t mask = umask(0);

@@ -5,3 +5,6 @@
 /* Writes each array whose path is not null. Every file is complete before any takes its name, so a failure or
  * an interruption leaves the old files as they were. */
 exit_status save_arrays(const char *const *paths, const lw_array *arrays, int count);
+
+/* Whether saving to one path would replace what was saved to the other. */
+bool is_same_file(const char *a, const char *b);

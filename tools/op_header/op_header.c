@@ -7,17 +7,16 @@
 #define TEXT(...) TEXT_(__VA_ARGS__)
 
 static const char opening[] =
-    "/* The ops of lanewise, and their plain-pointer functions: lw_<op>_<type>(n, inputs..., outputs...).\n"
-    " * Include <lanewise/lanewise.h> rather than this file, which scripts/regenerate makes from "
-    "clc/ops.def.\n"
+    "/* The ops, and their plain-pointer functions: lw_<op>_<type>(n, inputs..., outputs...).\n"
+    " * Include <lanewise/lanewise.h> rather than this file, which is made from clc/ops.def.\n"
     " *\n"
-    " * Each function works on n contiguous elements, on the calling thread, with no set-up, lock or "
-    "allocation,\n"
-    " * so it is safe in an audio callback. An output is an input exactly, or apart from it. Pointers need "
-    "only\n"
-    " * their element's alignment, and may be null if n is 0. f16 and bf16 values are their bits in a "
-    "uint16_t.\n"
-    " * On no elements, min and max give their identity, and argmin and argmax -1. */\n"
+    " *   - Each works on n contiguous elements, on the calling thread, with no set-up, lock or\n"
+    " *     allocation, so it is safe in an audio callback.\n"
+    " *   - An output is apart from every other operand, or is exactly an input of its element size.\n"
+    " *   - Pointers need only their element's alignment, and may be null if n is 0.\n"
+    " *   - f16 and bf16 values are their bits in a uint16_t.\n"
+    " *   - Results do not depend on the caller's floating-point modes, which are left as they were.\n"
+    " *   - On no elements, min and max give their identity, and argmin and argmax -1. */\n"
     "#ifndef LANEWISE_OPS_H\n#define LANEWISE_OPS_H\n\n"
     "#include <stdbool.h>\n#include <stddef.h>\n#include <stdint.h>\n\n"
     "#if defined(__GNUC__)\n#define LW_API __attribute__((visibility(\"default\")))\n"
@@ -38,7 +37,7 @@ static void print_enum(void)
 #define LW_OP(id, name, ...) print_enumerator(#name, id);
 #define LW_REDUCTION LW_OP
 #include "ops.def"
-    puts("    LW_OP_CAST = 255\n} lw_op;");
+    puts("    LW_OP_CAST = 255,\n    LW_OP_MAX_ENUM = 0x7fffffff\n} lw_op;");
 }
 
 static void print_elementwise(void)

@@ -10,12 +10,15 @@
  *
  *   - A failure returns a status and leaves its cause in lw_last_error(). Arguments are checked before
  *     anything is written, so only LW_ERR_DEVICE and LW_ERR_MEMORY can leave an output partly written.
- *   - A pointer argument may be null only where its comment says so. Nothing keeps a pointer to an argument.
+ *   - A pointer argument may be null only where its comment says so. Nothing keeps a pointer to an argument,
+ *     but for a device's scheduler.
  *   - Devices and programs may be shared between threads. A handle keeps alive what it depends on, so
  *     handles can be released in any order. Releasing a null handle does nothing.
  *   - A struct with a `size` field can grow: zero it, and set `size` to its sizeof.
- *   - The library never prints, aborts or raises a signal, and leaves the floating-point modes as it found
- * them.
+ *   - The library never prints, aborts or raises a signal. Results do not depend on the caller's
+ *     floating-point modes, which are left as they were; the exception flags may change.
+ *   - A call needs up to 128 KiB of stack, and lw_call_run on the CPU up to 32 KiB.
+ *   - An enum may gain values. Its ..._MAX_ENUM is not one: it only fixes the size at 32 bits.
  */
 #ifndef LANEWISE_LANEWISE_H
 #define LANEWISE_LANEWISE_H
@@ -46,7 +49,8 @@ typedef enum lw_status {
     LW_ERR_TYPE = 4,        /* types that an op does not take */
     LW_ERR_UNSUPPORTED = 5, /* valid, but beyond this device or a stated limit */
     LW_ERR_MEMORY = 6,      /* host or device memory ran out */
-    LW_ERR_DEVICE = 7       /* no such device, or its driver failed */
+    LW_ERR_DEVICE = 7,      /* no such device, or its driver failed */
+    LW_STATUS_MAX_ENUM = 0x7fffffff
 } lw_status;
 
 /* The cause of this thread's last failure, or "". Valid until the thread's next failure. */
@@ -67,7 +71,8 @@ typedef enum lw_type {
     LW_F16 = 10,
     LW_BF16 = 11,
     LW_F32 = 12,
-    LW_F64 = 13
+    LW_F64 = 13,
+    LW_TYPE_MAX_ENUM = 0x7fffffff
 } lw_type;
 
 /* A type's name in programs, such as "f32"; null if `type` is not one. */
@@ -77,29 +82,30 @@ LW_API const char *lw_type_name(lw_type type);
 LW_API size_t lw_type_size(lw_type type);
 
 typedef enum lw_accuracy {
-    LW_ACCURACY_EXACT = 1,   /* exact, or correctly rounded */
-    LW_ACCURACY_ULP = 2,     /* within `ulp` in f32 and f64, and within 0.501 ULP in f16 and bf16 */
-    LW_ACCURACY_FORMULA = 3, /* exactly the formula in `summary` */
-    LW_ACCURACY_ABSOLUTE = 4 /* within the absolute bound that the manual states */
+    LW_ACCURACY_EXACT = 1,    /* exact, or correctly rounded */
+    LW_ACCURACY_ULP = 2,      /* within `ulp` in f32 and f64, and within 0.501 ULP in f16 and bf16 */
+    LW_ACCURACY_FORMULA = 3,  /* exactly the formula in `summary` */
+    LW_ACCURACY_ABSOLUTE = 4, /* within the absolute bound that the manual states */
+    LW_ACCURACY_MAX_ENUM = 0x7fffffff
 } lw_accuracy;
 
 /* Owned by the library, and valid while it is loaded. Later versions may add fields. */
 typedef struct lw_op_info {
     const char *name;
     const char *summary;
-    int32_t op; /* an lw_op */
+    lw_op op;
     int32_t input_count;
     int32_t output_count;
     int32_t is_reduction;
-    uint32_t types;   /* bit (1 << type) for each type that the op computes in; others are promoted */
-    int32_t accuracy; /* an lw_accuracy */
+    uint32_t types; /* bit (1 << type) for each type that the op computes in; others are promoted */
+    lw_accuracy accuracy;
     double ulp;
 } lw_op_info;
 
 /* The ops in turn, from index 0; null past the last. */
 LW_API const lw_op_info *lw_op_at(size_t index);
 
-/* The op of this name, or null. */
+/* The op of this name, or null. LW_OP_CAST has no entry. */
 LW_API const lw_op_info *lw_op_find(const char *name);
 
 /* ---- Arrays ---- */
@@ -107,8 +113,9 @@ LW_API const lw_op_info *lw_op_find(const char *name);
 #define LW_MAX_RANK 8
 
 typedef enum lw_memory {
-    LW_MEMORY_HOST = 0,  /* `data` is a pointer */
-    LW_MEMORY_OPENCL = 1 /* `data` is a cl_mem */
+    LW_MEMORY_HOST = 0,   /* `data` is a pointer */
+    LW_MEMORY_OPENCL = 1, /* `data` is a cl_mem */
+    LW_MEMORY_MAX_ENUM = 0x7fffffff
 } lw_memory;
 
 /* A view that owns nothing. Element (i, j, ...) is `offset` bytes into `data`, and then
@@ -117,9 +124,9 @@ typedef enum lw_memory {
 typedef struct lw_array {
     void *data;
     int64_t offset;
-    int32_t memory; /* an lw_memory */
-    int32_t type;   /* an lw_type */
-    int32_t rank;   /* 0 to LW_MAX_RANK */
+    lw_memory memory;
+    lw_type type;
+    int32_t rank; /* 0 to LW_MAX_RANK */
     int32_t reserved_32;
     int64_t shape[LW_MAX_RANK];
     int64_t strides[LW_MAX_RANK]; /* in elements; may be negative, and in an input zero */
@@ -171,7 +178,8 @@ LW_API lw_status lw_array_reinterpret(const lw_array *array, lw_type type, lw_ar
 typedef struct lw_device lw_device;
 
 /* The caller's own scheduler. It must call task(task_data, i) once for each i below `count`, on any threads
- * and in any order, and return when all are done. */
+ * and in any order, and return when all are done. Threads that share the device call it at the same time,
+ * and it must stay valid until the device and all that was made from it are released. */
 typedef void lw_parallel_for(void *scheduler, size_t count, void (*task)(void *task_data, size_t i),
                              void *task_data);
 
@@ -200,13 +208,14 @@ LW_API const char *lw_device_selector_at(size_t index);
 typedef enum lw_exactness {
     LW_EXACT = 1,                    /* the same bits as the CPU */
     LW_EXACT_BUT_FOR_SUBNORMALS = 2, /* differs only where a value is subnormal */
-    LW_INEXACT = 3
+    LW_INEXACT = 3,
+    LW_EXACTNESS_MAX_ENUM = 0x7fffffff
 } lw_exactness;
 
 /* The strings are the device's, and last as long as it does. */
 typedef struct lw_device_info {
     uint32_t size;
-    int32_t memory; /* the lw_memory of arrays that it allocates */
+    lw_memory memory; /* of the arrays that it allocates */
     const char *selector;
     const char *name;
     const char *driver;
@@ -240,14 +249,14 @@ LW_API void lw_array_free(lw_array *array);
 
 /* ---- One op on arrays ---- */
 
-/* On OpenCL, a call whose arrays are all in device memory only enqueues, and a 0-d host input is read at
- * once. Any other host array is staged through the device, and then the call blocks. The CPU takes host
- * arrays only, and no events. */
+/* On OpenCL, a call whose arrays are all in device memory only enqueues, and a host input of one element is
+ * read at once. Any other host array is staged through the device, and then the call blocks. The CPU takes
+ * host arrays only, and no events. The caller releases *done, which may not be an element of `wait`. */
 typedef struct lw_events {
     uint32_t size;
     uint32_t wait_count;
     struct _cl_event *const *wait; /* cl_events that must finish before the call's work starts */
-    struct _cl_event **done;       /* if not null, receives a cl_event for the whole call; release it */
+    struct _cl_event **done;       /* if not null, receives the whole call's cl_event, or null on failure */
 } lw_events;
 
 /* outputs = op(inputs). Inputs broadcast together and are promoted to one type. Each output has the result's
@@ -257,9 +266,9 @@ typedef struct lw_events {
 LW_API lw_status lw_apply(lw_device *device, lw_op op, const lw_array *inputs, size_t input_count,
                           const lw_array *outputs, size_t output_count, const lw_events *events);
 
-/* Reduces along `axes`, or along all axes if that is null. The output has the input's shape without those
- * axes, or with `keepdims` an extent of 1 there. Indices count row-major through the reduced axes. min, max,
- * argmin and argmax refuse to reduce no elements. Otherwise as lw_apply. */
+/* Reduces along `axes`: along all if that is null, and none if it is an empty list. The output has the
+ * input's shape without those axes, or with `keepdims` an extent of 1 there. Indices count row-major through
+ * the reduced axes. min, max, argmin and argmax refuse to reduce no elements. Otherwise as lw_apply. */
 LW_API lw_status lw_reduce(lw_device *device, lw_op op, const lw_array *input, const int *axes,
                            size_t axis_count, bool keepdims, const lw_array *output, const lw_events *events);
 
@@ -284,14 +293,20 @@ typedef struct lw_literal {
     const char *value;
 } lw_literal;
 
-/* As lw_program_compile, but these names are literals, typed by what they meet, instead of inputs. */
-LW_API lw_status lw_program_compile_with_literals(lw_device *device, const char *text,
-                                                  const lw_literal *literals, size_t literal_count,
-                                                  lw_program **program);
+typedef struct lw_program_options {
+    uint32_t size;
+    uint32_t literal_count;
+    const lw_literal *literals; /* names that are typed by what they meet, instead of being inputs */
+} lw_program_options;
+
+/* As lw_program_compile. `options` may be null. */
+LW_API lw_status lw_program_compile_with(lw_device *device, const char *text,
+                                         const lw_program_options *options, lw_program **program);
 
 LW_API void lw_program_release(lw_program *program);
 
-/* The names that the program reads before it assigns them, in order of first use; null past the last. */
+/* The names that the program reads before it assigns them, in order of first use; null past the last. Names
+ * last as long as the program. */
 LW_API const char *lw_program_input_at(const lw_program *program, size_t index);
 
 /* The names that it assigns, in order of last assignment; null past the last. A bare last expression is
@@ -302,7 +317,7 @@ LW_API const char *lw_program_output_at(const lw_program *program, size_t index)
 LW_API size_t lw_program_last_statement(const lw_program *program);
 
 /* Sets *result to a row-major view, with null data, of the type and shape that the output `name` has for
- * these inputs. Only their types and shapes are read. */
+ * these inputs. Only their types and shapes are read, so a run may still refuse their memory. */
 LW_API lw_status lw_program_result(const lw_program *program, const lw_binding *inputs, size_t input_count,
                                    const char *name, lw_array *result);
 
@@ -320,8 +335,8 @@ LW_API lw_status lw_program_prepare(lw_program *program, const lw_binding *input
                                     const lw_binding *outputs, size_t output_count, lw_call **call);
 
 /* As lw_program_run, with arrays in the order given to lw_program_prepare and within its bounds. It never
- * compiles. On a CPU device with one thread it never allocates or locks, and so refuses, with
- * LW_ERR_UNSUPPORTED, an overlap that would need a copy. */
+ * compiles. On a CPU device opened with `threads` of 1 it never allocates or locks. There, updating an input
+ * in place under its own name always works, and any other overlap that needs a copy is LW_ERR_UNSUPPORTED. */
 LW_API lw_status lw_call_run(lw_call *call, const lw_array *inputs, size_t input_count,
                              const lw_array *outputs, size_t output_count, const lw_events *events);
 

@@ -1,10 +1,13 @@
-/* The ops of lanewise, and their plain-pointer functions: lw_<op>_<type>(n, inputs..., outputs...).
- * Include <lanewise/lanewise.h> rather than this file, which scripts/regenerate makes from clc/ops.def.
+/* The ops, and their plain-pointer functions: lw_<op>_<type>(n, inputs..., outputs...).
+ * Include <lanewise/lanewise.h> rather than this file, which is made from clc/ops.def.
  *
- * Each function works on n contiguous elements, on the calling thread, with no set-up, lock or allocation,
- * so it is safe in an audio callback. An output is an input exactly, or apart from it. Pointers need only
- * their element's alignment, and may be null if n is 0. f16 and bf16 values are their bits in a uint16_t.
- * On no elements, min and max give their identity, and argmin and argmax -1. */
+ *   - Each works on n contiguous elements, on the calling thread, with no set-up, lock or
+ *     allocation, so it is safe in an audio callback.
+ *   - An output is apart from every other operand, or is exactly an input of its element size.
+ *   - Pointers need only their element's alignment, and may be null if n is 0.
+ *   - f16 and bf16 values are their bits in a uint16_t.
+ *   - Results do not depend on the caller's floating-point modes, which are left as they were.
+ *   - On no elements, min and max give their identity, and argmin and argmax -1. */
 #ifndef LANEWISE_OPS_H
 #define LANEWISE_OPS_H
 
@@ -121,7 +124,8 @@ typedef enum lw_op {
     LW_OP_ALL = 168,
     LW_OP_COUNT_NONZERO = 169,
     LW_OP_IS_ZERO = 170,
-    LW_OP_CAST = 255
+    LW_OP_CAST = 255,
+    LW_OP_MAX_ENUM = 0x7fffffff
 } lw_op;
 
 /* add: a + b */

@@ -33,8 +33,9 @@ LW_API lw_status lw_partial_sum(lw_type type, uint64_t first, size_t n, const vo
  * may be either of them. */
 LW_API lw_status lw_partial_join(const void *left, const void *right, void *joined);
 
-/* Writes the sum, as one element of `type`. The partial sum must be of that type, and cover all `length`
- * elements of the array, so a part that went missing is an error. */
+/* Writes the sum, as one element of `type`. That is the partial sum's type, or LW_F32 for f16 and bf16, whose
+ * sums are f32 until then. It must cover all `length` elements of the array, so a part that went missing is
+ * an error. */
 LW_API lw_status lw_partial_total(const void *partial, lw_type type, uint64_t length, void *sum);
 
 #ifdef __cplusplus

@@ -182,7 +182,7 @@ lw_status lw_array_reinterpret(const lw_array *array, lw_type type, lw_array *vi
     if (!lw_is_type((int)type))
         return lw_fail(LW_ERR_TYPE, "type %d is not an lw_type", (int)type);
     lw_array result = *array;
-    result.type = (int32_t)type;
+    result.type = type;
     int64_t from = (int64_t)lw_size_of(array->type), to = (int64_t)lw_size_of(type);
     if (from != to) {
         int last = array->rank - 1;

@@ -25,7 +25,7 @@ int64_t lw_array_count(const lw_array *array)
 
 lw_array lw_array_nd(lw_type type, const void *data, int rank, const int64_t *shape)
 {
-    lw_array array = {.data = (void *)data, .type = (int32_t)type, .rank = rank > 0 && !shape ? -1 : rank};
+    lw_array array = {.data = (void *)data, .type = type, .rank = rank > 0 && !shape ? -1 : rank};
     uint64_t stride = 1; /* may wrap, for a shape that is refused later */
     for (int axis = array.rank <= LW_MAX_RANK ? array.rank : 0; axis > 0; axis--) {
         array.shape[axis - 1] = shape[axis - 1];

@@ -82,6 +82,7 @@ lw_status lw_cpu_open(const char *selector, const lw_device_options *options, lw
     cpu->runner.scheduler = options->parallel_for ? options->scheduler : &cpu->pool;
     (void)snprintf(cpu->name, sizeof cpu->name, "CPU (%s)", isa->name);
     cpu->base.backend = &backend;
+    cpu->base.is_real_time = options->threads == 1;
     cpu->base.max_allocation = PTRDIFF_MAX;
     cpu->base.info = (lw_device_info){.size = sizeof(lw_device_info),
                                       .memory = LW_MEMORY_HOST,

@@ -143,7 +143,7 @@ lw_status lw_partial_total(const void *partial, lw_type type, uint64_t length, v
     LW_REQUIRE(sum);
     record whole, folded = empty(type);
     LW_TRY(read_partial("lw_partial_total: `partial`", partial, &whole));
-    if (whole.type != type)
+    if (whole.type != type && !(type == LW_F32 && lw_is_narrow_float(whole.type)))
         return lw_fail(LW_ERR_TYPE, "lw_partial_total: the partial sum is of %s", lw_type_name(whole.type));
     if (whole.first != 0 || whole.end != length)
         return lw_fail(LW_ERR_ARGUMENT,

@@ -50,6 +50,7 @@ static const lw_backend backend = {
     .end = lw_cl_end,
     .dispose = lw_cl_dispose,
     .finish = lw_cl_finish,
+    .catch_up = lw_cl_catch_up,
     .allocate = allocate,
     .locate = lw_cl_locate,
     .copy = copy,

@@ -18,7 +18,7 @@ typedef struct lw_cl_limits {
     bool has_doubtful_fma; /* in software, and without subnormals: rusticl's loses the sign of a zero */
     cl_uint compute_units;
     cl_uint native_width; /* of f32 */
-    size_t max_group_size;
+    size_t max_group_size, argument_bytes;
     size_t max_item_sizes[3];
     cl_ulong local_memory, max_allocation;
 } lw_cl_limits;

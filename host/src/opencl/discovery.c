@@ -217,7 +217,7 @@ static lw_device *open_if_exact(const census *found, size_t index)
     const char *reason;
     if (device->backend->exactness(device, &exactness, &reason) == LW_OK && exactness == LW_EXACT)
         return device;
-    device->backend->destroy(device);
+    lw_device_close(device);
     return NULL;
 }
 

@@ -11,7 +11,8 @@ enum {
 
     GPU_GROUPS_PER_UNIT = 16,
     GPU_VECTORS_PER_ITEM = 4,
-    GPU_LINE_BITS = 3, /* eight 128-bit accesses fill a cache line */
+    GPU_STEPS_PER_UNIT = 1 << 28, /* in one launch, over all elements */
+    GPU_LINE_BITS = 3,            /* eight 128-bit accesses fill a cache line */
 
     MOST_ROWS = 1 << (LW_LAUNCH_BITS - LW_CL_LARGEST_GROUP_BITS),
     SMALLEST_PART_BITS = 16, /* in elements; a shorter row is not worth a second launch */
@@ -41,10 +42,20 @@ static int far_axis(const lw_cl_job *job, const lw_box *box, int operand)
     return reach < launch_limit ? -1 : farthest;
 }
 
+/* A GPU that drives a display loses its context if one launch takes seconds. */
+static bool may_outlast_watchdog(const lw_cl_job *job, const lw_box *box)
+{
+    int64_t budget = (int64_t)job->device->limits.compute_units * GPU_STEPS_PER_UNIT;
+    return job->device->identity.is_gpu &&
+           lw_box_extent(box, 0, job->plan->rank) > budget / job->stage->step_count / job->stage->pass_count;
+}
+
 int lw_cl_launch_cut(const lw_cl_job *job, const lw_box *box)
 {
     int kept_rank = job->plan->kept_rank;
     if (lw_box_extent(box, 0, kept_rank) > (job->stage->reduces ? MOST_ROWS : launch_limit))
+        return lw_box_outer_axis(box, kept_rank);
+    if (may_outlast_watchdog(job, box) && lw_box_extent(box, 0, kept_rank) > 1)
         return lw_box_outer_axis(box, kept_rank);
     int axis = -1;
     for (int i = 0; i < job->plan->operand_count && axis < 0 && !job->stage->reduces; i++)

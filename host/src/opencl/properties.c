@@ -111,6 +111,7 @@ lw_status lw_cl_read_limits(cl_device_id id, lw_cl_limits *limits)
     LW_TRY(READ(id, CL_DEVICE_MAX_COMPUTE_UNITS, limits->compute_units));
     LW_TRY(READ(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, limits->native_width));
     LW_TRY(READ(id, CL_DEVICE_MAX_WORK_GROUP_SIZE, limits->max_group_size));
+    LW_TRY(READ(id, CL_DEVICE_MAX_PARAMETER_SIZE, limits->argument_bytes));
     LW_TRY(READ(id, CL_DEVICE_LOCAL_MEM_SIZE, limits->local_memory));
     LW_TRY(READ(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, limits->max_allocation));
 

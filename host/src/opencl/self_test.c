@@ -4,6 +4,7 @@
 #include "cpu/isa.h"
 #include "opencl/build.h"
 #include "opencl/library_source.h"
+#include "opencl/rehearsal.h"
 #include "opencl/submission.h"
 #include "opencl/text.h"
 #include <inttypes.h>
@@ -38,6 +39,7 @@ typedef struct findings {
 
 typedef struct lw_cl_verdict {
     findings ordinary, subnormal;
+    const char *miscompiled;
     lw_exactness exactness;
     char reason[768];
 } lw_cl_verdict;
@@ -248,6 +250,10 @@ static void conclude(lw_cl_verdict *verdict, bool has_f64)
         (void)snprintf(verdict->reason, sizeof verdict->reason, "%s from the CPU in %s; %s",
                        contracts ? "contracts a*b + c, and differs" : "differs", ordinary->names,
                        ordinary->example);
+    } else if (verdict->miscompiled) {
+        verdict->exactness = LW_INEXACT;
+        (void)snprintf(verdict->reason, sizeof verdict->reason, "differs from the CPU in %s",
+                       verdict->miscompiled);
     } else if (subnormal->names[0]) {
         verdict->exactness = LW_EXACT_BUT_FOR_SUBNORMALS;
         (void)snprintf(verdict->reason, sizeof verdict->reason, "flushes subnormals in %s; %s",
@@ -269,6 +275,8 @@ static lw_status test_device(lw_cl_device *device)
     lw_status status = test_lane(device, LW_LANE_F32, verdict);
     if (status == LW_OK && device->limits.has_f64)
         status = test_lane(device, LW_LANE_F64, verdict);
+    if (status == LW_OK && !verdict->ordinary.names[0])
+        status = lw_cl_rehearse(device, &verdict->miscompiled);
     lw_float_modes_leave(modes);
     conclude(verdict, device->limits.has_f64);
     if (status != LW_OK || !atomic_compare_exchange_strong(&device->verdict, &none, verdict))

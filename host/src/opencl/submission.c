@@ -134,16 +134,27 @@ lw_status lw_cl_wait(lw_cl_device *device, lw_submission *submission)
     return commands->records ? LW_OK : check_wait(device, "clFinish", lw_cl.Finish(device->queue));
 }
 
+static lw_status enqueue_marker(lw_cl_device *device, lw_submission *submission)
+{
+    lw_cl_order order = lw_cl_next(device, submission);
+    cl_int code = lw_cl.EnqueueMarkerWithWaitList(device->queue, order.wait_count, order.wait, order.event);
+    return lw_cl_enqueued(device, submission, "clEnqueueMarkerWithWaitList", code);
+}
+
+lw_status lw_cl_catch_up(lw_device *device, lw_submission *submission)
+{
+    const chain *commands = submission->state;
+    if (commands->wait_count > 0 || !lw_cl_device_of(device)->out_of_order)
+        LW_TRY(enqueue_marker(lw_cl_device_of(device), submission));
+    return lw_cl_wait(lw_cl_device_of(device), submission);
+}
+
 /* The flush lets other queues wait for the event, and the caller poll it. */
 static lw_status give_done_event(lw_cl_device *device, lw_submission *submission, cl_event *done)
 {
     const chain *commands = submission->state;
-    if (!commands->next) {
-        lw_cl_order order = lw_cl_next(device, submission);
-        cl_int code =
-            lw_cl.EnqueueMarkerWithWaitList(device->queue, order.wait_count, order.wait, order.event);
-        LW_TRY(lw_cl_enqueued(device, submission, "clEnqueueMarkerWithWaitList", code));
-    }
+    if (!commands->next)
+        LW_TRY(enqueue_marker(device, submission));
     LW_TRY(LW_CL(Flush, device->queue));
     LW_TRY(LW_CL(RetainEvent, commands->last));
     *done = commands->last;

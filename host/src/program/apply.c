@@ -92,7 +92,7 @@ enum { SMALL_CALL = 4096 };
 /* The first byte of a valid, small, contiguous host array of this type and shape; else null. */
 static char *small_and_plain(const lw_array *array, lw_type type, const lw_array *like, size_t *bytes)
 {
-    if (array->type != (int32_t)type || array->memory != LW_MEMORY_HOST || array->rank != like->rank ||
+    if (array->type != type || array->memory != LW_MEMORY_HOST || array->rank != like->rank ||
         (uint32_t)array->rank > LW_MAX_RANK || !array->data || (uint64_t)array->offset > INT32_MAX ||
         array->reserved_32 || array->reserved[0] || array->reserved[1])
         return NULL;

@@ -34,7 +34,8 @@ static lw_status prepare(lw_call *call, const lw_binding *inputs, size_t input_c
     LW_TRY(lw_check_shapes(call->schedule, operands));
     for (int i = 0; i < operands->input_count; i++)
         call->largest[i] = *operands->inputs[i];
-    call->workspace.refuses_copies = device->info.threads == 1;
+    if (device->is_real_time)
+        LW_TRY(lw_workspace_reserve_updates(&call->workspace, device, call->schedule, operands));
     LW_TRY(lw_workspace_reserve(&call->workspace, device, call->schedule, operands->inputs));
     return reserve_scratch(call);
 }
@@ -60,7 +61,7 @@ lw_status lw_program_prepare(lw_program *program, const lw_binding *inputs, size
 
 static lw_status check_type(const lw_operands *operands, int index, const lw_array *array, lw_type prepared)
 {
-    if (array->type == (int32_t)prepared)
+    if (array->type == prepared)
         return LW_OK;
     return lw_fail(LW_ERR_TYPE, "%s is %s, but the call was prepared for %s", lw_label(operands, index).text,
                    lw_type_name(array->type), lw_type_name(prepared));

@@ -17,12 +17,6 @@ lw_operand_label lw_label(const lw_operands *operands, int index)
     return label;
 }
 
-static const lw_array *operand_at(const lw_operands *operands, int index)
-{
-    return index < operands->input_count ? operands->inputs[index]
-                                         : operands->outputs[index - operands->input_count];
-}
-
 static lw_status blame(const lw_operands *operands, int index, lw_status status)
 {
     return status == LW_OK ? LW_OK
@@ -32,7 +26,7 @@ static lw_status blame(const lw_operands *operands, int index, lw_status status)
 lw_status lw_check_layouts(const lw_operands *operands)
 {
     for (int i = 0; i < operands->input_count + operands->output_count; i++)
-        LW_TRY(blame(operands, i, lw_view_check_layout(operand_at(operands, i), &(lw_span){0})));
+        LW_TRY(blame(operands, i, lw_view_check_layout(lw_operand_at(operands, i), &(lw_span){0})));
     return LW_OK;
 }
 
@@ -92,14 +86,14 @@ lw_status lw_locate_operands(lw_device *device, const lw_operands *operands, lw_
 {
     for (int i = 0; i < operands->input_count + operands->output_count; i++)
         LW_TRY(blame(operands, i,
-                     locate(device, operand_at(operands, i), i >= operands->input_count, &regions[i])));
+                     locate(device, lw_operand_at(operands, i), i >= operands->input_count, &regions[i])));
     return LW_OK;
 }
 
 lw_status lw_check_outputs_apart(const lw_operands *operands, const lw_region *regions)
 {
     for (int i = operands->input_count; i < operands->input_count + operands->output_count; i++) {
-        const lw_array *output = operand_at(operands, i);
+        const lw_array *output = lw_operand_at(operands, i);
         if (regions[i].bytes.first != regions[i].bytes.end && lw_may_overlap_itself(output))
             return lw_fail(
                 LW_ERR_ARGUMENT,
@@ -107,7 +101,7 @@ lw_status lw_check_outputs_apart(const lw_operands *operands, const lw_region *r
                 lw_label(operands, i).text, lw_shape_text(output->rank, output->shape).text,
                 lw_shape_text(output->rank, output->strides).text);
         for (int j = operands->input_count; j < i; j++)
-            if (lw_may_overlap(output, &regions[i], operand_at(operands, j), &regions[j]))
+            if (lw_may_overlap(output, &regions[i], lw_operand_at(operands, j), &regions[j]))
                 return lw_fail(LW_ERR_ARGUMENT, "%s may overlap %s; outputs must be apart",
                                lw_label(operands, j).text, lw_label(operands, i).text);
     }
@@ -119,6 +113,10 @@ lw_status lw_check_events(const lw_device *device, const lw_events *events)
     if (!events)
         return LW_OK;
     LW_TRY(lw_check_struct_size("lw_events", events, sizeof *events));
+    for (uint32_t i = 0; events->wait && i < events->wait_count; i++)
+        if (events->done == &events->wait[i])
+            return lw_fail(LW_ERR_ARGUMENT, "lw_events.done points at wait[%u], whose event would be lost",
+                           (unsigned)i);
     if (events->done)
         *events->done = NULL;
     if (events->wait_count && !events->wait)

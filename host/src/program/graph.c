@@ -1,5 +1,6 @@
 #include "program/graph.h"
 #include "base/error.h"
+#include "program/nearest.h"
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -40,4 +41,16 @@ const lw_name *lw_graph_find(const lw_graph *graph, const char *text)
     memcpy(key, text, length);
     int index = lw_pool_find(&graph->names, key);
     return index < 0 ? NULL : lw_name_at(graph, index);
+}
+
+lw_status lw_refuse_name(const lw_graph *graph, const char *text, bool is_output)
+{
+    const lw_pool *list = is_output ? &graph->outputs : &graph->inputs;
+    if (list->count == 0)
+        return lw_fail(LW_ERR_ARGUMENT, "the program has no input named '%.80s', nor any other", text);
+    lw_nearest nearest = {.unknown = text};
+    for (int i = 0; i < list->count; i++)
+        lw_nearest_offer(&nearest, lw_listed_name(graph, list, i)->text);
+    return lw_fail(LW_ERR_ARGUMENT, "the program has no %s named '%.80s'; did you mean '%s'?",
+                   is_output ? "output" : "input", text, nearest.best);
 }

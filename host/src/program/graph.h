@@ -11,6 +11,9 @@ enum {
     LW_MAX_VALUES = 100000 /* in the text, and again after gradients expand */
 };
 
+/* The name of a bare last expression. */
+#define LW_BARE_OUTPUT "out"
+
 /* Both are 0 for a single op, which has no text. */
 typedef struct lw_position {
     int line, column;
@@ -82,6 +85,9 @@ void lw_graph_free(lw_graph *graph);
 
 /* Null if the program has no such name. */
 const lw_name *lw_graph_find(const lw_graph *graph, const char *text);
+
+/* Fails with the name of the input, or output, that is nearest to `text`. */
+lw_status lw_refuse_name(const lw_graph *graph, const char *text, bool is_output);
 
 typedef struct lw_source {
     const char *text;

@@ -2,19 +2,22 @@
 #include "program/typed.h"
 #include <stdlib.h>
 
-static lw_type widest_input_float(const lw_typed *t)
+static lw_type widest_float(const lw_typed *t, const lw_graph *graph)
 {
     for (int i = 0; i < t->input_count; i++)
         if (t->inputs[i]->type == LW_F64)
             return LW_F64;
-    return LW_F32;
+    for (int i = 0; i < graph->nodes.count; i++)
+        if (lw_node_at(graph, i)->kind == LW_NODE_CAST && lw_node_at(graph, i)->type == LW_F64)
+            return LW_F64;
+    return t->input_count > 0 ? LW_F32 : LW_F64;
 }
 
 /* A literal has no derivative until it has a type, and this one neither loses precision nor adds any. */
-static int mark(lw_typed *t, int node, int value)
+static int mark(lw_typed *t, int node, int value, lw_type literal_type)
 {
     if (lw_value_at(t, value)->kind == LW_VALUE_LITERAL)
-        value = lw_typed_promote(t, value, widest_input_float(t));
+        value = lw_typed_promote(t, value, literal_type);
     const lw_value *marked = lw_value_at(t, value);
     return lw_typed_add(t, (lw_value){.kind = LW_VALUE_MARK,
                                       .id = node,
@@ -34,7 +37,7 @@ static int reduce(lw_typed *t, const lw_node *node, int value, const unsigned *a
 }
 
 static int type_node(lw_typed *t, const lw_node *node, int index, const int *args, const int *inputs,
-                     const unsigned *all_axes)
+                     const unsigned *all_axes, lw_type widest)
 {
     switch (node->kind) {
     case LW_NODE_INPUT:
@@ -42,7 +45,7 @@ static int type_node(lw_typed *t, const lw_node *node, int index, const int *arg
     case LW_NODE_LITERAL:
         return lw_typed_literal(t, node->type, node->bits);
     case LW_NODE_NAMED:
-        return node->is_grad_target ? mark(t, index, args[0]) : args[0];
+        return node->is_grad_target ? mark(t, index, args[0], widest) : args[0];
     case LW_NODE_OP:
         return lw_typed_op(t, node->id, args, node->result);
     case LW_NODE_POWER:
@@ -71,6 +74,7 @@ void lw_typed_infer(lw_typed *t, const lw_graph *graph, const int *inputs, const
         for (int a = 0; values[i] && a < lw_node_at(graph, i)->arg_count; a++)
             values[lw_node_at(graph, i)->arg[a]] = true;
 
+    lw_type widest = inputs ? LW_F64 : widest_float(t, graph); /* a derivative's formula has no grad */
     for (int i = 0; values && i < graph->nodes.count && t->status == LW_OK; i++) {
         if (!values[i])
             continue;
@@ -78,7 +82,7 @@ void lw_typed_infer(lw_typed *t, const lw_graph *graph, const int *inputs, const
         int args[3] = {values[node->arg[0]], values[node->arg[1]], values[node->arg[2]]};
         if (!inputs)
             t->at = node->at;
-        values[i] = type_node(t, node, i, args, inputs, all_axes);
+        values[i] = type_node(t, node, i, args, inputs, all_axes, widest);
     }
     for (int i = 0; i < count; i++)
         nodes[i] = values && t->status == LW_OK ? values[nodes[i]] : 0;

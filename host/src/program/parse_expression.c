@@ -84,9 +84,22 @@ static bool find_function(const lw_parser *parser, const char *name, lw_node *no
     return node->kind != LW_NODE_IOTA || strcmp(name, "iota") == 0;
 }
 
+/* Names from NumPy, PyTorch and C whose spelling is no guide to ours. */
+static const char *const foreign_names[][2] = {
+    {"float16", "f16"}, {"half", "f16"},     {"bfloat16", "bf16"}, {"float32", "f32"},   {"float", "f32"},
+    {"float64", "f64"}, {"double", "f64"},   {"int8", "i8"},       {"int16", "i16"},     {"int32", "i32"},
+    {"int64", "i64"},   {"int", "i64"},      {"uint8", "u8"},      {"uint16", "u16"},    {"uint32", "u32"},
+    {"uint64", "u64"},  {"ln", "log"},       {"power", "pow"},     {"absolute", "abs"},  {"rint", "round"},
+    {"clamp", "clip"},  {"lerp", "mix"},     {"mod", "remainder"}, {"mul", "multiply"},  {"sub", "subtract"},
+    {"div", "divide"},  {"neg", "negative"}, {"swish", "silu"},    {"expit", "sigmoid"}, {"arange", "iota"},
+    {"arcsin", "asin"}, {"arccos", "acos"},  {"arctan", "atan"}};
+
 static void refuse_function(lw_parser *parser, const lw_token *name)
 {
     lw_nearest nearest = {.unknown = name->text};
+    for (size_t i = 0; i < sizeof foreign_names / sizeof *foreign_names; i++)
+        if (strcmp(name->text, foreign_names[i][0]) == 0)
+            nearest.unknown = foreign_names[i][1];
     for (size_t i = 0; lw_op_at(i); i++)
         lw_nearest_offer(&nearest, lw_op_at(i)->name);
     for (lw_type type = LW_BOOL; type <= LW_F64; type++)

@@ -128,7 +128,7 @@ static bool skip_separators(lw_parser *parser)
 
 static void parse_statement(lw_parser *parser)
 {
-    const lw_token out = {.text = "out", .at = parser->lexer.token.at};
+    const lw_token out = {.text = LW_BARE_OUTPUT, .at = parser->lexer.token.at};
     int target_count = count_targets(parser->lexer);
     if (target_count)
         parse_assignment(parser, target_count);
@@ -191,8 +191,7 @@ static lw_status require_literals_used(const lw_graph *graph, size_t literal_cou
 {
     for (size_t i = 0; i < literal_count; i++)
         if (!lw_name_at(graph, (int)i)->is_read)
-            return lw_fail(LW_ERR_ARGUMENT, "the program has no input named '%s'",
-                           lw_name_at(graph, (int)i)->text);
+            return lw_refuse_name(graph, lw_name_at(graph, (int)i)->text, false);
     return LW_OK;
 }
 

@@ -3,22 +3,28 @@
 #include "device.h"
 #include "program/nearest.h"
 #include <stdlib.h>
+#include <string.h>
 
-lw_status lw_program_compile_with_literals(lw_device *device, const char *text, const lw_literal *literals,
-                                           size_t literal_count, lw_program **program)
+lw_status lw_program_compile_with(lw_device *device, const char *text, const lw_program_options *options,
+                                  lw_program **program)
 {
     LW_REQUIRE(program);
     *program = NULL;
     LW_REQUIRE(device);
     LW_REQUIRE(text);
-    if (literal_count > 0)
-        LW_REQUIRE(literals);
+    lw_source source = {.text = text};
+    if (options) {
+        LW_TRY(lw_check_struct_size("lw_program_options", options, sizeof *options));
+        if (options->literal_count > 0)
+            LW_REQUIRE(options->literals);
+        source.literals = options->literals;
+        source.literal_count = options->literal_count;
+    }
     lw_program *made = calloc(1, sizeof *made);
     if (!made)
         return lw_out_of_memory();
     made->device = lw_device_retain(device);
-    lw_status status = lw_parse(
-        &(lw_source){.text = text, .literals = literals, .literal_count = literal_count}, &made->graph);
+    lw_status status = lw_parse(&source, &made->graph);
     if (status != LW_OK) {
         lw_program_release(made);
         return status;
@@ -31,7 +37,7 @@ lw_status lw_program_compile_with_literals(lw_device *device, const char *text, 
 
 lw_status lw_program_compile(lw_device *device, const char *text, lw_program **program)
 {
-    return lw_program_compile_with_literals(device, text, NULL, 0, program);
+    return lw_program_compile_with(device, text, NULL, program);
 }
 
 void lw_program_release(lw_program *program)
@@ -66,20 +72,12 @@ size_t lw_program_last_statement(const lw_program *program)
 
 static lw_status find_name(const lw_graph *graph, const char *text, bool is_output, const lw_name **name)
 {
-    const char *role = is_output ? "output" : "input";
     if (!text)
-        return lw_fail(LW_ERR_ARGUMENT, "an %s's name is null", role);
+        return lw_fail(LW_ERR_ARGUMENT, "an %s's name is null", is_output ? "output" : "input");
     *name = lw_graph_find(graph, text);
     if (*name && (is_output ? (*name)->is_assigned : (*name)->input >= 0))
         return LW_OK;
-    const lw_pool *list = is_output ? &graph->outputs : &graph->inputs;
-    if (list->count == 0)
-        return lw_fail(LW_ERR_ARGUMENT, "the program has no input named '%.80s', nor any other", text);
-    lw_nearest nearest = {.unknown = text};
-    for (size_t i = 0; name_in(graph, list, i); i++)
-        lw_nearest_offer(&nearest, name_in(graph, list, i));
-    return lw_fail(LW_ERR_ARGUMENT, "the program has no %s named '%.80s'; did you mean '%s'?", role, text,
-                   nearest.best);
+    return lw_refuse_name(graph, text, is_output);
 }
 
 /* An input that nobody binds is most often a slip in the text, so this points there. */
@@ -92,7 +90,7 @@ static lw_status refuse_unbound(const lw_graph *graph, int input, const lw_bindi
     for (size_t i = 0; i < given_count; i++)
         lw_nearest_offer(&nearest, given[i].name);
     for (int i = 0; i < graph->names.count; i++)
-        if (lw_name_at(graph, i)->input < 0)
+        if (lw_name_at(graph, i)->input < 0 && strcmp(lw_name_at(graph, i)->text, LW_BARE_OUTPUT) != 0)
             lw_nearest_offer(&nearest, lw_name_at(graph, i)->text);
     if (nearest.best)
         lw_set_error_at(node->at, "the input '%s' is not bound; the nearest known name is '%.80s'",

@@ -38,9 +38,7 @@ static bool is_in_place(const run *r, int input, int output)
 {
     const lw_array_slot *read = &r->schedule->inputs[input], *written = &r->schedule->outputs[output];
     const lw_array *a = r->operands->inputs[input], *b = r->operands->outputs[output];
-    bool one_element = r->schedule->stages[written->stage].space.shape.rank == 0;
-    if (read->stage != written->stage || read->axes != written->axes ||
-        (read->level != written->level && !one_element) || lw_size_of(a->type) != lw_size_of(b->type) ||
+    if (!lw_slots_align(r->schedule, input, output) ||
         r->regions[input].bytes.first != r->regions[r->operands->input_count + output].bytes.first)
         return false;
     for (int i = next_varying(&read->shape, 0), j = next_varying(&written->shape, 0); i < a->rank;
@@ -62,12 +60,16 @@ static lw_status resolve_overlap(run *r, int input, int output)
     }
     if (!lw_may_overlap(operands->inputs[input], in, operands->outputs[output], out))
         return LW_OK;
-    if (r->workspace->refuses_copies)
+    r->needs_copy[input] = true;
+    if (r->workspace->never_allocates && r->workspace->copies[input].data) {
+        r->copies = r->workspace->copies;
+        return LW_OK;
+    }
+    if (r->workspace->never_allocates)
         return lw_fail(
             LW_ERR_UNSUPPORTED,
             "%s overlaps %s in a way that needs a copy, and a prepared call on one thread never allocates",
             lw_label(operands, input).text, lw_label(operands, operands->input_count + output).text);
-    r->needs_copy[input] = true;
     if (!r->copies)
         r->copies = calloc((size_t)operands->input_count, sizeof *r->copies);
     return r->copies ? LW_OK : lw_out_of_memory();
@@ -92,10 +94,16 @@ static lw_status resolve_overlaps(run *r)
 /* On a device the copy is of all the bytes that the view spans, which takes no kernel. */
 static lw_status copy_input(run *r, const lw_array *input, lw_array *copy)
 {
+    if (r->workspace->never_allocates) {
+        *copy = lw_view_pack(input, copy->data);
+        return LW_OK;
+    }
     lw_span span;
     LW_TRY(lw_view_check_layout(input, &span));
     size_t bytes =
         input->memory == LW_MEMORY_HOST ? lw_view_packed_bytes(input) : (size_t)(span.end - span.first);
+    if (input->memory == LW_MEMORY_HOST && r->device->backend->catch_up)
+        LW_TRY(r->device->backend->catch_up(r->device, &r->workspace->submission));
     void *data;
     LW_TRY(lw_memory_allocate(r->device, input->memory, bytes, &data));
     if (input->memory == LW_MEMORY_HOST) {
@@ -141,6 +149,25 @@ static void bind_array(lw_plan_operand *operand, const lw_array *array, const lw
         operand->strides[order->in_plan[__builtin_ctz(axes)]] = array->strides[own];
 }
 
+/* OpenCL does not define a kernel that uses a buffer both whole and as a sub-buffer, so then all use the
+ * whole. */
+static void prefer_parent(const run *r, int index, lw_plan_operand *operand)
+{
+    const lw_region *region = &r->regions[index];
+    if (!region->allocation || region->allocation == operand->data)
+        return;
+    for (int i = 0; i < r->operands->input_count + r->operands->output_count; i++) {
+        if (r->regions[i].allocation == region->allocation &&
+            lw_operand_at(r->operands, i)->data != operand->data) {
+            lw_span span;
+            (void)lw_view_check_layout(lw_operand_at(r->operands, index), &span);
+            operand->data = (void *)region->allocation;
+            operand->offset += region->bytes.first - span.first;
+            return;
+        }
+    }
+}
+
 static void bind_row_major(lw_plan_operand *operand, unsigned axes, const axis_order *order,
                            const lw_plan *plan)
 {
@@ -170,9 +197,12 @@ static void bind(run *r, const lw_operand_source *source, const axis_order *orde
     } else if (source->kind == LW_FROM_INPUT) {
         bind_array(operand, r->needs_copy[i] ? &r->copies[i] : r->operands->inputs[i],
                    &r->schedule->inputs[i].shape, source->axes, order);
+        if (!r->needs_copy[i])
+            prefer_parent(r, i, operand);
     } else if (source->kind == LW_FROM_OUTPUT) {
         bind_array(operand, r->operands->outputs[i], &r->schedule->outputs[i].shape, source->axes, order);
         operand->in_place = r->in_place[i];
+        prefer_parent(r, r->operands->input_count + i, operand);
     } else {
         bind_row_major(operand, source->axes, order, plan);
         if (source->kind == LW_FROM_TEMPORARY) {
@@ -238,6 +268,8 @@ lw_status lw_run(lw_device *device, const lw_schedule *schedule, const lw_operan
     lw_status status = resolve_overlaps(&r);
     if (status == LW_OK)
         status = submit(&r, events);
+    if (workspace->never_allocates)
+        return status;
     for (int i = 0; r.copies && i < operands->input_count; i++)
         lw_array_free(&r.copies[i]);
     free(r.copies);

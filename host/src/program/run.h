@@ -24,12 +24,18 @@ typedef struct lw_workspace {
     lw_submission submission;
     lw_array *temporaries;
     int temporary_count;
-    bool refuses_copies;
+    bool never_allocates;
+    lw_array *copies; /* then, by input: room for its copy, or null data */
+    int copy_count;
 } lw_workspace;
 
 /* Allocates the temporaries for inputs up to these sizes. */
 lw_status lw_workspace_reserve(lw_workspace *workspace, lw_device *device, const lw_schedule *schedule,
                                const lw_array *const *inputs);
+
+/* Makes runs free of allocation, with room to copy each input that a run cannot update in place. */
+lw_status lw_workspace_reserve_updates(lw_workspace *workspace, lw_device *device,
+                                       const lw_schedule *schedule, const lw_operands *operands);
 void lw_workspace_free(lw_workspace *workspace, lw_device *device);
 
 /* For operands that the schedule accepts, with layouts and shapes checked. */

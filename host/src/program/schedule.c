@@ -4,7 +4,7 @@
 
 bool lw_slot_accepts(const lw_array_slot *slot, const lw_array *array, const lw_array *const *inputs)
 {
-    if (array->type != (int32_t)slot->type || array->rank != slot->shape.rank)
+    if (array->type != slot->type || array->rank != slot->shape.rank)
         return false;
     for (int axis = 0; axis < array->rank; axis++)
         if (array->shape[axis] != lw_extent_value(slot->shape.extent[axis], inputs))
@@ -12,12 +12,21 @@ bool lw_slot_accepts(const lw_array_slot *slot, const lw_array *array, const lw_
     return true;
 }
 
+bool lw_slots_align(const lw_schedule *schedule, int input, int output)
+{
+    const lw_array_slot *read = &schedule->inputs[input], *written = &schedule->outputs[output];
+    bool one_element = schedule->stages[written->stage].space.shape.rank == 0;
+    return read->stage == written->stage && read->axes == written->axes &&
+           (read->level == written->level || one_element) &&
+           lw_size_of(read->type) == lw_size_of(written->type);
+}
+
 static bool accepts(const lw_schedule *schedule, const lw_operands *operands)
 {
     bool fits = schedule->output_count == operands->output_count;
     for (int i = 0; fits && i < operands->output_count; i++)
         fits = schedule->outputs[i].node == operands->output_nodes[i] &&
-               (int32_t)schedule->outputs[i].type == operands->outputs[i]->type;
+               schedule->outputs[i].type == operands->outputs[i]->type;
     for (int i = 0; fits && i < operands->input_count; i++)
         fits = lw_slot_accepts(&schedule->inputs[i], operands->inputs[i], operands->inputs);
     return fits;

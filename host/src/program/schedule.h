@@ -63,6 +63,13 @@ typedef struct lw_operands {
     const int *output_nodes;
 } lw_operands;
 
+/* The outputs are numbered after the inputs. */
+static inline const lw_array *lw_operand_at(const lw_operands *operands, int index)
+{
+    return index < operands->input_count ? operands->inputs[index]
+                                         : operands->outputs[index - operands->input_count];
+}
+
 /* Grows without a lock, and is freed only with its owner. `variant` tells apart graphs that share a list. */
 typedef lw_schedule *_Atomic lw_schedule_list;
 
@@ -81,6 +88,9 @@ void lw_schedule_free(lw_schedule *schedule, lw_device *device);
 
 /* Whether an input has the slot's type and rank, and the extents that it ties to other inputs'. */
 bool lw_slot_accepts(const lw_array_slot *slot, const lw_array *array, const lw_array *const *inputs);
+
+/* Whether one step of a stage reads an input's element and writes the output's at the same position. */
+bool lw_slots_align(const lw_schedule *schedule, int input, int output);
 
 /* lower.c: fills in the stages, the temporaries, and where each slot is used. */
 lw_status lw_lower(const lw_typed *t, const int *outputs, const lw_placement *placement,
