@@ -19,6 +19,7 @@ typedef struct lw_crew {
     atomic_bool is_taken; /* its holder alone posts tasks and starts threads */
     pthread_t *threads;
     size_t thread_count;
+    int avoided_core; /* or -1 */
 
     pthread_mutex_t lock; /* for all below; the atomics are also polled without it */
     pthread_cond_t posted, finished;
@@ -86,6 +87,7 @@ static void hire(lw_crew *crew, size_t wanted)
     if (!threads)
         return;
     crew->threads = threads;
+    crew->avoided_core = -1;
     sigset_t all, saved;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &saved);
@@ -93,6 +95,22 @@ static void hire(lw_crew *crew, size_t wanted)
            pthread_create(&threads[crew->thread_count], NULL, serve, crew) == 0)
         crew->thread_count++;
     pthread_sigmask(SIG_SETMASK, &saved, NULL);
+}
+
+/* Linux often wakes a thread on its waker's core, above all in a virtual machine, and the two then take turns
+ * there for the whole call. */
+static void avoid_this_core(lw_crew *crew)
+{
+    int core = sched_getcpu();
+    if (core == crew->avoided_core)
+        return;
+    crew->avoided_core = core;
+    cpu_set_t others;
+    if (sched_getaffinity(0, sizeof others, &others) != 0 || (size_t)CPU_COUNT(&others) <= crew->thread_count)
+        return;
+    CPU_CLR(core, &others);
+    for (size_t i = 0; i < crew->thread_count; i++)
+        pthread_setaffinity_np(crew->threads[i], sizeof others, &others);
 }
 
 /* This process's crew, or null if it is busy or cannot be had. */
@@ -108,6 +126,7 @@ static lw_crew *take_crew(lw_pool *pool)
     *fresh = (lw_crew){.process = process,
                        .inherited = crew,
                        .is_taken = true,
+                       .avoided_core = -1,
                        .lock = PTHREAD_MUTEX_INITIALIZER,
                        .posted = PTHREAD_COND_INITIALIZER,
                        .finished = PTHREAD_COND_INITIALIZER};
@@ -127,6 +146,7 @@ void lw_pool_run(void *pool, size_t count, void (*task)(void *task_data, size_t 
     }
     if (crew->thread_count < count - 1)
         hire(crew, count - 1);
+    avoid_this_core(crew);
 
     pthread_mutex_lock(&crew->lock);
     crew->task = task;
