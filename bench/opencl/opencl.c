@@ -148,7 +148,8 @@ static void check_result(const work *job)
 }
 
 /* Their time is scaled by `share`, the bytes that ours moves over those that theirs does. */
-static void compare(const char *name, work ours, const char *peer, work theirs, double share)
+static void compare(const char *bench, const char *name, work ours, const char *peer, work theirs,
+                    double share)
 {
     contender both[] = {{.name = "lanewise", run_to_end, &ours}, {.name = peer, run_to_end, &theirs}};
     run_to_end(&theirs);
@@ -157,7 +158,7 @@ static void compare(const char *name, work ours, const char *peer, work theirs, 
     time_interleaved(both, 2, 0.4);
     both[1].seconds *= share;
     if (json)
-        print_json_lines("opencl", name, "f32", device->info.name, 8 * theirs.items, both, 2);
+        print_json_lines(bench, name, "f32", device->info.name, 8 * theirs.items, both, 2);
     else
         printf("%-18s %7.3f ns per element, %5.2f times as fast as the %s\n", name,
                1e9 * both[0].seconds / 8 / (double)theirs.items, both[1].seconds / both[0].seconds, peer);
@@ -174,7 +175,8 @@ static void time_functions(void)
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
         char text[16];
         (void)snprintf(text, sizeof text, "%s(x)", names[i]);
-        compare(names[i], program_work(text, in, in), "driver", plain_work(names[i], in.shape[1]), 1);
+        compare("opencl functions", names[i], program_work(text, in, in), "driver",
+                plain_work(names[i], in.shape[1]), 1);
     }
 }
 
@@ -232,8 +234,8 @@ static void time_bandwidth(void)
                 {"sum columns", "sum(x, axis=0)", square, other, 1},
                 {"softmax", softmax, square, other, 2}};
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++)
-        compare(rows[i].name, program_work(rows[i].text, rows[i].first, rows[i].second), "copy",
-                plain_work("copy", large), rows[i].arrays / 2.0);
+        compare("opencl bandwidth", rows[i].name, program_work(rows[i].text, rows[i].first, rows[i].second),
+                "copy", plain_work("copy", large), rows[i].arrays / 2.0);
 }
 
 int main(int argc, char **argv)

@@ -50,8 +50,8 @@ TARGETS = [
     Target("Fused programs, against numexpr", "fused", ("numexpr",), 2.5),
     Target("Fused programs, against the faster of JAX and PyTorch", "fused", ("JAX", "PyTorch"), 0.8, 1.2,
            is_charted=True),
-    Target("OpenCL functions, against the driver's", "opencl", ("driver",), 1, 1.5),
-    Target("OpenCL bandwidth, against a copy", "opencl", ("copy",)),
+    Target("OpenCL functions, against the driver's", "opencl functions", ("driver",), 1, 1.5),
+    Target("OpenCL bandwidth, against a copy", "opencl bandwidth", ("copy",)),
 ]
 
 

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 enum {
-    STAGING_BYTES = 32 << 20, /* for all the arrays of a plan */
+    STAGING_BYTES = 16 << 20, /* for all the arrays of a plan; a driver may free them a call late */
     /* The totals of a piece this long take under 1% of its memory. */
     USUAL_LEAST_COLUMNS = 4 * LW_TREE_BLOCK
 };
