@@ -50,7 +50,7 @@ def describe_machine(timings: list[Timing]) -> str:
 
 
 def describe_peers() -> str:
-    modules = filter(None, map(optional, ("numpy", "numexpr", "jax", "torch")))
+    modules = [module for name in ("numpy", "numexpr", "jax", "torch") if (module := optional(name))]
     return ", ".join([" ".join(platform.libc_ver()), *(f"{m.__name__} {m.__version__}" for m in modules)]) + "."
 
 

@@ -98,13 +98,16 @@ def adam(device: Device, g: Array, t: Array) -> Contest:
         evaluate("b*v + c*g*g", v, v=v, g=g, b=0.999, c=0.001)
         return evaluate("p - s*m / (sqrt(v)*u + e)", p, p=p, m=m, v=v, s=size, u=unbias, e=1e-8)
 
+    def restore() -> None:
+        for now, first in zip(state, start):
+            np.copyto(now, first)
+
     def in_torch() -> Any:
         torch._fused_adam_(*([torch.from_numpy(x)] for x in (p, g, m, v)), [], [torch.tensor(float(step))], lr=rate,
                            beta1=0.9, beta2=0.999, weight_decay=0, eps=1e-8, amsgrad=False, maximize=False)
         return p
     text = f"m = 0.9*m + 0.1*g; v = 0.999*v + 0.001*g*g; p = p - {size}*m / (sqrt(v)*{unbias} + 1e-8)"
-    return contest("Adam step", formula(np, [x.astype(np.float64) for x in start], g)[0],
-                   lambda: [np.copyto(now, first) for now, first in zip(state, start)],
+    return contest("Adam step", formula(np, [x.astype(np.float64) for x in start], g)[0], restore,
                    device.program(text, {"p": p, "m": m, "v": v, "g": g}, {"p": p, "m": m, "v": v}),
                    eager, in_numexpr, lambda: jitted(lambda state, g: formula(jax.numpy, state, g), [g], start),
                    in_torch)

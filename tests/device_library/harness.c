@@ -61,6 +61,12 @@ void run_kernel(lw_device *device, cl_program program, const char *name, size_t 
 
 lw_device *open_device_with_half(void)
 {
+    /* A process to itself: beside Debian's PoCL, conda's Intel runtime loads only if it comes first. */
+    const char *driver = getenv("LANEWISE_TEST_HALF_DRIVER");
+    if (driver) {
+        ck_assert_int_eq(setenv("OCL_ICD_VENDORS", driver, 1), 0);
+        ck_assert_int_eq(setenv("LANEWISE_TEST_OPENCL", "opencl", 1), 0);
+    }
     lw_device *device = open_test_opencl();
     for (int index = 0; device && !lw_cl_device_of(device)->limits.has_f16; index++) {
         char selector[32];
