@@ -184,11 +184,12 @@ static void set_hostile_modes(void)
 #endif
 }
 
-/* What the modes do to two sums. */
+/* What the modes do to two sums. A compiler moves arithmetic across a change of mode, but not a volatile. */
 static uint64_t effect_of_modes(void)
 {
     volatile float one = 1, subnormal = 0x1p-140f, small = 0x1p-30f;
-    return get_element(LW_U64, (float[]){one + small, subnormal + subnormal}, 0);
+    volatile float rounded = one + small, flushed = subnormal + subnormal;
+    return get_element(LW_U64, (float[]){rounded, flushed}, 0);
 }
 
 BACKEND_TEST(the_callers_modes_change_nothing_and_stay)

@@ -143,8 +143,14 @@ static void bind_array(lw_plan_operand *operand, const lw_array *array, const lw
     operand->data = array->data;
     operand->offset = array->offset;
     operand->memory = array->memory;
-    if (lw_array_count(array) == 0)
-        return; /* its strides were not checked */
+    if (lw_array_count(array) == 0) {
+        /* Its place and strides were not checked, and C forbids even adding 0 to a null pointer. */
+        static uint64_t nothing;
+        operand->offset = 0;
+        if (array->memory == LW_MEMORY_HOST)
+            operand->data = &nothing;
+        return;
+    }
     for (int own = next_varying(shape, 0); axes; axes &= axes - 1, own = next_varying(shape, own + 1))
         operand->strides[order->in_plan[__builtin_ctz(axes)]] = array->strides[own];
 }
