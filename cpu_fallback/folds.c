@@ -2,9 +2,9 @@
 #include "loops.h"
 
 #include "lanes.h"
-#include "math/order.h"
-#include "math/order_int.h"
 #include "tree.h"
+
+#include "idioms.h"
 
 /* Always a constant, so that each loop keeps one case of the switches below. */
 typedef enum method {
@@ -21,6 +21,16 @@ typedef enum method {
     OR_int
 } method;
 
+/* Asked both ways, v_min and v_max give both zeros of a tie, and any NaN. Their union is -0, or a NaN. */
+LW_INLINE vint smaller(vfloat a, vfloat b) { return vi_or(v_bits(v_min(a, b)), v_bits(v_min(b, a))); }
+
+/* The two answers differ by +0, unless a tie must turn from -0 to +0. */
+LW_INLINE vint larger(vfloat a, vfloat b)
+{
+    vint one = v_bits(v_max(a, b)), other = v_bits(v_max(b, a));
+    return v_bits(v_sub(v_from_bits(vi_or(one, other)), v_from_bits(vi_xor(one, other))));
+}
+
 LW_INLINE vint combine(method how, vint a, vint b)
 {
     switch (how) {
@@ -29,9 +39,9 @@ LW_INLINE vint combine(method how, vint a, vint b)
     case PROD_float:
         return v_bits(v_mul(v_from_bits(a), v_from_bits(b)));
     case MIN_float:
-        return v_bits(lw_minimum_float(v_from_bits(a), v_from_bits(b)));
+        return smaller(v_from_bits(a), v_from_bits(b));
     case MAX_float:
-        return v_bits(lw_maximum_float(v_from_bits(a), v_from_bits(b)));
+        return larger(v_from_bits(a), v_from_bits(b));
     case SUM_int:
         return vi_add(a, b);
     case PROD_int:
@@ -97,13 +107,33 @@ LW_INLINE vint fold_quarters(method how, const lw_word *x, size_t at, size_t n)
     return combine(how, combine(how, first, third), combine(how, second, fourth));
 }
 
+/* The same for two spans side by side, in whole rounds. Then a block is read in one pass even where a vector
+ * is half a cache line, and memory does not idle during a second. */
+LW_INLINE void fold_two_spans(method how, const lw_word *x, size_t n, lw_word *lanes)
+{
+#define START(total, lane) vint total = vi_load(x + (lane), SPAN, identity(how));
+#define ABSORB(total, lane) total = absorb(how, total, x + at + (lane), SPAN);
+#define BOTH(DO, total, quarter) DO(total##0, (quarter)*QUARTER) DO(total##1, (quarter)*QUARTER + SPAN)
+#define ALL(DO) BOTH(DO, a, 0) BOTH(DO, b, 1) BOTH(DO, c, 2) BOTH(DO, d, 3)
+    ALL(START)
+    for (size_t at = LW_TREE_LANES; at < n; at += LW_TREE_LANES) {
+        ALL(ABSORB)
+    }
+    vi_store(lanes, combine(how, combine(how, a0, c0), combine(how, b0, d0)), SPAN);
+    vi_store(lanes + SPAN, combine(how, combine(how, a1, c1), combine(how, b1, d1)), SPAN);
+}
+
 LW_INLINE vint fold_to_one_vector(method how, const lw_word *x, size_t n)
 {
     if (n <= SPAN)
         return vi_load(x, n, identity(how));
     lw_word lanes[QUARTER];
-    for (size_t at = 0; at < QUARTER; at += SPAN)
-        vi_store(lanes + at, fold_quarters(how, x, at, n), SPAN);
+    if (QUARTER % (2 * SPAN) == 0 && n % LW_TREE_LANES == 0)
+        for (size_t at = 0; at < QUARTER; at += 2 * SPAN)
+            fold_two_spans(how, x + at, n, lanes + at);
+    else
+        for (size_t at = 0; at < QUARTER; at += SPAN)
+            vi_store(lanes + at, fold_quarters(how, x, at, n), SPAN);
     for (size_t half = QUARTER / 2; half >= SPAN; half /= 2)
         for (size_t at = 0; at < half; at += SPAN) {
             vint low = vi_load(lanes + at, SPAN, identity(how));

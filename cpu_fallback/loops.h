@@ -72,6 +72,7 @@ typedef struct lw_word_loops {
 
 /* Float ops on a value and, from LW_PLUS on, another. The last two have the value as their second operand. */
 typedef enum lw_arithmetic {
+    LW_UNCHANGED,
     LW_NEGATE,
     LW_SQUARE,
     LW_PLUS,
@@ -83,7 +84,7 @@ typedef enum lw_arithmetic {
     LW_ARITHMETIC_COUNT
 } lw_arithmetic;
 
-/* loop[first][second] is y = second(first(a, b), c), or null. */
+/* loop[first][second] is y = second(first(a, b), c), or null. It is for tiles: NaNs take a second pass. */
 typedef struct lw_pair_loops {
     lw_loop *loop[LW_ARITHMETIC_COUNT][LW_ARITHMETIC_COUNT];
 } lw_pair_loops;

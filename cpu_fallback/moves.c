@@ -60,7 +60,9 @@ MOVE(u64_to_f32)
 
 #define MOVE_STEP(at, count, name, from, to) \
     name((const char *)x + (at) * (from), (char *)y + (at) * (to), count)
-#define LW_MOVE(name, bits, from, to)                                                   \
-    IF_##bits(lw_move_loop LW_FOR_ISA(lw_move_##name); void LW_FOR_ISA(lw_move_##name)( \
-                  size_t n, const void *x, void *y) { LW_EACH_VECTOR(n, MOVE_STEP, name, from, to); })
+#define LW_MOVE(name, bits, from, to)                                             \
+    IF_##bits(lw_move_loop LW_FOR_ISA(lw_move_##name);                            \
+              void LW_FOR_ISA(lw_move_##name)(size_t n, const void *x, void *y) { \
+                  LW_EACH_VECTOR_UNROLLED(n, MOVE_STEP, name, from, to);          \
+              })
 #include "moves.def"

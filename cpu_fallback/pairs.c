@@ -1,4 +1,4 @@
-/* Two arithmetic ops in one loop. Each still rounds by itself, but the first result never leaves its
+/* One or two arithmetic ops in a loop. Each still rounds by itself, but the first result never leaves its
  * register, and stores are what limit a chain of such ops. */
 #include "loops.h"
 
@@ -7,6 +7,8 @@
 LW_INLINE vfloat apply(lw_arithmetic op, vfloat a, vfloat b)
 {
     switch (op) {
+    case LW_UNCHANGED:
+        return a;
     case LW_NEGATE:
         return v_neg(a);
     case LW_SQUARE:
@@ -31,17 +33,46 @@ LW_INLINE vfloat get(const lw_word *p, size_t at, size_t count, bool is_needed)
     return is_needed ? v_from_bits(vi_load(p + at, count, v_bits(v_splat(1.0f)))) : v_splat(1.0f);
 }
 
-LW_INLINE void pair(size_t at, size_t count, lw_arithmetic first, lw_arithmetic second, const lw_word *a,
-                    const lw_word *b, const lw_word *c, lw_word *y)
+LW_INLINE vfloat step(size_t at, size_t count, lw_arithmetic first, lw_arithmetic second, const lw_word *a,
+                      const lw_word *b, const lw_word *c, lw_word *y)
 {
     vfloat between = apply(first, get(a, at, count, true), get(b, at, count, first >= LW_PLUS));
     vfloat result = apply(second, between, get(c, at, count, second >= LW_PLUS));
-    vi_store(y + at, v_bits(v_canonical(result)), count);
+    vi_store(y + at, v_bits(result), count);
+    return result;
 }
 
-#define AFTER(X, first) \
-    X(first, SQUARE)    \
+LW_INLINE void make_canonical(size_t at, size_t count, lw_word *y)
+{
+    vi_store(y + at, v_bits(v_canonical(get(y, at, count, true))), count);
+}
+
+LW_COLD void mend_nans(size_t n, lw_word *y) { LW_EACH_VECTOR(n, make_canonical, y); }
+
+/* Making each result canonical would cost as much as the ops. Their sum shows whether any needs it. */
+LW_INLINE void pair(size_t n, lw_arithmetic first, lw_arithmetic second, const lw_word *a, const lw_word *b,
+                    const lw_word *c, lw_word *y)
+{
+#define STEP(offset, count) step(at + (offset), count, first, second, a, b, c, y)
+    vfloat sum = v_splat(0.0f);
+    size_t at = 0;
+    for (; at + 4 * V_LANES <= n; at += 4 * V_LANES) {
+        vfloat r0 = STEP(0, V_LANES), r1 = STEP(V_LANES, V_LANES);
+        vfloat r2 = STEP(2 * V_LANES, V_LANES), r3 = STEP(3 * V_LANES, V_LANES);
+        sum = v_add(sum, v_add(v_add(r0, r1), v_add(r2, r3)));
+    }
+    for (; at + V_LANES <= n; at += V_LANES)
+        sum = v_add(sum, STEP(0, V_LANES));
+    if (at < n)
+        sum = v_add(sum, STEP(0, n - at));
+    if (LW_UNLIKELY(vm_any(v_is_nan(sum))))
+        mend_nans(n, y);
+}
+
+#define ALONE(X, first) X(first, UNCHANGED) X(first, SQUARE)
+#define WITH_ANOTHER(X, first) \
     X(first, PLUS) X(first, TIMES) X(first, MINUS) X(first, OVER) X(first, TAKEN_FROM) X(first, UNDER)
+#define AFTER(X, first) ALONE(X, first) WITH_ANOTHER(X, first)
 #define EACH_PAIR(X) \
     AFTER(X, NEGATE) AFTER(X, SQUARE) AFTER(X, PLUS) AFTER(X, TIMES) AFTER(X, MINUS) AFTER(X, OVER)
 
@@ -49,7 +80,7 @@ LW_INLINE void pair(size_t at, size_t count, lw_arithmetic first, lw_arithmetic 
     static void first##_##second(size_t n, const void *a, const void *b, const void *c, void *y, void *z) \
     {                                                                                                     \
         (void)z;                                                                                          \
-        LW_EACH_VECTOR(n, pair, LW_##first, LW_##second, a, b, c, y);                                     \
+        pair(n, LW_##first, LW_##second, a, b, c, y);                                                     \
     }
 EACH_PAIR(DEFINE)
 

@@ -79,13 +79,17 @@ static void spread(size_t rows, size_t length, const void *x, ptrdiff_t stride, 
 const lw_word_loops LW_TABLE_NAME(words, LW_LANE_BITS) = {rank, improve, find, spread};
 
 #if LW_LANE_BITS == 64
+LW_INLINE void stream_vector(size_t at, size_t count, const lw_word *x, lw_word *y)
+{
+    if (count == V_LANES)
+        vi_stream(y + at, get(x + at, count));
+    else /* a vector can be longer than a line */
+        vi_store(y + at, get(x + at, count), count);
+}
+
 void LW_FOR_ISA(lw_stream)(size_t lines, const void *x, void *y)
 {
-    size_t n = lines * (LW_CACHE_LINE / sizeof(lw_word)), at = 0;
-    for (; at + V_LANES <= n; at += V_LANES)
-        vi_stream((lw_word *)y + at, get((const lw_word *)x + at, V_LANES));
-    if (at < n) /* a vector can be longer than a line */
-        vi_store((lw_word *)y + at, get((const lw_word *)x + at, n - at), n - at);
+    LW_EACH_VECTOR_UNROLLED(lines * (LW_CACHE_LINE / sizeof(lw_word)), stream_vector, x, y);
 }
 
 void LW_FOR_ISA(lw_stream_fence)(void) { v_stream_fence(); }

@@ -11,18 +11,6 @@ static void count_into(const lw_grid *packed, int64_t first, lw_run outer, lw_ru
     }
 }
 
-/* A line that is only partly ours is stored in the usual way. */
-static void stream_bytes(const lw_loops *loops, size_t n, const char *from, char *to)
-{
-    size_t head = (size_t)lw_least((int64_t)n, (int64_t)(-(uintptr_t)to % LW_CACHE_LINE));
-    size_t lines = (n - head) / LW_CACHE_LINE, tail = head + lines * LW_CACHE_LINE;
-    if (head > 0)
-        memcpy(to, from, head);
-    loops->stream(lines, from + head, to + head);
-    if (tail < n)
-        memcpy(to + tail, from + tail, n - tail);
-}
-
 static void copy_runs(const lw_loops *loops, const lw_access *access, lw_run outer, lw_run inner,
                       const lw_grid *packed, bool writes)
 {
@@ -35,8 +23,8 @@ static void copy_runs(const lw_loops *loops, const lw_access *access, lw_run out
     if (writes && access->streams && inner.stride == access->size &&
         inner.count * inner.stride >= 2 * LW_CACHE_LINE)
         for (int64_t i = 0; i < outer.count; i++)
-            stream_bytes(loops, (size_t)(inner.count * inner.stride), packed->first + i * packed->row_stride,
-                         memory.first + i * outer.stride);
+            lw_stream_bytes(loops, (size_t)(inner.count * inner.stride),
+                            packed->first + i * packed->row_stride, memory.first + i * outer.stride);
     else
         lw_copy_grid(loops, (size_t)access->size, outer.count, inner.count, writes ? packed : &memory,
                      writes ? &memory : packed);
@@ -74,9 +62,5 @@ void lw_gather(const lw_loops *loops, const lw_access *access, const lw_tile *ti
 
 void lw_scatter(const lw_loops *loops, const lw_access *access, const lw_tile *tile, char *buffer)
 {
-    char *packed = access->streams ? lw_packed_tile(access, tile) : NULL;
-    if (packed)
-        stream_bytes(loops, (size_t)(tile->height * tile->width * access->size), buffer, packed);
-    else
-        copy_tile(loops, access, tile, buffer, true);
+    copy_tile(loops, access, tile, buffer, true);
 }

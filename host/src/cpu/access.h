@@ -5,6 +5,7 @@
 #pragma once
 #include "cpu/arena.h"
 #include <lanewise/lanewise.h>
+#include <string.h>
 
 typedef struct lw_tile {
     int64_t outer, inner; /* the first of each index */
@@ -61,6 +62,18 @@ static inline char *lw_packed_tile(const lw_access *access, const lw_tile *tile)
         access->data && (tile->width == 1 || (inner.count == tile->width && inner.stride == access->size)) &&
         (tile->height == 1 || (outer.count == tile->height && outer.stride == tile->width * access->size));
     return packed ? access->data + (access->offset + outer.offset + inner.offset) : NULL;
+}
+
+/* A line that is only partly ours is stored in the usual way. */
+static inline void lw_stream_bytes(const lw_loops *loops, size_t n, const char *from, char *to)
+{
+    size_t head = (size_t)lw_least((int64_t)n, (int64_t)(-(uintptr_t)to % LW_CACHE_LINE));
+    size_t lines = (n - head) / LW_CACHE_LINE, tail = head + lines * LW_CACHE_LINE;
+    if (head > 0)
+        memcpy(to, from, head);
+    loops->stream(lines, from + head, to + head);
+    if (tail < n)
+        memcpy(to + tail, from + tail, n - tail);
 }
 
 void lw_gather(const lw_loops *loops, const lw_access *access, const lw_tile *tile, char *buffer,

@@ -98,10 +98,11 @@ static int arithmetic_of(const lw_step *step, int k)
     }
 }
 
-/* The one loop for a step and its argument `k`, or null. */
+/* The one loop for a step and its argument `k`, or with NONE for the step alone; or null. */
 static lw_loop *pair_loop(const builder *b, const lw_step *step, int k)
 {
-    int first = arithmetic_of(&b->stage->steps[step->arg[k]], 0), second = arithmetic_of(step, k);
+    int first = arithmetic_of(k == NONE ? step : &b->stage->steps[step->arg[k]], 0);
+    int second = k == NONE ? LW_UNCHANGED : arithmetic_of(step, k);
     return first == NONE || second == NONE ? NULL : b->loops->pair[step->size == 8]->loop[first][second];
 }
 
@@ -198,7 +199,8 @@ static void emit_op(builder *b, int index)
     call->in[1] = in[1];
     call->in[2] = in[2];
     call->out[1] = second;
-    call->loop = paired == NONE ? b->loops->op[step->id][step->body_lane] : pair_loop(b, step, paired);
+    lw_loop *arithmetic = pair_loop(b, step, paired);
+    call->loop = arithmetic ? arithmetic : b->loops->op[step->id][step->body_lane];
     call->cost =
         (uint8_t)((cost_of_op(step) + (paired == NONE ? 0 : cost_of_op(inner) - 1)) * step->size / 4);
 }

@@ -24,6 +24,7 @@ void lw_worker_init(lw_worker *worker, const lw_walk *walk, lw_arena *arena)
     worker->kept = lw_arena_take(arena, kept_count * worker->kept_size);
     worker->slots = lw_arena_take(arena, (slot_count + 1) * sizeof *worker->slots);
     worker->held = lw_arena_take(arena, (size_t)kernel->stage->operand_count * sizeof *worker->held);
+    worker->row_starts = lw_arena_take(arena, (size_t)kernel->stage->operand_count * sizeof(char *));
     worker->tallies = lw_arena_take(arena, (size_t)kernel->reduction_count * sizeof *worker->tallies);
     lw_tally_limits limits = lw_walk_tally_limits(walk);
     lw_tally measured;
@@ -36,7 +37,7 @@ size_t lw_worker_size_limit(const lw_kernel *kernel)
 {
     size_t slots = (size_t)lw_most(kernel->recomputing.slot_count, kernel->keeping.slot_count);
     size_t tile = (size_t)lw_largest_tile(kernel), kept_count = (size_t)kernel->keeping.kept_count;
-    size_t bytes = (slots + 1) * (tile * (size_t)kernel->value_size + sizeof(char *) + sizeof(lw_held));
+    size_t bytes = (slots + 1) * (tile * (size_t)kernel->value_size + 2 * sizeof(char *) + sizeof(lw_held));
     if (kept_count > 0)
         bytes += LW_KEPT_BYTES + kept_count * LW_CACHE_LINE;
     /* Along rows, a tally's largest need is the ranks of a tile and two partial results for each of its rows.
@@ -47,10 +48,17 @@ size_t lw_worker_size_limit(const lw_kernel *kernel)
     return bytes;
 }
 
+static inline char *packed_tile(const lw_worker *worker, int operand, const lw_tile *tile)
+{
+    const lw_access *access = &worker->walk->operands[operand];
+    char *row = worker->row_starts[operand];
+    return row ? row + tile->inner * access->size : lw_packed_tile(access, tile);
+}
+
 static void load(lw_worker *worker, int operand, const lw_tile *tile)
 {
     const lw_access *access = &worker->walk->operands[operand];
-    char *packed = lw_packed_tile(access, tile);
+    char *packed = packed_tile(worker, operand, tile);
     if (!packed) {
         packed = buffer_of(worker, operand);
         lw_gather(worker->walk->kernel->loops, access, tile, packed, &worker->held[operand]);
@@ -61,15 +69,20 @@ static void load(lw_worker *worker, int operand, const lw_tile *tile)
 static void aim(lw_worker *worker, int operand, const lw_tile *tile)
 {
     const lw_access *access = &worker->walk->operands[operand];
-    char *packed = access->buffered ? NULL : lw_packed_tile(access, tile);
+    char *packed = access->buffered ? NULL : packed_tile(worker, operand, tile);
     worker->slots[operand] = packed ? packed : buffer_of(worker, operand);
 }
 
 static void store(lw_worker *worker, int operand, const lw_tile *tile)
 {
-    if (worker->slots[operand] == buffer_of(worker, operand))
-        lw_scatter(worker->walk->kernel->loops, &worker->walk->operands[operand], tile,
-                   worker->slots[operand]);
+    const lw_access *access = &worker->walk->operands[operand];
+    const lw_loops *loops = worker->walk->kernel->loops;
+    char *values = worker->slots[operand],
+         *packed = access->streams ? packed_tile(worker, operand, tile) : NULL;
+    if (packed)
+        lw_stream_bytes(loops, (size_t)(tile->height * tile->width * access->size), values, packed);
+    else if (values == buffer_of(worker, operand))
+        lw_scatter(loops, access, tile, values);
 }
 
 static void set_constant(const lw_instruction *constant, void *y)
@@ -172,6 +185,7 @@ void lw_worker_begin(lw_worker *worker)
     for (int slot = 0; slot < worker->walk->routine->slot_count; slot++)
         worker->slots[slot] = buffer_of(worker, slot);
     memset(worker->held, 0, (size_t)worker->walk->kernel->stage->operand_count * sizeof *worker->held);
+    memset(worker->row_starts, 0, (size_t)worker->walk->kernel->stage->operand_count * sizeof(char *));
     run_list(worker, LW_UNIFORM_LIST, &one_element);
 }
 
@@ -303,8 +317,22 @@ static bool sweep_in_order(lw_worker *worker, int pass, int64_t first, int64_t e
     return false;
 }
 
+/* Saves each tile of a long row the search for its place. */
+static void find_row_starts(lw_worker *worker)
+{
+    const lw_walk *walk = worker->walk;
+    const lw_stage *stage = walk->kernel->stage;
+    if (walk->across || walk->group > 1 || walk->length <= walk->tile_length)
+        return;
+    for (int i = 0; i < stage->operand_count; i++)
+        if (stage->operands[i].level == LW_LEVEL_ELEMENT)
+            worker->row_starts[i] =
+                lw_packed_tile(&walk->operands[i], &(lw_tile){worker->row, 0, 1, walk->length});
+}
+
 bool lw_worker_sweep(lw_worker *worker, int pass, int64_t first, int64_t end)
 {
+    find_row_starts(worker);
     int64_t middle = lw_most(first, lw_least(end, worker->walk->by_lane_end));
     if (worker->walk->prefetched_count > 0)
         share_prefetches(worker, pass);

@@ -8,6 +8,7 @@ typedef struct lw_worker {
     char *buffers, *kept;
     size_t buffer_size, kept_size; /* of one slot, and of one kept value */
     lw_held *held;                 /* for each operand */
+    char **row_starts;             /* for each operand: its current row, if that is long and packed */
     lw_tally *tallies;
     int64_t row, rows; /* the current group */
 
