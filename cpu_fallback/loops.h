@@ -51,7 +51,7 @@ typedef enum lw_fold {
 
 /* In these, x is `rows` rows of `length` values, without gaps unless a pitch says so. */
 typedef struct lw_fold_loops {
-    /* y[i] = row i, folded as one block of tree.h. */
+    /* y[i] = row i, folded as one block of tree.h. Where order does not matter, a row may be longer. */
     void (*along)(size_t rows, size_t length, const void *x, void *y);
     /* Folds each row in turn into the row y. */
     void (*down)(size_t rows, size_t length, const void *x, size_t pitch, void *y);
@@ -94,6 +94,8 @@ enum { LW_CACHE_LINE = 64 };
 typedef struct lw_loops {
     lw_loop *op[LW_OP_ID_LIMIT][LW_LANE_COUNT]; /* null where the op has no such body */
     lw_move_loop *move[LW_MOVE_COUNT];
+    /* Null, or that move and step 1 of a sum in tree.h: from n whole blocks, the lanes of each. */
+    lw_move_loop *sum_lanes[LW_MOVE_COUNT];
     const lw_fold_loops *fold[LW_LANE_COUNT]; /* each by lw_fold */
     const lw_word_loops *word[2];             /* for 32 and 64 bits */
     const lw_pair_loops *pair[2];
@@ -110,6 +112,7 @@ typedef struct lw_loops {
 #define LW_TABLE_NAME(name, bits) LW_PASTE(LW_FOR_ISA(lw_##name), LW_PASTE(_, bits))
 
 #ifdef LW_ISA
+lw_move_loop LW_FOR_ISA(lw_sum_lanes_f16), LW_FOR_ISA(lw_sum_lanes_bf16);
 void LW_FOR_ISA(lw_stream)(size_t lines, const void *x, void *y);
 void LW_FOR_ISA(lw_stream_fence)(void);
 #endif

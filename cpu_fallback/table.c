@@ -34,6 +34,8 @@ const lw_loops LW_FOR_ISA(lw_loops) = {
     .fold = {FOLDS(float, 32), FOLDS(int, 32), FOLDS(uint, 32), FOLDS(float, 64), FOLDS(int, 64),
              FOLDS(uint, 64)},
     .word = {&LW_TABLE_NAME(words, 32), &LW_TABLE_NAME(words, 64)},
+    .sum_lanes = {[LW_MOVE_load_f16] = LW_FOR_ISA(lw_sum_lanes_f16),
+                  [LW_MOVE_load_bf16] = LW_FOR_ISA(lw_sum_lanes_bf16)},
     .pair = {&LW_TABLE_NAME(pairs, 32), &LW_TABLE_NAME(pairs, 64)},
     .stream = LW_FOR_ISA(lw_stream),
     .stream_fence = LW_FOR_ISA(lw_stream_fence),

@@ -13,7 +13,13 @@
 enum { N = 1 << 20, CALLERS = 8 };
 
 /* The link wraps pthread_create, to count the library's threads, see their signal masks, and make it fail. */
-static atomic_int started, finished, open_to_signals, allowed = 1000;
+static atomic_int started, finished, open_to_signals, cores_at_end, allowed = 1000;
+
+static int usable_cores(void)
+{
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : -1;
+}
 
 typedef struct launch {
     void *(*function)(void *);
@@ -28,6 +34,7 @@ static void *observed(void *data)
     pthread_sigmask(SIG_SETMASK, NULL, &mask);
     open_to_signals += !sigismember(&mask, SIGINT) || !sigismember(&mask, SIGALRM);
     void *result = copy.function(copy.argument);
+    cores_at_end = usable_cores();
     finished++;
     return result;
 }
@@ -81,6 +88,17 @@ START_TEST(threads_start_when_needed_block_signals_and_end_with_the_device)
     sigset_t mask;
     pthread_sigmask(SIG_SETMASK, NULL, &mask);
     ck_assert(!sigismember(&mask, SIGINT));
+}
+END_TEST
+
+START_TEST(threads_keep_off_the_callers_core_and_leave_its_mask)
+{
+    int cores = usable_cores();
+    lw_device *device = open_test_cpu("cpu", 2);
+    ck_assert(sum_on(device, N) == expected);
+    lw_device_close(device);
+    ck_assert_int_eq(cores_at_end, cores > 1 ? cores - 1 : 1);
+    ck_assert_int_eq(usable_cores(), cores);
 }
 END_TEST
 
@@ -185,6 +203,7 @@ Suite *test_suite(void)
     TCase *c = add_case(suite, "threads");
     tcase_add_checked_fixture(c, set_up, tear_down);
     tcase_add_test(c, threads_start_when_needed_block_signals_and_end_with_the_device);
+    tcase_add_test(c, threads_keep_off_the_callers_core_and_leave_its_mask);
     tcase_add_loop_test(c, work_is_done_when_threads_cannot_be_had, 0, 2);
     tcase_add_test(c, eight_callers_share_one_device);
     tcase_add_test(c, a_forked_child_computes_and_closes_the_device);

@@ -1,7 +1,6 @@
 #include "cpu/kernel.h"
 #include "base/error.h"
-#include "cpu/arena.h"
-#include "tree.h"
+#include "cpu/tally.h"
 #include <stdlib.h>
 
 /* A short tile costs more in calls than it saves in the first-level cache, so only a routine with many slots
@@ -24,6 +23,29 @@ static void survey(lw_kernel *kernel)
             kernel->stops_early[step->pass] = false;
         }
     }
+}
+
+static bool only_folds(const lw_kernel *kernel)
+{
+    const lw_routine *routine = &kernel->recomputing;
+    for (int at = routine->start[lw_element_list(0)]; at < routine->start[lw_element_list(0) + 1]; at++) {
+        const lw_instruction *next = &routine->code[at];
+        bool folds = next->opcode == LW_DO_FEED && next->in[0] < kernel->stage->operand_count &&
+                     !lw_seeks_position(kernel->reductions[next->id].op);
+        if (!folds && next->opcode != LW_DO_LOAD)
+            return false;
+    }
+    return true;
+}
+
+static lw_move_loop *sum_lanes(const lw_kernel *kernel)
+{
+    const int *start = &kernel->recomputing.start[lw_element_list(0)];
+    const lw_instruction *code = &kernel->recomputing.code[start[0]];
+    bool only_sums = start[1] - start[0] == 3 && code[0].opcode == LW_DO_LOAD &&
+                     code[1].opcode == LW_DO_MOVE && code[2].opcode == LW_DO_FEED &&
+                     kernel->reductions[code[2].id].op == LW_ID_sum;
+    return only_sums ? kernel->loops->sum_lanes[code[1].id] : NULL;
 }
 
 /* The most slots that one pass uses. */
@@ -75,6 +97,8 @@ static lw_status build(lw_kernel *kernel)
             kernel->keeping.kept_count = 0;
     for (int pass = 0; pass < stage->pass_count; pass++)
         kernel->cost += kernel->recomputing.cost[lw_element_list(pass)];
+    kernel->only_folds = only_folds(kernel);
+    kernel->sum_lanes = sum_lanes(kernel);
     return choose_tile(kernel);
 }
 

@@ -27,10 +27,13 @@ static inline lw_fetch lw_fetch_of(const lw_access *access, const lw_tile *tile,
     return (lw_fetch){first, between.count, between.stride, bytes};
 }
 
-static inline void lw_prefetch_line(uintptr_t address)
+static inline void lw_prefetch_lines(uintptr_t address, int64_t stride, uint64_t count)
 {
-    __builtin_prefetch((const void *)address, 0, 3); /* NOLINT(performance-no-int-to-ptr) */
-    __asm__ volatile("");                            /* gcc drops a loop that does nothing but prefetch */
+#pragma GCC unroll 4
+    for (; count > 0; count--, address += (uintptr_t)stride) {
+        __builtin_prefetch((const void *)address, 0, 3); /* NOLINT(performance-no-int-to-ptr) */
+        __asm__ volatile("");                            /* gcc drops a loop that does nothing but prefetch */
+    }
 }
 
 /* The part of the tile between two fractions of LW_WHOLE_PROGRESS. */
@@ -39,12 +42,10 @@ static inline void lw_prefetch(const lw_fetch *fetch, int64_t from, int64_t to)
     uint64_t piece = (uint64_t)(fetch->pieces * from) / LW_WHOLE_PROGRESS;
     uint64_t end = (uint64_t)(fetch->pieces * to) / LW_WHOLE_PROGRESS;
     uintptr_t address = fetch->first + piece * (uintptr_t)fetch->stride;
-    if (fetch->piece_bytes <= LW_CACHE_LINE) {
-#pragma GCC unroll 4
+    if (fetch->piece_bytes <= LW_CACHE_LINE)
+        lw_prefetch_lines(address, fetch->stride, end - piece);
+    else
         for (; piece < end; piece++, address += (uintptr_t)fetch->stride)
-            lw_prefetch_line(address);
-    }
-    for (; piece < end; piece++, address += (uintptr_t)fetch->stride)
-        for (int64_t at = 0; at < fetch->piece_bytes; at += LW_CACHE_LINE)
-            lw_prefetch_line(address + (uintptr_t)at);
+            lw_prefetch_lines(address, LW_CACHE_LINE,
+                              (uint64_t)lw_divide_up(fetch->piece_bytes, LW_CACHE_LINE));
 }

@@ -11,8 +11,6 @@ typedef struct candidate {
     int64_t rank, position;
 } candidate;
 
-static bool seeks_position(int op) { return op == LW_ID_argmin || op == LW_ID_argmax; }
-
 static lw_fold_loops fold_for(const lw_loops *loops, int op, lw_lane lane)
 {
     switch (op) {
@@ -41,15 +39,15 @@ void lw_tally_init(lw_tally *tally, const lw_loops *loops, int op, lw_lane lane,
     tally->op = op;
     tally->lane = lane;
     tally->size = size;
-    tally->entry_size = seeks_position(op) ? sizeof(candidate) : size;
+    tally->entry_size = lw_seeks_position(op) ? sizeof(candidate) : size;
     tally->lane_count = lw_most(1, LW_TREE_LANES / (ordered ? 1 : lw_power_of_two_within((int64_t)width)));
     tally->block = ordered ? LW_TREE_BLOCK : op == LW_ID_any ? ANY_BLOCK : LONG_BLOCK;
 
     size_t lane_bytes = (size_t)lw_least(tally->lane_count, limits->length) * width * size;
     size_t depth = 65 - (size_t)__builtin_clzll((uint64_t)limits->length / LW_TREE_BLOCK | 1);
     tally->lanes = lw_arena_take(arena, lane_bytes);
-    tally->found = lw_arena_take(arena, seeks_position(op) ? lane_bytes : 0);
-    tally->ranks = lw_arena_take(arena, seeks_position(op) ? limits->feed_size * size : 0);
+    tally->found = lw_arena_take(arena, lw_seeks_position(op) ? lane_bytes : 0);
+    tally->ranks = lw_arena_take(arena, lw_seeks_position(op) ? limits->feed_size * size : 0);
     tally->stack = lw_arena_take(arena, depth * width * tally->entry_size);
 }
 
@@ -87,7 +85,7 @@ static void join_top_two(lw_tally *tally)
 {
     tally->depth--;
     void *left = stack_entry(tally, tally->depth - 1), *right = stack_entry(tally, tally->depth);
-    if (!seeks_position(tally->op))
+    if (!lw_seeks_position(tally->op))
         tally->fold.down(1, tally->width, right, tally->width, left);
     else
         for (size_t i = 0; i < tally->width; i++)
@@ -151,7 +149,7 @@ static void close_block(lw_tally *tally)
         used = 1;
     }
     void *entry = stack_entry(tally, tally->depth);
-    if (seeks_position(tally->op))
+    if (lw_seeks_position(tally->op))
         pick_among_lanes(tally, used, entry);
     else if (tally->width == 1)
         tally->fold.along(1, used, tally->lanes, entry);
@@ -171,35 +169,61 @@ static int64_t feed_lanes(lw_tally *tally, int64_t count, const void *x)
     size_t rounds = 1, length = (size_t)lanes * tally->width, at = (size_t)lane * tally->width * tally->size;
     if (round == 0) {
         memcpy(tally->lanes + at, x, length * tally->size);
-        if (seeks_position(tally->op))
+        if (lw_seeks_position(tally->op))
             memset(tally->found + at, 0, length * tally->size);
         return lanes;
     }
     if (lanes == tally->lane_count)
         rounds = (size_t)(lw_least(count, tally->block - tally->filled) >> shift);
-    if (seeks_position(tally->op))
+    if (lw_seeks_position(tally->op))
         words(tally)->improve(rounds, length, x, tally->lanes + at, tally->found + at, (size_t)round);
     else
         tally->fold.down(rounds, length, x, length, tally->lanes + at);
     return lanes * (int64_t)rounds;
 }
 
+size_t lw_tally_feed_blocks(lw_tally *tally, size_t count, size_t length, const void *x)
+{
+    size_t most = (size_t)1 << __builtin_ctzll(tally->pushed | LW_MOST_FED_BLOCKS);
+    size_t blocks = count < most ? (size_t)lw_power_of_two_within((int64_t)count) : most;
+    uint64_t totals[LW_MOST_FED_BLOCKS];
+    void *entry = stack_entry(tally, tally->depth++);
+    tally->fold.along(blocks, length, x, blocks == 1 ? entry : totals);
+    for (size_t pairs = blocks / 2; pairs > 0; pairs /= 2)
+        tally->fold.along(pairs, 2, totals, pairs == 1 ? entry : totals);
+    for (uint64_t carry = blocks; tally->pushed & carry; carry *= 2)
+        join_top_two(tally);
+    tally->pushed += blocks;
+    return blocks;
+}
+
 static const char *ranks_or_values(const lw_tally *tally, size_t n, const void *x)
 {
-    if (!seeks_position(tally->op))
+    if (!lw_seeks_position(tally->op))
         return x;
     words(tally)->rank(n, x, tally->ranks, tally->lane, tally->op == LW_ID_argmin);
     return tally->ranks;
+}
+
+/* Takes values of one row past the lanes, and returns the number of positions. */
+static int64_t feed_directly(lw_tally *tally, int64_t count, const void *x)
+{
+    if (tally->block == LW_TREE_BLOCK)
+        return LW_TREE_BLOCK *
+               (int64_t)lw_tally_feed_blocks(tally, (size_t)count / LW_TREE_BLOCK, LW_TREE_BLOCK, x);
+    tally->fold.along(1, (size_t)count, x, stack_entry(tally, tally->depth));
+    push(tally);
+    return count;
 }
 
 void lw_tally_feed(lw_tally *tally, int64_t count, const void *x)
 {
     const char *next = ranks_or_values(tally, (size_t)count * tally->width, x);
     while (count > 0) {
-        int64_t taken = LW_TREE_BLOCK;
-        if (tally->width == 1 && tally->block == taken && tally->filled == 0 && count >= taken) {
-            tally->fold.along(1, LW_TREE_BLOCK, next, stack_entry(tally, tally->depth));
-            push(tally);
+        int64_t taken;
+        if (tally->width == 1 && tally->filled == 0 && count >= LW_TREE_BLOCK &&
+            !lw_seeks_position(tally->op)) {
+            taken = feed_directly(tally, count, next);
         } else {
             taken = feed_lanes(tally, count, next);
             tally->filled += taken;
@@ -230,7 +254,7 @@ void lw_tally_feed_rows(lw_tally *tally, size_t length, const void *x)
 {
     const char *row = ranks_or_values(tally, tally->width * length, x);
     tally->depth = 1;
-    if (!seeks_position(tally->op)) {
+    if (!lw_seeks_position(tally->op)) {
         tally->fold.along(tally->width, length, row, tally->stack);
         return;
     }
@@ -278,7 +302,7 @@ void lw_tally_finish(lw_tally *tally, void *y)
     size_t width = tally->width;
     if (tally->depth == 0) {
         words(tally)->spread(1, width, neutral(tally, false), 0, y);
-    } else if (seeks_position(tally->op)) {
+    } else if (lw_seeks_position(tally->op)) {
         for (size_t i = 0; i < width; i++)
             ((int64_t *)y)[i] = ((const candidate *)total)[i].position;
     } else if (tally->op == LW_ID_any) {

@@ -28,6 +28,8 @@ static inline bool lw_follows_tree(int op, lw_lane lane)
     return lw_lane_is_float(lane) && (op == LW_ID_sum || op == LW_ID_prod);
 }
 
+static inline bool lw_seeks_position(int op) { return op == LW_ID_argmin || op == LW_ID_argmax; }
+
 /* The most that a tally is asked for. */
 typedef struct lw_tally_limits {
     size_t width;
@@ -51,6 +53,11 @@ static inline void lw_tally_start(lw_tally *tally, size_t width, int64_t positio
 
 /* Takes the next `count` positions. x has `width` values for the first, then for the second, and so on. */
 void lw_tally_feed(lw_tally *tally, int64_t count, const void *x);
+
+/* Takes up to `count` whole blocks of one row, where lw_follows_tree and no block is open. Each is `length`
+ * values: its elements, or the totals of its lanes. Returns how many it took, which are a subtree. */
+enum { LW_MOST_FED_BLOCKS = 4 };
+size_t lw_tally_feed_blocks(lw_tally *tally, size_t count, size_t length, const void *x);
 
 /* The lanes in the order in which the folds in half meet them: `turn` with its bits reversed. */
 static inline unsigned lw_lane_at_turn(unsigned turn)

@@ -10,6 +10,8 @@ enum {
     TRANSPOSED_GROWTH = 16,
     TRANSPOSED_HEIGHT = 64,
     ACROSS_GROWTH = 4,
+    SHORT_TURN = 128,
+    FOLDING_TURN = LW_MOST_FED_BLOCKS * LW_TREE_BLOCK,
     LONG_COLUMN = 16,           /* the prefetcher of the processor follows fewer runs than this at once */
     CACHED_BYTES = 1 << 19,     /* what a group may hold between passes */
     PREFETCH_BYTES = 4096,      /* how far ahead, at least */
@@ -236,16 +238,41 @@ static void plan_prefetches(lw_walk *walk, const lw_plan *plan)
     }
 }
 
+/* The less work there is for each byte that is read, the shorter the turn. In the shortest, the processor
+ * prefetches better by itself. */
+static void plan_turns(lw_walk *walk, double bytes_read, bool is_far)
+{
+    const lw_kernel *kernel = walk->kernel;
+    double cost = (double)kernel->cost, read = bytes_read / (double)walk->rows / (double)walk->length;
+    if (kernel->only_folds || kernel->sum_lanes) {
+        walk->turn = FOLDING_TURN;
+    } else if ((kernel->stage->reduces ? walk->streams : is_far) && read > 6 && cost <= 1.5 * read) {
+        walk->turn = SHORT_TURN;
+    } else if (is_far && !kernel->stage->reduces && cost <= 6 * read) {
+        walk->turn = lw_least(2 * SHORT_TURN, walk->tile_length);
+        walk->prefetches_turns = true;
+    } else if (!is_far || cost <= read) {
+        walk->turn = walk->tile_length;
+    }
+}
+
 static void plan_memory_traffic(lw_walk *walk, const lw_plan *plan)
 {
-    double bytes = 0;
-    for (int i = 0; i < plan->operand_count; i++)
-        bytes += plan->operands[i].in_place ? 0 : footprint(walk, plan, i);
+    const lw_stage *stage = walk->kernel->stage;
+    double bytes = 0, bytes_read = 0;
+    for (int i = 0; i < plan->operand_count; i++) {
+        double own = footprint(walk, plan, i);
+        bytes += plan->operands[i].in_place ? 0 : own;
+        bytes_read += stage->operands[i].role == LW_ROLE_INPUT ? own : 0;
+    }
     walk->streams = bytes >= STREAMED_BYTES;
     /* Where nearly every loop waits for memory anyway, the processor prefetches better by itself. */
     double work = (double)walk->kernel->cost * (double)walk->rows * (double)walk->length;
-    if (bytes >= PREFETCHED_BYTES && (walk->kernel->stage->reduces ? 4 : 5) * work > bytes)
+    if (bytes >= PREFETCHED_BYTES && (stage->reduces ? 4 : 5) * work > bytes)
         plan_prefetches(walk, plan);
+    if (stage->pass_count == 1 && !walk->across && walk->group == 1 && walk->length >= 2 * LW_TREE_BLOCK &&
+        walk->tile_length == walk->kernel->tile)
+        plan_turns(walk, bytes_read, bytes >= PREFETCHED_BYTES);
 }
 
 static void plan_outputs(lw_walk *walk, const lw_plan *plan)

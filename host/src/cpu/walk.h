@@ -13,6 +13,7 @@ typedef struct lw_walk {
     const lw_routine *routine;
     int64_t rows, length;
     int64_t group, tile_length; /* the rows and the positions in a whole tile */
+    int64_t turn;               /* the positions in a turn of straight.h, or 0 */
     bool across;                /* vectors run across rows: a tile's outer index is the position */
     bool whole_rows;            /* vectors run along rows, and each row fits a tile and a block */
     int64_t by_lane_end;        /* positions before this come a lane at a time, for lw_tally_feed_at */
@@ -26,6 +27,7 @@ typedef struct lw_walk {
     } prefetched[LW_MOST_PREFETCHED];
     int prefetched_count;
     bool prefetches_groups; /* all passes together fetch the next group, rather than each its next tiles */
+    bool prefetches_turns;
 } lw_walk;
 
 /* The bounds that lw_walk_plan keeps to, for any plan. */

@@ -1,12 +1,8 @@
 #include "cpu/worker.h"
 #include "cpu/copy.h"
+#include "cpu/straight.h"
 #include "tree.h"
 #include <string.h>
-
-static char *buffer_of(const lw_worker *worker, int slot)
-{
-    return worker->buffers + (size_t)slot * worker->buffer_size;
-}
 
 static size_t whole_lines(int64_t bytes)
 {
@@ -24,7 +20,6 @@ void lw_worker_init(lw_worker *worker, const lw_walk *walk, lw_arena *arena)
     worker->kept = lw_arena_take(arena, kept_count * worker->kept_size);
     worker->slots = lw_arena_take(arena, (slot_count + 1) * sizeof *worker->slots);
     worker->held = lw_arena_take(arena, (size_t)kernel->stage->operand_count * sizeof *worker->held);
-    worker->row_starts = lw_arena_take(arena, (size_t)kernel->stage->operand_count * sizeof(char *));
     worker->tallies = lw_arena_take(arena, (size_t)kernel->reduction_count * sizeof *worker->tallies);
     lw_tally_limits limits = lw_walk_tally_limits(walk);
     lw_tally measured;
@@ -37,7 +32,7 @@ size_t lw_worker_size_limit(const lw_kernel *kernel)
 {
     size_t slots = (size_t)lw_most(kernel->recomputing.slot_count, kernel->keeping.slot_count);
     size_t tile = (size_t)lw_largest_tile(kernel), kept_count = (size_t)kernel->keeping.kept_count;
-    size_t bytes = (slots + 1) * (tile * (size_t)kernel->value_size + 2 * sizeof(char *) + sizeof(lw_held));
+    size_t bytes = (slots + 1) * (tile * (size_t)kernel->value_size + sizeof(char *) + sizeof(lw_held));
     if (kept_count > 0)
         bytes += LW_KEPT_BYTES + kept_count * LW_CACHE_LINE;
     /* Along rows, a tally's largest need is the ranks of a tile and two partial results for each of its rows.
@@ -48,19 +43,12 @@ size_t lw_worker_size_limit(const lw_kernel *kernel)
     return bytes;
 }
 
-static inline char *packed_tile(const lw_worker *worker, int operand, const lw_tile *tile)
-{
-    const lw_access *access = &worker->walk->operands[operand];
-    char *row = worker->row_starts[operand];
-    return row ? row + tile->inner * access->size : lw_packed_tile(access, tile);
-}
-
 static void load(lw_worker *worker, int operand, const lw_tile *tile)
 {
     const lw_access *access = &worker->walk->operands[operand];
-    char *packed = packed_tile(worker, operand, tile);
+    char *packed = lw_packed_tile(access, tile);
     if (!packed) {
-        packed = buffer_of(worker, operand);
+        packed = lw_worker_buffer(worker, operand);
         lw_gather(worker->walk->kernel->loops, access, tile, packed, &worker->held[operand]);
     }
     worker->slots[operand] = packed;
@@ -69,19 +57,18 @@ static void load(lw_worker *worker, int operand, const lw_tile *tile)
 static void aim(lw_worker *worker, int operand, const lw_tile *tile)
 {
     const lw_access *access = &worker->walk->operands[operand];
-    char *packed = access->buffered ? NULL : packed_tile(worker, operand, tile);
-    worker->slots[operand] = packed ? packed : buffer_of(worker, operand);
+    char *packed = access->buffered ? NULL : lw_packed_tile(access, tile);
+    worker->slots[operand] = packed ? packed : lw_worker_buffer(worker, operand);
 }
 
 static void store(lw_worker *worker, int operand, const lw_tile *tile)
 {
     const lw_access *access = &worker->walk->operands[operand];
     const lw_loops *loops = worker->walk->kernel->loops;
-    char *values = worker->slots[operand],
-         *packed = access->streams ? packed_tile(worker, operand, tile) : NULL;
+    char *values = worker->slots[operand], *packed = access->streams ? lw_packed_tile(access, tile) : NULL;
     if (packed)
         lw_stream_bytes(loops, (size_t)(tile->height * tile->width * access->size), values, packed);
-    else if (values == buffer_of(worker, operand))
+    else if (values == lw_worker_buffer(worker, operand))
         lw_scatter(loops, access, tile, values);
 }
 
@@ -183,9 +170,8 @@ void lw_worker_begin(lw_worker *worker)
     worker->first_progress = worker->progress_per_cost = 0;
     *worker->slots++ = NULL;
     for (int slot = 0; slot < worker->walk->routine->slot_count; slot++)
-        worker->slots[slot] = buffer_of(worker, slot);
+        worker->slots[slot] = lw_worker_buffer(worker, slot);
     memset(worker->held, 0, (size_t)worker->walk->kernel->stage->operand_count * sizeof *worker->held);
-    memset(worker->row_starts, 0, (size_t)worker->walk->kernel->stage->operand_count * sizeof(char *));
     run_list(worker, LW_UNIFORM_LIST, &one_element);
 }
 
@@ -209,7 +195,7 @@ void lw_worker_follow(lw_worker *worker, const lw_worker *leader)
     for (int at = 0; at < walk->routine->start[lw_closing_list(walk->kernel->stage)]; at++) {
         const lw_instruction *next = &walk->routine->code[at];
         if (next->opcode == LW_DO_SPREAD)
-            worker->slots[next->out[0]] = buffer_of(leader, next->out[0]);
+            worker->slots[next->out[0]] = lw_worker_buffer(leader, next->out[0]);
     }
 }
 
@@ -226,24 +212,14 @@ void lw_worker_start_tallies(lw_worker *worker, int pass, int64_t position)
             lw_tally_start(&worker->tallies[i], (size_t)worker->rows, position);
 }
 
-static bool is_settled(const lw_worker *worker, int pass)
-{
-    const lw_kernel *kernel = worker->walk->kernel;
-    for (int i = 0; i < kernel->reduction_count; i++)
-        if (kernel->reductions[i].pass == pass && !lw_tally_is_settled(&worker->tallies[i]))
-            return false;
-    return true;
-}
-
-/* How far the output is past the start of a cache line, in elements. A first tile that is so much shorter
- * leaves the rest aligned. */
-static int64_t misalignment(const lw_worker *worker, int pass, int64_t position)
+/* In elements of the output. A first tile of that length leaves the rest aligned. */
+static int64_t distance_to_line(const lw_worker *worker, int pass, int64_t position)
 {
     const lw_walk *walk = worker->walk;
     if (!walk->aligned || pass < walk->kernel->stage->pass_count - 1)
         return 0;
     const char *address = lw_packed_tile(walk->aligned, &(lw_tile){worker->row, position, 1, 1});
-    return (int64_t)((uintptr_t)address % LW_CACHE_LINE) / walk->aligned->size;
+    return (int64_t)(-(uintptr_t)address % LW_CACHE_LINE) / walk->aligned->size;
 }
 
 static void share_prefetches(lw_worker *worker, int pass)
@@ -304,40 +280,27 @@ static void sweep_by_lane(lw_worker *worker, int pass, int64_t first, int64_t en
             sweep_lane(worker, pass, block + lw_lane_at_turn(turn), lw_least(end, block + LW_TREE_BLOCK));
 }
 
-static bool sweep_in_order(lw_worker *worker, int pass, int64_t first, int64_t end)
+static void sweep_tiles(lw_worker *worker, int pass, int64_t first, int64_t end)
 {
-    const lw_walk *walk = worker->walk;
-    int64_t count = walk->tile_length - misalignment(worker, pass, first);
-    for (int64_t at = first; at < end; at += count, count = walk->tile_length) {
-        count = lw_least(count, end - at);
-        run_tile(worker, pass, at, count);
-        if (walk->kernel->stops_early[pass] && is_settled(worker, pass))
-            return true;
-    }
-    return false;
+    int64_t length = worker->walk->tile_length;
+    for (int64_t at = first; at < end && !lw_worker_is_settled(worker, pass); at += length)
+        run_tile(worker, pass, at, lw_least(length, end - at));
 }
 
-/* Saves each tile of a long row the search for its place. */
-static void find_row_starts(lw_worker *worker)
+static void sweep_in_order(lw_worker *worker, int pass, int64_t first, int64_t end)
 {
-    const lw_walk *walk = worker->walk;
-    const lw_stage *stage = walk->kernel->stage;
-    if (walk->across || walk->group > 1 || walk->length <= walk->tile_length)
-        return;
-    for (int i = 0; i < stage->operand_count; i++)
-        if (stage->operands[i].level == LW_LEVEL_ELEMENT)
-            worker->row_starts[i] =
-                lw_packed_tile(&walk->operands[i], &(lw_tile){worker->row, 0, 1, walk->length});
+    int64_t aligned = lw_least(end, first + distance_to_line(worker, pass, first));
+    sweep_tiles(worker, pass, first, aligned);
+    sweep_tiles(worker, pass, worker->walk->turn ? lw_run_straight(worker, aligned, end) : aligned, end);
 }
 
 bool lw_worker_sweep(lw_worker *worker, int pass, int64_t first, int64_t end)
 {
-    find_row_starts(worker);
     int64_t middle = lw_most(first, lw_least(end, worker->walk->by_lane_end));
     if (worker->walk->prefetched_count > 0)
         share_prefetches(worker, pass);
     sweep_by_lane(worker, pass, first, middle);
-    bool has_stopped = sweep_in_order(worker, pass, middle, end);
+    sweep_in_order(worker, pass, middle, end);
     worker->progress_per_cost = 0;
-    return has_stopped;
+    return lw_worker_is_settled(worker, pass);
 }
