@@ -96,7 +96,7 @@ START_TEST(narrow_sums_follow_the_tree)
     for (size_t isa = 0; cpu_selector_at(isa); isa++) {
         lw_device *device = open_test_cpu(cpu_selector_at(isa), 1 + (int)isa);
         float total = 0;
-        run_program(device, "sum(f32(x))", &(lw_binding){"x", lw_array_1d(type, narrow, (int64_t)n)}, 1,
+        run_program(device, "sum(x)", &(lw_binding){"x", lw_array_1d(type, narrow, (int64_t)n)}, 1,
                     &(lw_binding){"out", lw_scalar(LW_F32, &total)}, 1);
         ck_assert_uint_eq(get_element(LW_F32, &total, 0), expected);
         lw_device_close(device);

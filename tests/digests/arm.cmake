@@ -1,4 +1,4 @@
-# NEON, and SVE at three vector lengths, give the committed digests under qemu.
+# NEON, and SVE at three vector lengths, give the committed digests under qemu, and run programs as scalar C does.
 include(${CMAKE_CURRENT_LIST_DIR}/compare.cmake)
 require_program(compiler gcc-aarch64-linux-gnu aarch64-linux-gnu-gcc)
 require_program(qemu qemu-user qemu-aarch64)
@@ -8,10 +8,11 @@ unset(ENV{LDFLAGS})
 unset(ENV{LANEWISE_CPU})
 run(${CMAKE_COMMAND} -S ${CMAKE_CURRENT_LIST_DIR}/arm -B ${WORK} -G ${GENERATOR} -DCMAKE_BUILD_TYPE=Release
     -DCMAKE_TOOLCHAIN_FILE=${ROOT}/cmake/aarch64-linux-gnu.cmake -DLANEWISE_WERROR=${WERROR})
-run(${CMAKE_COMMAND} --build ${WORK} --target digests --parallel 2)
+run(${CMAKE_COMMAND} --build ${WORK} --target digests programs --parallel 2)
 
 run(${qemu} -cpu cortex-a53 ${WORK}/digests neon)
 expect_committed(neon "${output}")
+run(${qemu} -cpu cortex-a53 ${WORK}/programs cpu:neon)
 
 set(lengths 128 256 512)
 if(DEFINED ENV{LANEWISE_TEST_FULL})
@@ -21,6 +22,8 @@ if(DEFINED ENV{LANEWISE_TEST_FULL})
 endif()
 foreach(bits IN LISTS lengths)
     math(EXPR bytes "${bits} / 8")
-    run(${qemu} -cpu max,sve${bits}=on,sve-default-vector-length=${bytes} ${WORK}/digests sve)
+    set(emulator ${qemu} -cpu max,sve${bits}=on,sve-default-vector-length=${bytes})
+    run(${emulator} ${WORK}/digests sve)
     expect_committed("sve at ${bits} bits" "${output}")
+    run(${emulator} ${WORK}/programs cpu:sve)
 endforeach()

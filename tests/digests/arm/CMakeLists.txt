@@ -1,4 +1,4 @@
-# The digests program and the library alone, so that a cross build needs nothing else for its target.
+# Two test programs and the library alone, so that a cross build needs nothing else for its target.
 cmake_minimum_required(VERSION 3.18)
 project(lanewise_digests C)
 
@@ -6,6 +6,9 @@ option(LANEWISE_OPENCL "" OFF)
 add_subdirectory(../../.. lanewise EXCLUDE_FROM_ALL)
 
 add_executable(digests ../main.c ../digests.c)
-lanewise_target(digests)
-target_include_directories(digests PRIVATE ../..)
-target_link_libraries(digests PRIVATE lanewise_static lanewise_private_headers -static)
+add_executable(programs programs.c)
+foreach(target digests programs)
+    lanewise_target(${target})
+    target_include_directories(${target} PRIVATE ../..)
+    target_link_libraries(${target} PRIVATE lanewise_static lanewise_private_headers -static)
+endforeach()
