@@ -87,7 +87,7 @@ static lw_status run_op(lw_device *device, int op, const lw_axes *axes, const lw
 }
 
 /* Below this, planning costs more than threads or prefetching could gain. */
-enum { SMALL_CALL = 4096 };
+enum { SMALL_CALL = 16384 };
 
 /* The first byte of a valid, small, contiguous host array of this type and shape; else null. */
 static char *small_and_plain(const lw_array *array, lw_type type, const lw_array *like, size_t *bytes)
