@@ -17,6 +17,9 @@
 /* The vector form of a type or a built-in. */
 #define LW_N(name) LW_PASTE(name, LW_WIDTH)
 
+/* A mask as lanes of 0 and 1. From `& 1` LLVM would make a widening of bits, which Oclgrind gets wrong. */
+#define LW_BOOL_OF(mask) abs(mask)
+
 #define LW_LANE_IDS_2 0, 1
 #define LW_LANE_IDS_4 LW_LANE_IDS_2, 2, 3
 #define LW_LANE_IDS_8 LW_LANE_IDS_4, 4, 5, 6, 7

@@ -21,7 +21,7 @@ LW_INLINE lw_words lw_encode(int kind, lw_words x)
     if (kind & (LW_SUM | LW_PROD))
         return x;
     if (kind & LW_ANY)
-        return LW_WORDS((kind & LW_FLOAT ? x & ~LW_TOP_BIT : x) != (LW_WORD)0) & (LW_WORD)1;
+        return LW_BOOL_OF((kind & LW_FLOAT ? x & ~LW_TOP_BIT : x) != (LW_WORD)0);
     lw_words key = kind & (LW_FLOAT | LW_INT) ? x ^ LW_TOP_BIT : x;
     if (kind & LW_FLOAT)
         key = x >= LW_TOP_BIT ? ~x : key;

@@ -6,7 +6,7 @@
 #define LW_BITS_AS(type, x) LW_N(as_##type)(x)
 
 /* clang-format off */
-LW_MOVE(load_bool, uint, uchar)  { return LW_BITS_AS(uint, LW_TO(uint, x) != 0U) & 1U; }
+LW_MOVE(load_bool, uint, uchar)  { return LW_BOOL_OF(LW_TO(uint, x) != 0U); }
 LW_MOVE(load_i8, uint, uchar)    { return LW_TO(uint, LW_BITS_AS(char, x)); }
 LW_MOVE(load_u8, uint, uchar)    { return LW_TO(uint, x); }
 LW_MOVE(load_i16, uint, ushort)  { return LW_TO(uint, LW_BITS_AS(short, x)); }

@@ -5,10 +5,12 @@
 /* A GPU splits a row this long between work-groups. An emulator would take minutes over it. */
 enum { ROWS = 2, GPU_COLUMNS = 70001, OTHER_COLUMNS = 2501 };
 
-static const char text[] = "h = f16(x / 3); total = sum(f32(h) * n, axis=1); place = argmax(h, axis=1)";
+static const char text[] =
+    "h = f16(x / 3); high = x > 9; total = sum(f32(h) * n, axis=1); place = argmax(h, axis=1)";
 
 typedef struct results {
     uint16_t h[ROWS * GPU_COLUMNS];
+    uint8_t high[ROWS * GPU_COLUMNS];
     float total[ROWS];
     int64_t place[ROWS];
 } results;
@@ -39,14 +41,15 @@ static lw_status perform(lw_device *device, const rehearsal *r, results *y)
                            {"n", r->has_i64 ? lw_array_1d(LW_I64, r->wide, r->columns)
                                             : lw_array_1d(LW_I32, r->narrow, r->columns)}};
     const lw_binding outputs[] = {{"h", lw_array_2d(LW_F16, y->h, ROWS, r->columns)},
+                                  {"high", lw_array_2d(LW_BOOL, y->high, ROWS, r->columns)},
                                   {"total", lw_array_1d(LW_F32, y->total, ROWS)},
                                   {"place", lw_array_1d(LW_I64, y->place, ROWS)}};
     LW_TRY(lw_array_permute(&inputs[0].array, NULL, &inputs[0].array));
     lw_program *program;
     LW_TRY(lw_program_compile(device, text, &program));
-    lw_status status = lw_program_run(program, inputs, 2, outputs, 1, NULL);
+    lw_status status = lw_program_run(program, inputs, 2, outputs, 2, NULL);
     if (status == LW_OK)
-        status = lw_program_run(program, inputs, 2, outputs + 1, r->has_i64 ? 2 : 1, NULL);
+        status = lw_program_run(program, inputs, 2, outputs + 2, r->has_i64 ? 2 : 1, NULL);
     lw_program_release(program);
     return status;
 }
@@ -55,6 +58,8 @@ static const char *first_difference(const results *a, const results *b)
 {
     if (memcmp(a->h, b->h, sizeof a->h) != 0)
         return "a strided cast to f16";
+    if (memcmp(a->high, b->high, sizeof a->high) != 0)
+        return "a comparison";
     if (memcmp((const void *)a->total, (const void *)b->total, sizeof a->total) != 0)
         return "a sum along rows";
     return memcmp(a->place, b->place, sizeof a->place) != 0 ? "argmax along rows" : NULL;

@@ -29,13 +29,17 @@ static void write_overload(const lw_step_writer *w, const lw_step *step, const i
                            const char *second)
 {
     const lw_op_row *row = &lw_op_rows[step->id];
-    fprintf(w->out, "as_%s%d(lw_%s(", lw_bits_type_name(lw_lane_size(step->body_lane)), w->width,
-            row->info.name);
+    bool gives_mask = row->signature == LW_TEST || row->signature == LW_COMPARE;
+    if (gives_mask)
+        fputs("LW_BOOL_OF", w->out);
+    else
+        fprintf(w->out, "as_%s%d", lw_bits_type_name(lw_lane_size(step->body_lane)), w->width);
+    fprintf(w->out, "(lw_%s(", row->info.name);
     for (int i = 0; i < step->arg_count; i++)
         fprintf(w->out, "%sas_%s%d(x%d)", i ? ", " : "", argument_name(step, i), w->width, names[i]);
     if (has_second(step))
         fprintf(w->out, ", &%s", second);
-    fputs(row->signature == LW_TEST || row->signature == LW_COMPARE ? ")) & 1" : "))", w->out);
+    fputs("))", w->out);
 }
 
 bool lw_step_is_function(const lw_step *step)
