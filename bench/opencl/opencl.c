@@ -16,7 +16,9 @@ static const char plain_source[] =
     "#define MAP(name, value) kernel void name(global const float8 *x, global float8 *y) \\\n"
     "    { size_t i = get_global_id(0); y[i] = value; }\n"
     "MAP(plain_exp, exp(x[i])) MAP(plain_log, log(x[i])) MAP(plain_sin, sin(x[i]))\n"
-    "MAP(plain_cos, cos(x[i])) MAP(plain_tanh, tanh(x[i])) MAP(plain_copy, x[i])\n";
+    "MAP(plain_cos, cos(x[i])) MAP(plain_tanh, tanh(x[i])) MAP(plain_copy, x[i])\n"
+    "kernel void plain_add(global const float8 *x, global float8 *y, global const float8 *w)\n"
+    "    { size_t i = get_global_id(0); y[i] = x[i] + w[i]; }\n";
 
 static lw_device *device, *cpu;
 static cl_command_queue queue;
@@ -190,8 +192,9 @@ static void time_enqueue(void)
 {
     enum { WAYS = 3, ROUNDS = 101 };
     static const char *const names[WAYS] = {"clEnqueueNDRangeKernel", "lw_apply", "lw_call_run"};
-    work ways[WAYS] = {plain_work("copy", SMALL), op_work("add", SMALL),
+    work ways[WAYS] = {plain_work("add", SMALL), op_work("add", SMALL),
                        program_work("x + w", shaped(x, 1, SMALL), shaped(w, 1, SMALL))};
+    check(LW_CL(SetKernelArg, ways[0].kernel, 2, sizeof(cl_mem), (const void *)&w.data));
     double seconds[WAYS][ROUNDS];
     for (int round = 0; round < ROUNDS; round++)
         for (int way = 0; way < WAYS; way++) {
