@@ -19,12 +19,13 @@ static void check_cl(cl_int error)
 
 static bool open_own_context(void)
 {
-    cl_platform_id platforms[16];
+    enum { MOST_PLATFORMS = 16 };
+    cl_platform_id platforms[MOST_PLATFORMS];
     cl_uint count = 0;
     cl_device_id id = NULL;
     cl_int error;
-    clGetPlatformIDs(COUNT(platforms), platforms, &count);
-    for (cl_uint i = 0; i < count && i < COUNT(platforms) && !id; i++)
+    clGetPlatformIDs(MOST_PLATFORMS, platforms, &count);
+    for (cl_uint i = 0; i < count && i < MOST_PLATFORMS && !id; i++)
         clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, 1, &id, NULL);
     if (!id)
         return false;

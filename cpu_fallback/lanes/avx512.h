@@ -111,7 +111,7 @@ LW_INLINE vfloat v_lookup(const lw_real *table, int size, vint i)
     return LW_BY_SIZE(_mm512_i32gather_ps, _mm512_i64gather_pd)(wrapped, table, sizeof *table);
 }
 
-LW_INLINE vmask first_lanes(size_t count) { return (vmask)((1U << count) - 1); }
+LW_INLINE vmask first_lanes(size_t count) { return (vmask)(((uint64_t)1 << count) - 1); }
 
 LW_INLINE vint vi_load(const void *p, size_t count, vint fill)
 {

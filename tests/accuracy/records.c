@@ -46,7 +46,7 @@ static bool parse_record(const subject *s, char *line, record *out)
                                 .count = strtoull(fields[COUNT], NULL, 10),
                                 .exhaustive = strcmp(fields[METHOD], "exhaustive") == 0},
                     .digest = strtoull(fields[DIGEST], NULL, 16)};
-    for (int i = 0; i < s->row->info.input_count; i++)
+    for (int i = 0; i < 3 && i < s->row->info.input_count; i++)
         out->verdict.worst.in[i] = bits_of(input_type(s, i), strtod(fields[INPUTS + i], NULL));
     return true;
 }

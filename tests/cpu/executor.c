@@ -161,7 +161,7 @@ START_TEST(a_long_program_has_the_bits_of_separate_calls)
                            {"v1", lw_array_1d(LW_F32, values[1], N)}};
     lw_device *device = open_test_cpu(cpu_selector_at((size_t)_i) ? cpu_selector_at((size_t)_i) : "cpu", 2);
     run_program(device, source, inputs, 2, &(lw_binding){"out", lw_array_1d(LW_F32, y, N)}, 1);
-    ck_assert_mem_eq(y, values[STEPS + 1], sizeof y);
+    assert_same_bytes(y, values[STEPS + 1], sizeof y);
     bool is_finite[N]; /* NaNs would agree whatever went wrong */
     lw_isfinite_f32(N, y, is_finite);
     ck_assert_int_gt(lw_sum_bool(N, is_finite), N / 2);

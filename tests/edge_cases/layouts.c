@@ -1,7 +1,7 @@
 /* Awkward views: overlapping, reversed, offset, broadcast and empty. */
 #include "edge_cases/edge_cases.h"
 
-#define assert_floats(array, ...) ck_assert_mem_eq(array, ((float[]){__VA_ARGS__}), sizeof(array))
+#define assert_floats(array, ...) assert_same_bytes(array, ((float[]){__VA_ARGS__}), sizeof(array))
 
 static lw_array slice(lw_array array, int64_t start, int64_t stop, int64_t step)
 {

@@ -42,7 +42,7 @@ static void check_far_apart(lw_device *device, lw_array far)
         else
             assert_ok(lw_array_download(device, &one, &host));
     }
-    ck_assert_mem_eq(values, ((uint8_t[]){6, 10, 14}), 3);
+    assert_same_bytes(values, ((uint8_t[]){6, 10, 14}), 3);
 }
 
 BACKEND_TEST(offsets_reach_beyond_31_and_32_bits)

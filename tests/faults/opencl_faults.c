@@ -208,8 +208,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_loader_that_lacks_a_function_is_refused);
     tcase_add_test(tests, without_a_platform_the_error_says_what_to_install);
     tests = add_case(suite, "driver");
-    tcase_add_loop_test(tests, each_call_and_each_allocation_may_fail, 0,
-                        sizeof workloads / sizeof *workloads);
+    tcase_add_loop_test(tests, each_call_and_each_allocation_may_fail, 0, sizeof workloads / sizeof(step *));
     tcase_add_test(tests, a_queue_that_cannot_finish_is_lost_until_the_device_is_opened_again);
     tests = add_case(suite, "cache");
     tcase_add_checked_fixture(tests, make_scratch, remove_scratch);

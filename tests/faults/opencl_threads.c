@@ -29,7 +29,7 @@ static void run_threads(void *(*work)(void *))
 static void compute_round(int seed)
 {
     int n = LONGEST - seed;
-    float x[LONGEST], y[LONGEST], total = 0;
+    float x[LONGEST], y[LONGEST] = {0}, total = 0;
     for (int i = 0; i < n; i++)
         x[i] = (float)(seed + i);
     lw_array host = lw_array_1d(LW_F32, x, n), doubled;

@@ -70,7 +70,8 @@ static lw_status add_overlapping_arrays(world *w)
 /* Long enough to be split between threads or work-groups. */
 static lw_status sum_a_long_array(world *w)
 {
-    static float numbers[1 << 19] = {1, 2, [(1 << 19) - 1] = 4};
+    static float numbers[1 << 19] = {1, 2};
+    numbers[(1 << 19) - 1] = 4;
     lw_array x = lw_array_1d(LW_F32, numbers, sizeof numbers / sizeof *numbers),
              total = output(&w->results.total, 0, NULL);
     return lw_reduce(w->device, LW_OP_SUM, &x, NULL, 0, false, &total, NULL);

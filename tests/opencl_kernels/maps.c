@@ -146,7 +146,7 @@ START_TEST(offsets_beyond_32_bits_are_reached)
     for (int64_t row = 0; row < ROWS; row++)
         assert_ok(LW_CL(EnqueueReadBuffer, t->opencl->queue, vast.data, CL_TRUE, (size_t)(10 + row * stride),
                         COLUMNS, got + row * COLUMNS, 0, NULL, NULL));
-    ck_assert_mem_eq(got, given, sizeof got);
+    assert_same_bytes(got, given, sizeof got);
 
     /* Rows beyond what one grid may hold; their sums are only counted. */
     assert_ok(lw_array_slice(&vast, 0, 0, 1, 1, &back));

@@ -77,7 +77,7 @@ START_TEST(a_contiguous_copy_needs_no_kernel)
     assert_ok(lw_array_upload(t->device, &host, &array));
     assert_ok(lw_array_index(&array, 0, 1, &row));
     assert_ok(lw_array_download(t->device, &row, &back));
-    ck_assert_mem_eq(got, given[1], sizeof got);
+    assert_same_bytes(got, given[1], sizeof got);
     ck_assert_int_eq(seen.builds + seen.launches + seen.maps, 0);
     ck_assert_int_eq(seen.buffers, 1);
     lw_array_free(&array);

@@ -113,7 +113,7 @@ START_TEST(on_an_out_of_order_queue_a_blocking_call_waits_only_for_its_own_work)
     float values[] = {1, 2, 3};
     lw_array host = lw_array_1d(LW_F32, values, 3);
     assert_ok(add(&app, host, host, host, NULL));
-    ck_assert_mem_eq(values, ((float[]){2, 4, 6}), sizeof values);
+    assert_same_bytes(values, ((float[]){2, 4, 6}), sizeof values);
     open_and_await(gate, done);
     assert_cl(clReleaseMemObject(buffer));
     stop_application(&app);

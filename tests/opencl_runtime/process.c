@@ -37,7 +37,7 @@ static void assert_adds(lw_device *device)
     static const float a[] = {1, 0x1p-140F}, b[] = {0x1p-30F, 0x1p-140F}, expected[] = {1, 0x1p-139F};
     float sum[2];
     assert_ok(add_on(device, a, b, sum));
-    ck_assert_mem_eq(sum, expected, sizeof sum);
+    assert_same_bytes(sum, expected, sizeof sum);
 }
 
 static volatile sig_atomic_t caught;
@@ -108,7 +108,7 @@ START_TEST(the_callers_modes_neither_reach_the_driver_nor_change)
     lw_device_close(device);
     add_here(after);
     ck_assert_float_gt(before[0], 1);
-    ck_assert_mem_eq(after, before, sizeof after);
+    assert_same_bytes(after, before, sizeof after);
 }
 END_TEST
 

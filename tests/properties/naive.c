@@ -13,8 +13,8 @@ lw_array new_dense(lw_type type, int rank, const int64_t *shape)
 
 void next_position(int rank, const int64_t *shape, int64_t *position)
 {
-    for (int axis = rank - 1; axis >= 0 && ++position[axis] == shape[axis]; axis--)
-        position[axis] = 0;
+    for (int axis = rank; axis > 0 && ++position[axis - 1] == shape[axis - 1]; axis--)
+        position[axis - 1] = 0;
 }
 
 void *element_of(const lw_array *array, int rank, const int64_t *position)

@@ -32,12 +32,12 @@ static lw_status compute_op(const subject *s, const node *n, const lw_array *val
     uint64_t literal;
     lw_array in[3], out[2] = {*result, *result};
     for (int a = 0; a < n->arg_count; a++) {
-        if (n->args[a] == LITERAL)
-            literal = bits_of(n->literal_type, strtod(n->literal, NULL));
+        if (n->args[a] == LITERAL) {
+            double value = strtod(n->literal, NULL);
+            literal = n->literal_type == LW_BOOL ? value != 0 : bits_of(n->literal_type, value);
+        }
         in[a] = n->args[a] == LITERAL ? lw_scalar(n->literal_type, &literal) : values[n->args[a]];
     }
-    if (n->literal && n->literal_type == LW_BOOL)
-        literal = strtod(n->literal, NULL) != 0;
     lw_array *unwanted = &out[!n->result];
     *unwanted = new_dense(LW_U8, result->rank, result->shape);
     lw_status status = lw_apply(s->cpu, n->op->info.op, in, (size_t)n->arg_count, out,

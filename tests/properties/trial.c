@@ -114,19 +114,20 @@ static void transfer(lw_array view, char *block, const lw_array *dense, bool to_
 
 static void predict(trial *t, uint64_t *state)
 {
-    t->before = malloc(2 * t->bytes);
+    t->before = malloc(2 * t->bytes + 1);
     expect(t->before, "out of memory");
     t->after = t->before + t->bytes;
     memset(t->before, 0x3c, t->bytes);
-    lw_array dense[MOST_OPERANDS];
+    lw_array dense[MOST_OPERANDS] = {0};
     int count = t->input_count + t->output_count;
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i < count; i++) {
         dense[i] = new_dense(t->arrays[i].type, t->arrays[i].rank, t->arrays[i].shape);
-    for (int i = 0; i < t->input_count; i++) {
-        draw_values(state, dense[i].type, (size_t)lw_array_count(&dense[i]), dense[i].data, t->is_tame);
-        transfer(t->arrays[i], t->before, &dense[i], true);
+        if (i < t->input_count) {
+            draw_values(state, dense[i].type, (size_t)lw_array_count(&dense[i]), dense[i].data, t->is_tame);
+            transfer(t->arrays[i], t->before, &dense[i], true);
+        }
     }
-    for (int i = 0; i < t->input_count; i++)
+    for (int i = 0; i < count && i < t->input_count; i++)
         transfer(t->arrays[i], t->before, &dense[i], false); /* inputs may have overwritten one another */
     t->status = t->predict(t, dense, dense + t->input_count);
     memcpy(t->after, t->before, t->bytes);

@@ -26,6 +26,14 @@ void skip_visibly(const char *format, ...)
     (void)fflush(stdout);
 }
 
+void assert_bytes(const void *got, const void *expected, size_t size, const char *file, int line)
+{
+    const uint8_t *a = got, *b = expected;
+    for (size_t i = 0; i < size; i++)
+        if (a[i] != b[i])
+            ck_abort_msg("%s:%d: byte %zu is 0x%02x, not 0x%02x", file, line, i, a[i], b[i]);
+}
+
 void assert_failure(const char *call, lw_status got, lw_status expected, const char *text, const char *file,
                     int line)
 {

@@ -15,7 +15,7 @@ static void set_up(void)
 
 static void assert_untouched(void)
 {
-    ck_assert_mem_eq(y, (float[LENGTH(y)]){0}, sizeof y);
+    assert_same_bytes(y, (float[LENGTH(y)]){0}, sizeof y);
     lw_device_close(cpu);
 }
 

@@ -84,7 +84,7 @@ START_TEST(a_refused_helper_leaves_the_view_alone)
     assert_fails(lw_array_broadcast(&view, 9, (int64_t[9]){0}, &view), LW_ERR_SHAPE, "rank 9");
     assert_fails(lw_array_slice(NULL, 0, 0, 1, 1, &view), LW_ERR_ARGUMENT, "`array` is null");
     lw_array original = cube();
-    ck_assert_mem_eq(&view, &original, sizeof view);
+    assert_same_bytes(&view, &original, sizeof view);
 }
 END_TEST
 

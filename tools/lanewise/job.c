@@ -82,6 +82,7 @@ static exit_status compile_and_read(job *j, word_list *words)
     lw_literal literals[MAX_WORDS];
     const char *values[MAX_WORDS];
     uint32_t literal_count = 0;
+    size_t input_count = 0;
     for (int i = 1; i < words->count; i++) {
         const char *name = words->words[i], *value = split_name(words->words[i]);
         if (!value || !*value)
@@ -96,12 +97,13 @@ static exit_status compile_and_read(job *j, word_list *words)
         if (is_number(j->cpu, value)) {
             literals[literal_count++] = (lw_literal){name, value};
         } else {
-            values[j->input_count] = value;
-            j->inputs[j->input_count++].name = name;
+            values[input_count] = value;
+            j->inputs[input_count++].name = name;
         }
     }
+    j->input_count = input_count;
     TRY(report(compile(j->device, words->words[0], literals, literal_count, &j->program)));
-    for (size_t i = 0; i < j->input_count; i++)
+    for (size_t i = 0; i < input_count; i++)
         TRY((is_list(values[i]) ? read_list : read_file)(j->cpu, j->inputs[i].name, values[i],
                                                          &j->inputs[i].array));
     return SUCCESS;

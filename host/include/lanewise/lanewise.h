@@ -249,6 +249,8 @@ LW_API void lw_array_free(lw_array *array);
 
 /* ---- One op on arrays ---- */
 
+struct _cl_event; /* NOLINT(bugprone-reserved-identifier): OpenCL's own name */
+
 /* On OpenCL, a call whose arrays are all in device memory only enqueues, and a host input of one element is
  * read at once. Any other host array is staged through the device, and then the call blocks. The CPU takes
  * host arrays only, and no events. The caller releases *done, which may not be an element of `wait`. */

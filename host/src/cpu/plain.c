@@ -29,15 +29,16 @@ static void map_in_tiles(const lw_loops *loops, const lw_op_row *row, lw_type ty
                          const void *const inputs[3], void *const outputs[2])
 {
     lw_lane lane = lw_lane_of(type);
+    const int input_count = row->info.input_count, output_count = row->info.output_count;
     operand in[3], out[2];
-    for (int i = 0; i < row->info.input_count; i++) {
+    for (int i = 0; i < input_count; i++) {
         lw_type stored = lw_op_input_type(row, type, i);
         in[i].route.count = 0;
         in[i].size = lw_size_of(stored);
         lw_route_load(&in[i].route, stored);
         lw_route_to_lane_int(&in[i].route, stored, lane);
     }
-    for (int i = 0; i < row->info.output_count; i++) {
+    for (int i = 0; i < output_count; i++) {
         lw_type stored = lw_op_output_type(row, type, i);
         out[i].route.count = 0;
         out[i].size = lw_size_of(stored);
@@ -50,14 +51,14 @@ static void map_in_tiles(const lw_loops *loops, const lw_op_row *row, lw_type ty
         size_t count = n - at < LW_SMALL_TILE ? n - at : LW_SMALL_TILE;
         const void *x[3] = {0};
         void *y[2] = {0};
-        for (int i = 0; i < row->info.input_count; i++) {
+        for (int i = 0; i < input_count; i++) {
             const void *stored = (const char *)inputs[i] + at * in[i].size;
             x[i] = lw_follow(loops, &in[i].route, count, stored, &in[i].held);
         }
-        for (int i = 0; i < row->info.output_count; i++)
+        for (int i = 0; i < output_count; i++)
             y[i] = out[i].route.count ? (void *)&out[i].held : (char *)outputs[i] + at * out[i].size;
         loop(count, x[0], x[1], x[2], y[0], y[1]);
-        for (int i = 0; i < row->info.output_count; i++)
+        for (int i = 0; i < output_count; i++)
             lw_follow(loops, &out[i].route, count, y[i], (char *)outputs[i] + at * out[i].size);
     }
 }

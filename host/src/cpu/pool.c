@@ -180,11 +180,10 @@ void lw_pool_destroy(lw_pool *pool)
         pthread_mutex_unlock(&crew->lock);
         for (size_t i = 0; i < crew->thread_count; i++)
             pthread_join(crew->threads[i], NULL);
-        free(crew->threads);
     }
     while (crew) {
         lw_crew *inherited = crew->inherited;
-        if (crew->process != getpid() && !crew->is_taken) /* else the fork may have cut a realloc in two */
+        if (!crew->is_taken) /* else a fork may have cut a realloc in two */
             free(crew->threads);
         free(crew);
         crew = inherited;

@@ -231,7 +231,7 @@ static void plan_prefetches(lw_walk *walk, const lw_plan *plan)
         if (kernel->stage->operands[i].role != LW_ROLE_INPUT || !is_contiguous ||
             footprint(walk, plan, i) < CACHED_BYTES)
             continue;
-        int64_t steps = lw_divide_up(PREFETCH_BYTES, step_elements * access->size);
+        int64_t steps = lw_divide_up(PREFETCH_BYTES, lw_most(step_elements * access->size, 1));
         const lw_axes *onward = walk->prefetches_groups == walk->across ? &access->inner : &access->outer;
         walk->prefetched[walk->prefetched_count].access = access;
         walk->prefetched[walk->prefetched_count++].ahead = steps * step * last_stride(onward);

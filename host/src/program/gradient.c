@@ -153,7 +153,7 @@ int lw_typed_grad(lw_typed *t, int y, int x)
     int gradient = NONE;
     if (y >= x && lw_is_float(lw_value_at(t, y)->type)) {
         lw_typed_spend(t, y - x);
-        adjoint *adjoints = malloc((size_t)(y - x + 1) * sizeof *adjoints);
+        adjoint *adjoints = calloc((size_t)(y - x) + 1, sizeof *adjoints);
         gradient = adjoints ? propagate(t, y, x, adjoints) : lw_typed_fail(t, LW_ERR_MEMORY, "out of memory");
         free(adjoints);
     }

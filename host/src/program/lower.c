@@ -157,6 +157,7 @@ static int step_for(lowering *l, const lw_value *value, unsigned axes, const int
 static int find_step(const lowering *l, const use *wanted)
 {
     int index = lw_pool_find(&l->uses, wanted);
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): an empty pool finds nothing */
     return index < 0 ? -1 : ((const use *)l->uses.items)[index].step;
 }
 

@@ -104,7 +104,7 @@ int lw_typed_op(lw_typed *t, int op, const int *args, int result)
                       .arg_count = (uint8_t)row->info.input_count};
     bool folds = true;
     for (int i = 0; i < value.arg_count; i++) {
-        value.arg[i] = args[i];
+        value.arg[i] = args[i]; /* NOLINT(clang-analyzer-core.uninitialized.Assign): one for each input */
         folds &= is_literal(t, args[i]);
     }
     lw_type type = computing_type(t, row, args, folds);
@@ -130,5 +130,5 @@ int lw_typed_power(lw_typed *t, int base, int exponent)
 {
     bool squares =
         is_literal(t, exponent) && type_of(t, exponent) == LW_I64 && lw_value_at(t, exponent)->bits == 2;
-    return lw_typed_op(t, squares ? LW_ID_square : LW_ID_pow, (int[]){base, exponent}, 0);
+    return lw_typed_op(t, squares ? LW_ID_square : LW_ID_pow, (int[3]){base, exponent}, 0);
 }

@@ -4,7 +4,7 @@
 
 int main(void)
 {
-    float x[3] = {1, 2, 3}, y[3];
+    float x[3] = {1, 2, 3}, y[3] = {0};
     lw_binding input = {"x", lw_array_1d(LW_F32, x, 3)}, output = {"out", lw_array_1d(LW_F32, y, 3)};
     lw_device *device;
     lw_program *softmax;
