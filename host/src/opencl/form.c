@@ -2,7 +2,6 @@
 #include "kernels/walk.h"
 
 enum {
-    ARGUMENT_BYTES = 1024, /* what the full profile guarantees; drivers that offer more are less tried */
     ACCESS_BYTES = 16,
     MOST_GPU_LANES = 8,
     EXCHANGE_BYTES = 16384 /* more local memory than this leaves room for few groups at a time */
@@ -86,7 +85,7 @@ lw_status lw_cl_choose_form(const lw_cl_device *device, const lw_stage *stage, s
     form->varying_count += form->varying_count == 0;
     size_t operands = (size_t)stage->operand_count, strides = (size_t)form->varying_count * LW_SLOT_COUNT;
     form->layout_size = sizeof(lw_walk) + (operands + strides) * sizeof(lw_field);
-    size_t room = (size_t)lw_least(ARGUMENT_BYTES, (int64_t)device->limits.argument_bytes);
+    size_t room = (size_t)lw_least(LW_CL_ARGUMENT_BYTES, (int64_t)device->limits.argument_bytes);
     form->layout_in_buffer = (operands + 1) * sizeof(cl_ulong) + form->layout_size > room;
     if ((operands + 2) * sizeof(cl_ulong) > room)
         return lw_fail(LW_ERR_UNSUPPORTED, "\"%s\" cannot take %zu arrays in one kernel; split the program",

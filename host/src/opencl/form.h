@@ -4,7 +4,8 @@
 
 enum {
     LW_CL_SMALLEST_GROUP_BITS = 5, /* of the GPU shape: a team this large can hold every level of a tree */
-    LW_CL_LARGEST_GROUP_BITS = 8
+    LW_CL_LARGEST_GROUP_BITS = 8,
+    LW_CL_ARGUMENT_BYTES = 1024 /* what the full profile guarantees; drivers that offer more are less tried */
 };
 
 typedef struct lw_cl_form {

@@ -49,6 +49,19 @@ typedef struct arguments {
     cl_mem partials;
 } arguments;
 
+/* A loop seldom changes the layout, and PoCL allocates for each argument that is set. A buffer is always
+ * set, since a new one may have the handle of one that is gone. */
+static lw_status set_layout(lw_kernel *kernel, cl_uint index, const arguments *given)
+{
+    if (kernel->holds_layout && memcmp(kernel->layout, given->layout, given->layout_size) == 0)
+        return LW_OK;
+    kernel->holds_layout = false;
+    LW_TRY(LW_CL(SetKernelArg, kernel->handle, index, given->layout_size, given->layout));
+    memcpy(kernel->layout, given->layout, given->layout_size);
+    kernel->holds_layout = !kernel->form.layout_in_buffer;
+    return LW_OK;
+}
+
 static lw_status set_and_enqueue(const lw_cl_run_state *run, const lw_plan *plan, const arguments *given,
                                  size_t groups)
 {
@@ -60,7 +73,7 @@ static lw_status set_and_enqueue(const lw_cl_run_state *run, const lw_plan *plan
         if (stage->operands[i].role != LW_ROLE_INDEX)
             LW_TRY(LW_CL(SetKernelArg, handle, index++, sizeof(cl_mem), (const void *)&buffer));
     }
-    LW_TRY(LW_CL(SetKernelArg, handle, index++, given->layout_size, given->layout));
+    LW_TRY(set_layout(run->kernel, index++, given));
     if (stage->reduces)
         LW_TRY(LW_CL(SetKernelArg, handle, index, sizeof(cl_mem), (const void *)&given->partials));
 

@@ -10,6 +10,8 @@ struct lw_kernel {
     cl_kernel _Atomic handle;
     cl_mem spare; /* partials that the last run has done with, on an in-order queue */
     size_t spare_size;
+    bool holds_layout;
+    char layout[LW_CL_ARGUMENT_BYTES]; /* the argument as it was last set */
 };
 
 /* One run of a kernel. */
