@@ -15,7 +15,7 @@ from .contest import Contest, Timing, hold, optional
 from .report import draw_chart, tables
 
 DOCS = Path(__file__).parents[2] / "docs"
-ROUNDS = 10
+ROUNDS = 20
 
 
 def run_native(build: Path, name: str, *arguments: str) -> list[Timing]:
