@@ -89,16 +89,31 @@ typedef struct lw_pair_loops {
     lw_loop *loop[LW_ARITHMETIC_COUNT][LW_ARITHMETIC_COUNT];
 } lw_pair_loops;
 
+/* By op: null, or its loop on operands and a result that are all of the narrow type. */
+typedef struct lw_narrow_loops {
+    lw_loop *f16[LW_OP_ID_LIMIT], *bf16[LW_OP_ID_LIMIT];
+} lw_narrow_loops;
+
+/* What a sum's term is, of a or, from LW_SUMMAND_PRODUCT on, of a and b. */
+typedef enum lw_summand {
+    LW_SUMMAND_F16,
+    LW_SUMMAND_BF16,
+    LW_SUMMAND_SQUARE,
+    LW_SUMMAND_PRODUCT,
+    LW_SUMMAND_SQUARED_DIFFERENCE,
+    LW_SUMMAND_COUNT
+} lw_summand;
+
 enum { LW_CACHE_LINE = 64 };
 
 typedef struct lw_loops {
     lw_loop *op[LW_OP_ID_LIMIT][LW_LANE_COUNT]; /* null where the op has no such body */
     lw_move_loop *move[LW_MOVE_COUNT];
-    /* Null, or that move and step 1 of a sum in tree.h: from n whole blocks, the lanes of each. */
-    lw_move_loop *sum_lanes[LW_MOVE_COUNT];
+    const lw_narrow_loops *narrow;
     const lw_fold_loops *fold[LW_LANE_COUNT]; /* each by lw_fold */
     const lw_word_loops *word[2];             /* for 32 and 64 bits */
     const lw_pair_loops *pair[2];
+    lw_loop *const *sum_lanes[2]; /* each by lw_summand: from n whole blocks of tree.h, the lanes of each */
     /* Copies whole cache lines to an aligned y, around the cache. A fence must follow the last. */
     void (*stream)(size_t lines, const void *x, void *y);
     void (*stream_fence)(void);
@@ -112,7 +127,6 @@ typedef struct lw_loops {
 #define LW_TABLE_NAME(name, bits) LW_PASTE(LW_FOR_ISA(lw_##name), LW_PASTE(_, bits))
 
 #ifdef LW_ISA
-lw_move_loop LW_FOR_ISA(lw_sum_lanes_f16), LW_FOR_ISA(lw_sum_lanes_bf16);
 void LW_FOR_ISA(lw_stream)(size_t lines, const void *x, void *y);
 void LW_FOR_ISA(lw_stream_fence)(void);
 #endif

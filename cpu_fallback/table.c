@@ -17,6 +17,8 @@
 extern const lw_fold_loops FOLDS(float, 32)[], FOLDS(int, 32)[], FOLDS(uint, 32)[];
 extern const lw_fold_loops FOLDS(float, 64)[], FOLDS(int, 64)[], FOLDS(uint, 64)[];
 extern const lw_pair_loops LW_TABLE_NAME(pairs, 32), LW_TABLE_NAME(pairs, 64);
+extern const lw_narrow_loops LW_FOR_ISA(lw_narrow_loops);
+extern lw_loop *const LW_TABLE_NAME(sums, 32)[], *const LW_TABLE_NAME(sums, 64)[];
 extern const lw_word_loops LW_TABLE_NAME(words, 32), LW_TABLE_NAME(words, 64);
 
 #define LANE_float(bits) LW_LANE_F##bits
@@ -34,8 +36,8 @@ const lw_loops LW_FOR_ISA(lw_loops) = {
     .fold = {FOLDS(float, 32), FOLDS(int, 32), FOLDS(uint, 32), FOLDS(float, 64), FOLDS(int, 64),
              FOLDS(uint, 64)},
     .word = {&LW_TABLE_NAME(words, 32), &LW_TABLE_NAME(words, 64)},
-    .sum_lanes = {[LW_MOVE_load_f16] = LW_FOR_ISA(lw_sum_lanes_f16),
-                  [LW_MOVE_load_bf16] = LW_FOR_ISA(lw_sum_lanes_bf16)},
+    .narrow = &LW_FOR_ISA(lw_narrow_loops),
+    .sum_lanes = {LW_TABLE_NAME(sums, 32), LW_TABLE_NAME(sums, 64)},
     .pair = {&LW_TABLE_NAME(pairs, 32), &LW_TABLE_NAME(pairs, 64)},
     .stream = LW_FOR_ISA(lw_stream),
     .stream_fence = LW_FOR_ISA(lw_stream_fence),

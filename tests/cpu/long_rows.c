@@ -74,10 +74,28 @@ START_TEST(reductions_follow_the_definition)
     lw_multiply_f32(n, a, b, product);
     check_reduction("sum(a)", LW_OP_SUM, LW_F32, n, a, NULL, a);
     check_reduction("min(a)", LW_OP_MIN, LW_F32, n, a, NULL, a);
-    check_reduction("sum(a * b)", LW_OP_SUM, LW_F32, n, a, b, product);
+    check_reduction("sum(-(-a * b))", LW_OP_SUM, LW_F32, n, a, b, product);
     check_reduction("max(a * b)", LW_OP_MAX, LW_F32, n, a, b, product);
     check_reduction("argmax(a * b)", LW_OP_ARGMAX, LW_F32, n, a, b, product);
     free(a), free(b), free(product);
+}
+END_TEST
+
+START_TEST(sums_of_products_follow_the_tree)
+{
+    size_t n = lengths[_i / 2];
+    lw_type type = _i % 2 ? LW_F64 : LW_F32;
+    void *a = new_ordinary(type, n, 1), *b = new_ordinary(type, n, 2), *terms = new_ordinary(type, n, 3);
+#define COMPUTE(op, x, y) (type == LW_F64 ? lw_##op##_f64(n, x, y, terms) : lw_##op##_f32(n, x, y, terms))
+    COMPUTE(multiply, a, b);
+    check_reduction("sum(a * b)", LW_OP_SUM, type, n, a, b, terms);
+    COMPUTE(multiply, a, a);
+    check_reduction("sum(a * a)", LW_OP_SUM, type, n, a, NULL, terms);
+    check_reduction("sum(a ** 2)", LW_OP_SUM, type, n, a, NULL, terms);
+    COMPUTE(subtract, a, b);
+    COMPUTE(multiply, terms, terms);
+    check_reduction("sum((a - b) ** 2)", LW_OP_SUM, type, n, a, b, terms);
+    free(a), free(b), free(terms);
 }
 END_TEST
 
@@ -111,6 +129,7 @@ Suite *test_suite(void)
     TCase *c = add_case(suite, "long rows");
     tcase_add_loop_test(c, maps_have_the_bits_of_separate_calls, 0, COUNT(lengths));
     tcase_add_loop_test(c, reductions_follow_the_definition, 0, COUNT(lengths));
+    tcase_add_loop_test(c, sums_of_products_follow_the_tree, 0, 2 * COUNT(lengths));
     tcase_add_loop_test(c, narrow_sums_follow_the_tree, 0, 2 * COUNT(lengths));
     return suite;
 }

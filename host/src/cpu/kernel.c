@@ -38,14 +38,34 @@ static bool only_folds(const lw_kernel *kernel)
     return true;
 }
 
-static lw_move_loop *sum_lanes(const lw_kernel *kernel)
+/* The lw_summand that an instruction computes, or LW_SUMMAND_COUNT. */
+static lw_summand summand_of(const lw_instruction *term, const lw_pair_loops *pairs)
 {
-    const int *start = &kernel->recomputing.start[lw_element_list(0)];
-    const lw_instruction *code = &kernel->recomputing.code[start[0]];
-    bool only_sums = start[1] - start[0] == 3 && code[0].opcode == LW_DO_LOAD &&
-                     code[1].opcode == LW_DO_MOVE && code[2].opcode == LW_DO_FEED &&
-                     kernel->reductions[code[2].id].op == LW_ID_sum;
-    return only_sums ? kernel->loops->sum_lanes[code[1].id] : NULL;
+    if (term->opcode == LW_DO_MOVE && (term->id == LW_MOVE_load_f16 || term->id == LW_MOVE_load_bf16))
+        return term->id == LW_MOVE_load_f16 ? LW_SUMMAND_F16 : LW_SUMMAND_BF16;
+    lw_loop *loop = term->opcode == LW_DO_LOOP ? term->loop : NULL;
+    return loop == pairs->loop[LW_SQUARE][LW_UNCHANGED]  ? LW_SUMMAND_SQUARE
+           : loop == pairs->loop[LW_TIMES][LW_UNCHANGED] ? LW_SUMMAND_PRODUCT
+           : loop == pairs->loop[LW_MINUS][LW_SQUARE]    ? LW_SUMMAND_SQUARED_DIFFERENCE
+                                                         : LW_SUMMAND_COUNT;
+}
+
+static void find_sum_lanes(lw_kernel *kernel)
+{
+    const lw_routine *routine = &kernel->recomputing;
+    const lw_instruction *term = &routine->code[routine->start[lw_element_list(0)]];
+    const lw_instruction *end = &routine->code[routine->start[lw_element_list(0) + 1]];
+    while (term < end && term->opcode == LW_DO_LOAD)
+        term++;
+    if (end - term != 2 || term[1].opcode != LW_DO_FEED || term[1].in[0] != term->out[0] ||
+        kernel->reductions[term[1].id].op != LW_ID_sum ||
+        lw_most(term->in[0], term->in[1]) >= kernel->stage->operand_count)
+        return;
+    bool is_wide = lw_lane_size(kernel->reductions[term[1].id].lane) == 8;
+    lw_summand summand = summand_of(term, kernel->loops->pair[is_wide]);
+    kernel->sum_lanes = summand == LW_SUMMAND_COUNT ? NULL : kernel->loops->sum_lanes[is_wide][summand];
+    kernel->summed[0] = term->in[0];
+    kernel->summed[1] = term->in[summand >= LW_SUMMAND_PRODUCT];
 }
 
 /* The most slots that one pass uses. */
@@ -98,7 +118,7 @@ static lw_status build(lw_kernel *kernel)
     for (int pass = 0; pass < stage->pass_count; pass++)
         kernel->cost += kernel->recomputing.cost[lw_element_list(pass)];
     kernel->only_folds = only_folds(kernel);
-    kernel->sum_lanes = sum_lanes(kernel);
+    find_sum_lanes(kernel);
     return choose_tile(kernel);
 }
 

@@ -63,15 +63,25 @@ static void map_in_tiles(const lw_loops *loops, const lw_op_row *row, lw_type ty
     }
 }
 
+/* Null unless one loop takes the operands as they are stored. */
+static lw_loop *direct_loop(const lw_loops *loops, int op, lw_type type)
+{
+    if (lw_is_narrow_float(type))
+        return (type == LW_F16 ? loops->narrow->f16 : loops->narrow->bf16)[op];
+    lw_signature signature = lw_op_rows[op].signature;
+    bool has_one_type = signature <= LW_TERNARY || signature == LW_PAIR;
+    return lw_size_of(type) >= 4 && has_one_type ? loops->op[op][lw_lane_of(type)] : NULL;
+}
+
 void lw_plain_map(const lw_isa *isa, int op, lw_type type, size_t n, const void *const inputs[3],
                   void *const outputs[2])
 {
-    const lw_op_row *row = &lw_op_rows[op];
+    lw_loop *direct = direct_loop(isa->loops, op, type);
     lw_float_modes modes = lw_float_modes_enter();
-    if (lw_size_of(type) >= 4 && (row->signature <= LW_TERNARY || row->signature == LW_PAIR))
-        isa->loops->op[op][lw_lane_of(type)](n, inputs[0], inputs[1], inputs[2], outputs[0], outputs[1]);
+    if (direct)
+        direct(n, inputs[0], inputs[1], inputs[2], outputs[0], outputs[1]);
     else
-        map_in_tiles(isa->loops, row, type, n, inputs, outputs);
+        map_in_tiles(isa->loops, &lw_op_rows[op], type, n, inputs, outputs);
     lw_float_modes_leave(modes);
 }
 

@@ -13,7 +13,8 @@ typedef struct value {
     int store;     /* a step that stores it */
     int number;    /* among the kept values, or the reductions */
     int uses;
-    int paired; /* the argument that is computed in the same loop */
+    int paired;      /* the argument that is computed in the same loop */
+    lw_loop *narrow; /* null, or it makes this move, the op before it and that op's moves */
     bool is_widened, is_kept;
 } value;
 
@@ -106,15 +107,39 @@ static lw_loop *pair_loop(const builder *b, const lw_step *step, int k)
     return first == NONE || second == NONE ? NULL : b->loops->pair[step->size == 8]->loop[first][second];
 }
 
+static bool serves_only(const builder *b, int index, const value *user)
+{
+    return b->values[index].uses == 1 && b->values[index].lists == user->lists;
+}
+
+static void join_narrow_op(builder *b, const lw_step *move, value *v)
+{
+    const lw_step *steps = b->stage->steps, *op = &steps[move->arg[0]];
+    bool is_f16 = move->id == LW_MOVE_store_f16;
+    if ((!is_f16 && move->id != LW_MOVE_store_bf16) || op->kind != LW_STEP_OP || op->arg_count != 2 ||
+        !serves_only(b, move->arg[0], v))
+        return;
+    for (int k = 0; k < 2; k++) {
+        const lw_step *load = &steps[op->arg[k]];
+        if (load->kind != LW_STEP_MOVE || load->id != (is_f16 ? LW_MOVE_load_f16 : LW_MOVE_load_bf16) ||
+            load->level != LW_LEVEL_ELEMENT || !serves_only(b, op->arg[k], v))
+            return;
+    }
+    v->narrow = (is_f16 ? b->loops->narrow->f16 : b->loops->narrow->bf16)[op->id];
+    if (v->narrow)
+        b->values[move->arg[0]].lists = b->values[op->arg[0]].lists = b->values[op->arg[1]].lists = 0;
+}
+
 static void pair_up(builder *b)
 {
     for (int i = 0; i < b->stage->step_count; i++) {
         const lw_step *step = &b->stage->steps[i];
         value *v = &b->values[i];
+        if (step->kind == LW_STEP_MOVE)
+            join_narrow_op(b, step, v);
         for (int k = 0; k < step->arg_count && v->paired == NONE; k++) {
             value *argument = &b->values[step->arg[k]];
-            if (argument->uses == 1 && argument->paired == NONE && argument->lists == v->lists &&
-                pair_loop(b, step, k)) {
+            if (serves_only(b, step->arg[k], v) && argument->paired == NONE && pair_loop(b, step, k)) {
                 v->paired = k;
                 argument->lists = 0;
             }
@@ -205,6 +230,17 @@ static void emit_op(builder *b, int index)
         (uint8_t)((cost_of_op(step) + (paired == NONE ? 0 : cost_of_op(inner) - 1)) * step->size / 4);
 }
 
+static void emit_narrow_op(builder *b, int index)
+{
+    const lw_step *steps = b->stage->steps, *op = &steps[steps[index].arg[0]];
+    int first = slot_for(b, steps[op->arg[0]].arg[0], LW_LEVEL_ELEMENT);
+    int second = slot_for(b, steps[op->arg[1]].arg[0], LW_LEVEL_ELEMENT);
+    lw_instruction *call = emit(b, LW_DO_LOOP, op->id, first, result_slot(b, index));
+    call->in[1] = second;
+    call->loop = b->values[index].narrow;
+    call->cost = (uint8_t)cost_of_op(op);
+}
+
 static void emit_step(builder *b, int index)
 {
     const lw_step *step = &b->stage->steps[index];
@@ -215,6 +251,8 @@ static void emit_step(builder *b, int index)
         lw_instruction *constant = emit(b, LW_DO_CONSTANT, 0, NONE, result_slot(b, index));
         constant->bits = step->bits;
         constant->size = step->size;
+    } else if (v->narrow) {
+        emit_narrow_op(b, index);
     } else if (step->kind == LW_STEP_MOVE) {
         int in = slot_for(b, step->arg[0], step->level);
         emit(b, LW_DO_MOVE, step->id, in, result_slot(b, index))->move = b->loops->move[step->id];

@@ -120,15 +120,17 @@ static inline void make(const call *next, int64_t turn)
 }
 
 /* Returns how many turns it took. Its tally has no open block, since a sweep starts a subtree. */
-static int64_t sum_widening(const course *c, const lw_instruction *code, int64_t turns)
+static int64_t sum_in_one_loop(const course *c, int64_t turns)
 {
-    place x = operand_place(c, code[0].id);
-    if (!x.first)
+    const lw_kernel *kernel = c->walk->kernel;
+    place a = operand_place(c, kernel->summed[0]), b = operand_place(c, kernel->summed[1]);
+    if (!a.first || !b.first)
         return 0;
     for (int64_t turn = 0; turn < turns; turn++) {
-        float lanes[LW_MOST_FED_BLOCKS][LW_TREE_LANES];
-        c->walk->kernel->sum_lanes(LW_MOST_FED_BLOCKS, x.first + turn * x.step, lanes);
-        lw_tally_feed_blocks(&c->worker->tallies[code[2].id], LW_MOST_FED_BLOCKS, LW_TREE_LANES, lanes);
+        _Alignas(LW_CACHE_LINE) uint64_t lanes[LW_MOST_FED_BLOCKS][LW_TREE_LANES];
+        kernel->sum_lanes(LW_MOST_FED_BLOCKS, a.first + turn * a.step, b.first + turn * b.step, NULL, lanes,
+                          NULL);
+        lw_tally_feed_blocks(c->worker->tallies, LW_MOST_FED_BLOCKS, LW_TREE_LANES, lanes);
     }
     return turns;
 }
@@ -141,7 +143,7 @@ int64_t lw_run_straight(const lw_worker *worker, int64_t first, int64_t end)
     call calls[MOST_CALLS];
     course c = {worker, walk, {worker->row, first, 1, turns * walk->turn}, calls, 0};
     if (walk->kernel->sum_lanes)
-        return first + walk->turn * sum_widening(&c, &walk->routine->code[start[0]], turns);
+        return first + walk->turn * sum_in_one_loop(&c, turns);
     for (int at = start[0]; at < start[1]; at++)
         if (turns == 0 || !translate(&c, &walk->routine->code[at]))
             return first;

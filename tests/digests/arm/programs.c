@@ -1,5 +1,5 @@
-/* The loops that only programs use (pairs, widening sums, spreads and streams) give the bits of scalar C on
- * the device that the argument names. */
+/* The loops that only programs use (pairs, sums in one loop, spreads and streams) give the bits of scalar C
+ * on the device that the argument names. */
 #include "support/random.h"
 #include <lanewise/lanewise.h>
 #include <stdio.h>
@@ -19,6 +19,8 @@ static const struct job {
     {"sum(x, axis=0) * argmin(x, axis=0)", LW_F32, 70},
     {"f32(sum(x, axis=1))", LW_F16, 3},
     {"f32(sum(x, axis=1))", LW_BF16, 3},
+    {"sum(x * x, axis=1)", LW_F32, 2},
+    {"sum(x ** 2, axis=1)", LW_F64, 2},
     {"x + 1", LW_F64, STREAMED_ROWS},
 };
 

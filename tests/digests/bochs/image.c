@@ -29,9 +29,12 @@ void run_image(void)
     static unsigned char bytes[OPERAND_SLOTS][SLOT_SIZE];
     const slots memory = {{bytes[0], bytes[1], bytes[2], bytes[3], bytes[4]}};
     lw_loops loops = lw_loops_avx512;
+    static lw_narrow_loops without_f16;
     if (!rounds_f16_ties_to_even()) {
         print("Note: this Bochs rounds to f16 wrongly, so the scalar loop stores f16\n");
         loops.move[LW_MOVE_store_f16] = lw_move_store_f16_scalar;
+        memmove(without_f16.bf16, loops.narrow->bf16, sizeof without_f16.bf16);
+        loops.narrow = &without_f16;
     }
     print("\n<digests>\n");
     write_digests(&(lw_isa){.loops = &loops}, &memory, print);
