@@ -15,7 +15,7 @@ class CommandTest(unittest.TestCase):
     def run_command(self, *arguments, status=0, environment=None, **options):
         environment = {"LANEWISE_CACHE_DIR": "off", **os.environ, "LANEWISE_DEVICE": "cpu", **(environment or {})}
         done = subprocess.run([os.environ["LANEWISE_COMMAND"], *arguments], cwd=self.folder, env=environment,
-                              capture_output=True, **options)
+                              **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options})
         self.assertEqual(done.returncode, status, done.stderr)
         return done
 

@@ -71,6 +71,14 @@ class Files(CommandTest):
     def test_a_dash_is_standard_output(self):
         self.assertEqual(self.run_command("eval", "7", "-o", "-").stdout, saved(np.array(7)))
 
+    def test_a_file_that_is_standard_output_keeps_what_it_has(self):
+        log = self.folder / "log"
+        log.write_bytes(b"hello")
+        with log.open("ab") as appended:
+            for path in ["-", "/dev/stdout"]:
+                self.run_command("eval", "7", "-o", path, stdout=appended)
+        self.assertEqual(log.read_bytes(), b"hello" + 2 * saved(np.array(7)))
+
     def test_a_list_may_span_lines(self):
         self.assertEqual(self.output_of("eval", "x", "x=[1,\r\n\t2]\n"), "[1.0, 2.0]")
 

@@ -65,6 +65,7 @@ class Usage(CommandTest):
         none = {"OCL_ICD_VENDORS": str(self.folder), "LANEWISE_DEVICE": ""}
         self.assertEqual(self.output_of("eval", "exp(x)", "x=0,", environment=none), "[1.0]")
         self.assert_refused(["eval", "1", "--device", "opencl"], "pocl-opencl-icd", environment=none)
+        self.assertIn(b"pocl-opencl-icd", self.run_command("check", "--op", "abs", environment=none).stderr)
         devices = json.loads(self.output_of("devices", "--json", environment=none))
         self.assertEqual((devices[-1]["selector"], devices[-1]["exact"]), ("cpu:scalar", True))
 

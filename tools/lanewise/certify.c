@@ -124,5 +124,6 @@ exit_status run_check(arguments *given)
     for (size_t i = 0; lw_device_selector_at(i); i++)
         if (check_selector(lw_device_selector_at(i), given) != SUCCESS)
             status = FAILURE;
+    explain_if_no_opencl(given);
     return status;
 }

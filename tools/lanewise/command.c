@@ -1,6 +1,7 @@
 #include "command.h"
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 void complain(const char *format, ...)
 {
@@ -21,6 +22,17 @@ exit_status open_device(const arguments *given, const char *selector, lw_device 
 {
     lw_device_options options = {.size = sizeof options, .threads = given->threads};
     return report(lw_device_open(selector, &options, device));
+}
+
+void explain_if_no_opencl(const arguments *given)
+{
+    for (size_t i = 0; lw_device_selector_at(i); i++)
+        if (strncmp(lw_device_selector_at(i), "opencl", strlen("opencl")) == 0)
+            return;
+    lw_device *device;
+    (void)fflush(stdout);
+    open_device(given, "opencl", &device);
+    lw_device_close(device);
 }
 
 const char *exactness_name(lw_exactness exactness)

@@ -42,5 +42,8 @@ exit_status report(lw_status status);
 /* Opens `selector` with the number of threads that was asked for. */
 exit_status open_device(const arguments *given, const char *selector, lw_device **device);
 
+/* On standard error. */
+void explain_if_no_opencl(const arguments *given);
+
 /* "exact", "exact but for subnormals" or "inexact". */
 const char *exactness_name(lw_exactness exactness);

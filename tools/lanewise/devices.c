@@ -41,22 +41,15 @@ static exit_status print_device(lw_device *device, const char *selector, bool js
 exit_status run_devices(arguments *given)
 {
     int listed = 0;
-    bool has_opencl = false;
     printf("%s", given->json ? "[" : "");
     for (size_t i = 0; lw_device_selector_at(i); i++) {
         const char *selector = lw_device_selector_at(i);
-        has_opencl |= strncmp(selector, "opencl", strlen("opencl")) == 0;
         lw_device *device;
         listed += open_device(given, selector, &device) == SUCCESS &&
                   print_device(device, selector, given->json, listed == 0) == SUCCESS;
         lw_device_close(device);
     }
     printf("%s", given->json ? "\n]\n" : "");
-    (void)fflush(stdout);
-    if (!has_opencl) {
-        lw_device *device;
-        open_device(given, "opencl", &device);
-        lw_device_close(device);
-    }
+    explain_if_no_opencl(given);
     return listed ? SUCCESS : FAILURE;
 }

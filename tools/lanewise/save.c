@@ -10,7 +10,7 @@
 
 enum { MOST_LINKS = 40 };
 
-/* Static for the signal handler. Both are null for a device or a pipe, which is written directly. */
+/* Static for the signal handler. Both are null for what is written directly, such as a pipe. */
 static struct {
     char *volatile draft;
     char *target;
@@ -64,11 +64,20 @@ bool is_same_file(const char *a, const char *b)
     return same;
 }
 
+/* Replacing that file would lose what the shell has put there. */
+static bool is_standard_output(const struct stat *file)
+{
+    struct stat out;
+    return fstat(STDOUT_FILENO, &out) == 0 && out.st_dev == file->st_dev && out.st_ino == file->st_ino;
+}
+
 /* A draft beside the file that `path` leads to, with that file's permissions. */
 static FILE *open_output(const char *path, int index)
 {
     struct stat old;
     bool exists = stat(path, &old) == 0;
+    if (exists && is_standard_output(&old))
+        return fdopen(dup(STDOUT_FILENO), "wb");
     if (exists && (!S_ISREG(old.st_mode) || old.st_nlink == 0))
         return fopen(path, "wb");
     if (exists && access(path, W_OK) != 0)
