@@ -43,7 +43,6 @@
 LW_INLINE vint vi_add(vint a, vint b) { return a + b; }
 LW_INLINE vint vi_sub(vint a, vint b) { return a - b; }
 LW_INLINE vint vi_mul(vint a, vint b) { return a * b; }
-LW_INLINE vint vu_mul_high(vint a, vint b) { return mul_hi(a, b); }
 LW_INLINE vint vi_div(vint a, vint b) { return LW_AS(lw_word, LW_SIGNED(a) / LW_SIGNED(b)); }
 LW_INLINE vint vu_div(vint a, vint b) { return a / b; }
 LW_INLINE vint vi_and(vint a, vint b) { return a & b; }
@@ -67,7 +66,6 @@ LW_INLINE vint vu_max(vint a, vint b) { return a < b ? b : a; }
 
 LW_INLINE vmask vm_and(vmask a, vmask b) { return a & b; }
 LW_INLINE vmask vm_or(vmask a, vmask b) { return a | b; }
-LW_INLINE vmask vm_xor(vmask a, vmask b) { return a ^ b; }
 LW_INLINE vmask vm_not(vmask m) { return LW_IF_SCALAR(m ^ 1) LW_IF_VECTOR(~m); }
 
 /* PoCL's any() tests lane by lane, and can double a kernel's time. */

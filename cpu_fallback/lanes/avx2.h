@@ -52,8 +52,7 @@ LW_INLINE vfloat v_canonical(vfloat x) { return v_select(v_is_nan(x), v_splat(LW
 
 LW_INLINE vmask vm_and(vmask a, vmask b) { return FLOAT_OP(and)(a, b); }
 LW_INLINE vmask vm_or(vmask a, vmask b) { return FLOAT_OP(or)(a, b); }
-LW_INLINE vmask vm_xor(vmask a, vmask b) { return FLOAT_OP(xor)(a, b); }
-LW_INLINE vmask vm_not(vmask m) { return vm_xor(m, (vmask)_mm256_set1_epi32(-1)); }
+LW_INLINE vmask vm_not(vmask m) { return FLOAT_OP(xor)(m, (vmask)_mm256_set1_epi32(-1)); }
 LW_INLINE bool vm_any(vmask m) { return FLOAT_OP(movemask)(m) != 0; }
 LW_INLINE bool vm_all(vmask m) { return FLOAT_OP(movemask)(m) == (1 << V_LANES) - 1; }
 
@@ -136,13 +135,6 @@ LW_INLINE vint vi_max(vint a, vint b) { return _mm256_max_epi32(a, b); }
 LW_INLINE vint vu_min(vint a, vint b) { return _mm256_min_epu32(a, b); }
 LW_INLINE vint vu_max(vint a, vint b) { return _mm256_max_epu32(a, b); }
 
-LW_INLINE vint vu_mul_high(vint a, vint b)
-{
-    vint even = _mm256_srli_epi64(_mm256_mul_epu32(a, b), 32);
-    vint odd = _mm256_mul_epu32(_mm256_srli_epi64(a, 32), _mm256_srli_epi64(b, 32));
-    return _mm256_blend_epi32(even, odd, 0xaa);
-}
-
 /* A quotient of 32-bit integers is never close enough to an integer for f64 to round across it. */
 LW_INLINE __m128i divide_four(__m128i a, __m128i b)
 {
@@ -218,12 +210,12 @@ LW_INLINE void v_store_f16(void *p, vfloat x, size_t count)
     store_first(p, _mm256_cvtps_ph(x, _MM_FROUND_TO_NEAREST_INT), 2 * count);
 }
 #else
-LW_INLINE vint vu_mul_halves(vint a, vint b) { return _mm256_mul_epu32(a, b); }
+LW_INLINE vint multiply_halves(vint a, vint b) { return _mm256_mul_epu32(a, b); }
 
 LW_INLINE vint vi_mul(vint a, vint b)
 {
-    vint cross = vi_add(vu_mul_halves(vi_shr(a, 32), b), vu_mul_halves(a, vi_shr(b, 32)));
-    return vi_add(vu_mul_halves(a, b), vi_shl(cross, 32));
+    vint cross = vi_add(multiply_halves(vi_shr(a, 32), b), multiply_halves(a, vi_shr(b, 32)));
+    return vi_add(multiply_halves(a, b), vi_shl(cross, 32));
 }
 
 LW_INLINE vint vi_sar(vint x, int n) { return vi_sub(vi_shr(flip_top_bit(x), n), vi_splat(TOP_BIT >> n)); }

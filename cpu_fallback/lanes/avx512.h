@@ -82,7 +82,6 @@ LW_INLINE vint vu_max(vint a, vint b) { return UINT_OP(max)(a, b); }
 
 LW_INLINE vmask vm_and(vmask a, vmask b) { return MASK_OP(kand)(a, b); }
 LW_INLINE vmask vm_or(vmask a, vmask b) { return MASK_OP(kor)(a, b); }
-LW_INLINE vmask vm_xor(vmask a, vmask b) { return MASK_OP(kxor)(a, b); }
 LW_INLINE vmask vm_not(vmask m) { return MASK_OP(knot)(m); }
 LW_INLINE bool vm_any(vmask m) { return !LW_BY_SIZE(_kortestz_mask16_u8, _kortestz_mask8_u8)(m, m); }
 LW_INLINE bool vm_all(vmask m) { return LW_BY_SIZE(_kortestc_mask16_u8, _kortestc_mask8_u8)(m, m); }
@@ -195,13 +194,6 @@ LW_INLINE void v_store_f16(void *p, vfloat x, size_t count)
     store_halves(p, _mm512_cvtps_ph(x, _MM_FROUND_TO_NEAREST_INT), count);
 }
 
-LW_INLINE vint vu_mul_high(vint a, vint b)
-{
-    vint even = _mm512_srli_epi64(_mm512_mul_epu32(a, b), 32);
-    vint odd = _mm512_mul_epu32(_mm512_srli_epi64(a, 32), _mm512_srli_epi64(b, 32));
-    return vi_select(0xaaaa, odd, even);
-}
-
 /* A quotient of 32-bit integers is never close enough to an integer for f64 to round across it. */
 #define DEFINE_DIVISION(name, widen, narrow)                                                               \
     LW_INLINE vint name(vint a, vint b)                                                                    \
@@ -248,7 +240,6 @@ LW_INLINE void v_store_f32(void *p, vfloat x, size_t count)
 {
     store_halves(p, (__m256i)_mm512_cvtpd_ps(x), count);
 }
-LW_INLINE vint vu_mul_halves(vint a, vint b) { return _mm512_mul_epu32(a, b); }
 #endif
 
 #include "emulated.h"

@@ -73,7 +73,6 @@ LW_INLINE vint vi_select(vmask m, vint a, vint b) { return UINT_OP(bsl)(m, a, b)
 
 LW_INLINE vmask vm_and(vmask a, vmask b) { return a & b; }
 LW_INLINE vmask vm_or(vmask a, vmask b) { return a | b; }
-LW_INLINE vmask vm_xor(vmask a, vmask b) { return a ^ b; }
 LW_INLINE vmask vm_not(vmask m) { return ~m; }
 
 /* One pairwise step fits the answer in a general register, and is faster than a step across all lanes. */
@@ -116,11 +115,6 @@ LW_INLINE vint vi_min(vint a, vint b) { return (vint)vminq_s32((vsigned)a, (vsig
 LW_INLINE vint vi_max(vint a, vint b) { return (vint)vmaxq_s32((vsigned)a, (vsigned)b); }
 LW_INLINE vint vu_min(vint a, vint b) { return vminq_u32(a, b); }
 LW_INLINE vint vu_max(vint a, vint b) { return vmaxq_u32(a, b); }
-
-LW_INLINE vint vu_mul_high(vint a, vint b)
-{
-    return vuzp2q_u32((vint)vmull_u32(vget_low_u32(a), vget_low_u32(b)), (vint)vmull_high_u32(a, b));
-}
 
 /* A quotient of 32-bit integers is never close enough to an integer for f64 to round across it. */
 LW_INLINE vint divide_widened(int64x2_t a_low, int64x2_t a_high, int64x2_t b_low, int64x2_t b_high)
@@ -188,7 +182,6 @@ LW_INLINE vint vi_min(vint a, vint b) { return vi_select(vi_less(a, b), a, b); }
 LW_INLINE vint vi_max(vint a, vint b) { return vi_select(vi_less(a, b), b, a); }
 LW_INLINE vint vu_min(vint a, vint b) { return vi_select(vu_less(a, b), a, b); }
 LW_INLINE vint vu_max(vint a, vint b) { return vi_select(vu_less(a, b), b, a); }
-LW_INLINE vint vu_mul_halves(vint a, vint b) { return vmull_u32(vmovn_u64(a), vmovn_u64(b)); }
 
 LW_INLINE vfloat v_lookup(const lw_real *table, int size, vint i)
 {

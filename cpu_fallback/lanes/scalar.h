@@ -84,15 +84,8 @@ LW_INLINE vint vi_max(vint a, vint b) { return vi_less(a, b) ? b : a; }
 LW_INLINE vint vu_min(vint a, vint b) { return a < b ? a : b; }
 LW_INLINE vint vu_max(vint a, vint b) { return a < b ? b : a; }
 
-LW_INLINE vint vu_mul_high(vint a, vint b)
-{
-    __extension__ typedef LW_BY_SIZE(uint64_t, unsigned __int128) product;
-    return (vint)((product)a * b >> LW_LANE_BITS);
-}
-
 LW_INLINE vmask vm_and(vmask a, vmask b) { return a && b; }
 LW_INLINE vmask vm_or(vmask a, vmask b) { return a || b; }
-LW_INLINE vmask vm_xor(vmask a, vmask b) { return a != b; }
 LW_INLINE vmask vm_not(vmask m) { return !m; }
 LW_INLINE bool vm_any(vmask m) { return m; }
 LW_INLINE bool vm_all(vmask m) { return m; }

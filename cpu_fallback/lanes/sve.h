@@ -54,7 +54,6 @@ LW_INLINE vfloat v_max(vfloat a, vfloat b) { return v_select(v_less(b, a), a, b)
 LW_INLINE vint vi_add(vint a, vint b) { return svadd_x(EVERY, a, b); }
 LW_INLINE vint vi_sub(vint a, vint b) { return svsub_x(EVERY, a, b); }
 LW_INLINE vint vi_mul(vint a, vint b) { return svmul_x(EVERY, a, b); }
-LW_INLINE vint vu_mul_high(vint a, vint b) { return svmulh_x(EVERY, a, b); }
 LW_INLINE vint vi_div(vint a, vint b) { return UNSIGNED(svdiv_x(EVERY, SIGNED(a), SIGNED(b))); }
 LW_INLINE vint vu_div(vint a, vint b) { return svdiv_x(EVERY, a, b); }
 LW_INLINE vint vi_and(vint a, vint b) { return svand_x(EVERY, a, b); }
@@ -78,7 +77,6 @@ LW_INLINE vint vu_max(vint a, vint b) { return svmax_x(EVERY, a, b); }
 
 LW_INLINE vmask vm_and(vmask a, vmask b) { return svand_z(EVERY, a, b); }
 LW_INLINE vmask vm_or(vmask a, vmask b) { return svorr_z(EVERY, a, b); }
-LW_INLINE vmask vm_xor(vmask a, vmask b) { return sveor_z(EVERY, a, b); }
 LW_INLINE vmask vm_not(vmask m) { return svnot_z(EVERY, m); }
 LW_INLINE bool vm_any(vmask m) { return svptest_any(EVERY, m); }
 LW_INLINE bool vm_all(vmask m) { return !vm_any(vm_not(m)); }
