@@ -5,7 +5,7 @@ find_package(Threads REQUIRED)
 # The project's own warnings and dialect, for any target.
 function(lanewise_target target)
     set_target_properties(${target} PROPERTIES C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
-    target_compile_definitions(${target} PRIVATE _GNU_SOURCE)
+    target_compile_definitions(${target} PRIVATE _GNU_SOURCE CL_TARGET_OPENCL_VERSION=120)
     # These follow a parent project's flags, so its -ffast-math cannot change a result.
     target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno
         $<$<C_COMPILER_ID:GNU>:-fno-single-precision-constant>
@@ -40,6 +40,8 @@ function(lanewise_link_libraries)
             $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
         target_link_libraries(${library} PRIVATE Threads::Threads ${CMAKE_DL_LIBS} m)
     endforeach()
+    # With a parent's -ffast-math or -Ofast, the library would turn on flush-to-zero in whatever loads it.
+    target_link_options(lanewise_shared PRIVATE -fno-fast-math -fno-unsafe-math-optimizations -O2)
     set_target_properties(lanewise_shared PROPERTIES EXPORT_NAME lanewise
         VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 endfunction()

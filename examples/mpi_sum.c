@@ -45,7 +45,7 @@ static float distributed_sum(int rank, int ranks)
     MPI_Op_free(&in_rank_order);
     MPI_Type_free(&type);
 
-    check(lw_partial_total(partial, LW_F32, LENGTH, &sum));
+    check(lw_partial_total(LW_F32, LENGTH, partial, &sum));
     free(partial);
     free(x);
     return sum;

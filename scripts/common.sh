@@ -31,7 +31,7 @@ need_test_packages() {
     [[ $(uname -m) != x86_64 ]] ||
         emulation=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user bochs bochs-term bochsbios vgabios)
     need_build_packages g++ git pkg-config check libmpfr-dev libsleef-dev sollya python3-numpy locales libdlpack-dev \
-        mpich libmpich-dev dpkg-dev file clang-15 libclc-15 libclc-15-dev oclgrind "${emulation[@]}"
+        ocl-icd-opencl-dev mpich libmpich-dev dpkg-dev file clang-15 libclc-15 libclc-15-dev oclgrind "${emulation[@]}"
 }
 
 # Shows a command's output only if it fails.

@@ -9,8 +9,8 @@ enum { GUARD_BITS = 11, CONFIRMING_BITS = 128 };
 
 static const function_reference *function_of(const subject *s, int index)
 {
-    bool bounded = lw_is_float(s->type) && (s->row->info.accuracy == LW_ACCURACY_ULP ||
-                                            s->row->info.accuracy == LW_ACCURACY_ABSOLUTE);
+    bool bounded = lw_is_float(s->type) &&
+                   (s->row->info.accuracy == LW_ACCURACY_ULP || s->row->info.accuracy == LW_ACCURACY_STATED);
     return bounded ? reference_function(s->row->info.op, index) : NULL;
 }
 
@@ -46,7 +46,7 @@ double bound_of(const subject *s)
         return 0;
     if (lw_is_narrow_float(s->type))
         return 0.501;
-    return s->row->info.accuracy == LW_ACCURACY_ABSOLUTE ? function->bound : s->row->info.ulp;
+    return s->row->info.accuracy == LW_ACCURACY_STATED ? function->bound : s->row->info.ulp;
 }
 
 void run_trials(const subject *s, size_t count, trial *trials)

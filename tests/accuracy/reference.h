@@ -12,7 +12,7 @@ typedef struct function_reference {
     unary_mpfr *unary;
     double (*libm)(double); /* the same in double precision, to screen the types up to f32 */
     binary_mpfr *binary;
-    /* For an absolute bound: a result below this term is measured in the term's ULPs, against `bound`. */
+    /* For a stated bound: a result below this term is measured in the term's ULPs, against `bound`. */
     double (*cancelling_term)(double a, double b);
     double bound;
 } function_reference;

@@ -22,7 +22,7 @@ static uint64_t sum_in_parts(lw_type type, size_t n, const char *x, uint64_t see
         memmove(parts[left], parts[left + 1], (size_t)(count - left - 1) * ROOM);
     }
     uint64_t sum = 0;
-    assert_ok(lw_partial_total(parts[0], type, n, &sum));
+    assert_ok(lw_partial_total(type, n, parts[0], &sum));
     return sum;
 }
 
@@ -32,7 +32,7 @@ START_TEST(a_narrow_sum_can_be_had_in_f32)
     char part[ROOM];
     float sum = 0;
     assert_ok(lw_partial_sum(LW_F16, 0, 2, largest, part));
-    assert_ok(lw_partial_total(part, LW_F32, 2, &sum));
+    assert_ok(lw_partial_total(LW_F32, 2, part, &sum));
     ck_assert(sum == 2 * 65504);
 }
 END_TEST
@@ -69,9 +69,9 @@ START_TEST(misuse_is_refused_and_writes_nothing)
     assert_fails(lw_partial_join(third, head, untouched), LW_ERR_ARGUMENT, "in order");
     assert_fails(lw_partial_join(head, wide, untouched), LW_ERR_TYPE, "f64");
     assert_fails(lw_partial_join(head, untouched, untouched), LW_ERR_ARGUMENT, "not a partial sum");
-    assert_fails(lw_partial_total(head, LW_F32, 2 * split, &sum), LW_ERR_ARGUMENT, "covers");
-    assert_fails(lw_partial_total(third, LW_F32, 3 * split, &sum), LW_ERR_ARGUMENT, "covers");
-    assert_fails(lw_partial_total(head, LW_F64, split, &sum), LW_ERR_TYPE, "f32");
+    assert_fails(lw_partial_total(LW_F32, 2 * split, head, &sum), LW_ERR_ARGUMENT, "covers");
+    assert_fails(lw_partial_total(LW_F32, 3 * split, third, &sum), LW_ERR_ARGUMENT, "covers");
+    assert_fails(lw_partial_total(LW_F64, split, head, &sum), LW_ERR_TYPE, "f32");
     ck_assert(sum == 5 && lw_is_zero_i8(ROOM, (int8_t *)untouched));
     free(x);
 }

@@ -32,7 +32,7 @@ class Manual(unittest.TestCase):
                 if "int main" not in code:
                     run([*COMPILE, "-fsyntax-only"], input=code)
                     continue
-                run([*COMPILE, "-o", f"{folder}/program", f"-L{BUILD}", "-llanewise", "-l:libOpenCL.so.1"], input=code)
+                run([*COMPILE, "-o", f"{folder}/program", f"-L{BUILD}", "-llanewise", "-lOpenCL"], input=code)
                 if '"opencl"' in code and not has_opencl:
                     print(f"SKIPPED: the program in {page.name} needs an OpenCL device")
                     continue

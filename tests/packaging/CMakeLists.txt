@@ -9,6 +9,9 @@ lanewise_script_test(installed ${build} LIBDIR=${CMAKE_INSTALL_LIBDIR})
 lanewise_script_test(subproject ${build})
 lanewise_script_test(deb ${build})
 
+lanewise_test(packaging_layout SOURCES layout.c)
+lanewise_test(packaging_stack SOURCES stack.c)
+
 add_executable(op_header ${PROJECT_SOURCE_DIR}/tools/op_header/op_header.c)
 lanewise_target(op_header)
 target_link_libraries(op_header PRIVATE lanewise_private_headers)

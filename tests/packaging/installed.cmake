@@ -21,8 +21,13 @@ foreach(command "cc -std=c99 ${strict} $(pkg-config --cflags --libs lanewise)"
     run_consumer(${WORK}/program)
 endforeach()
 
+set(checked -Wall -Wextra -Wpedantic -Werror -fsyntax-only -DCL_TARGET_OPENCL_VERSION=100 -I${prefix}/include)
 file(GLOB headers ${prefix}/include/lanewise/*.h)
 foreach(header IN LISTS headers)
-    run(cc -std=c99 -Wall -Wextra -Wpedantic -Werror -fsyntax-only -I${prefix}/include ${header})
-    run(c++ -std=c++11 -Wall -Wextra -Wpedantic -Werror -fsyntax-only -I${prefix}/include -x c++ ${header})
+    run(cc -std=c99 ${checked} ${header})
+    run(c++ -std=c++11 ${checked} -x c++ ${header})
 endforeach()
+
+# Including ours leaves the application the OpenCL version that it would have had.
+file(WRITE ${WORK}/version.c "#include <lanewise/opencl.h>\nvoid *later = clCreateCommandQueueWithProperties;\n")
+run(cc -fsyntax-only -I${prefix}/include ${WORK}/version.c)

@@ -54,7 +54,7 @@ static void fill(batch *b, int group, const char *only, uint32_t types)
     for (size_t i = 0; lw_op_at(i); i++) {
         const lw_op_info *op = lw_op_at(i);
         bool is_long =
-            b->type >= LW_F16 && (op->accuracy == LW_ACCURACY_ULP || op->accuracy == LW_ACCURACY_ABSOLUTE);
+            b->type >= LW_F16 && (op->accuracy == LW_ACCURACY_ULP || op->accuracy == LW_ACCURACY_STATED);
         int own_group = op->is_reduction ? REDUCTION_GROUP
                         : is_long        ? FIRST_FUNCTION_GROUP + functions++ / FUNCTIONS_PER_GROUP
                                          : EXACT_GROUP;

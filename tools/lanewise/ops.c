@@ -8,7 +8,7 @@ static element_text bound_of(const lw_op_info *op)
     static const char *const formats[] = {[LW_ACCURACY_EXACT] = "exact",
                                           [LW_ACCURACY_ULP] = "%g ULP",
                                           [LW_ACCURACY_FORMULA] = "formula",
-                                          [LW_ACCURACY_ABSOLUTE] = "absolute"};
+                                          [LW_ACCURACY_STATED] = "stated"};
     element_text bound;
     (void)snprintf(bound.text, sizeof bound.text, formats[op->accuracy], op->ulp);
     return bound;

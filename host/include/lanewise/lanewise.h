@@ -82,10 +82,10 @@ LW_API const char *lw_type_name(lw_type type);
 LW_API size_t lw_type_size(lw_type type);
 
 typedef enum lw_accuracy {
-    LW_ACCURACY_EXACT = 1,    /* exact, or correctly rounded */
-    LW_ACCURACY_ULP = 2,      /* within `ulp` in f32 and f64, and within 0.501 ULP in f16 and bf16 */
-    LW_ACCURACY_FORMULA = 3,  /* exactly the formula in `summary` */
-    LW_ACCURACY_ABSOLUTE = 4, /* within the absolute bound that the manual states */
+    LW_ACCURACY_EXACT = 1,   /* exact, or correctly rounded */
+    LW_ACCURACY_ULP = 2,     /* within `ulp` in f32 and f64, and within 0.501 ULP in f16 and bf16 */
+    LW_ACCURACY_FORMULA = 3, /* exactly the formula in `summary` */
+    LW_ACCURACY_STATED = 4,  /* within the bound that the manual states for the op */
     LW_ACCURACY_MAX_ENUM = 0x7fffffff
 } lw_accuracy;
 
@@ -146,6 +146,7 @@ LW_API lw_array lw_scalar(lw_type type, const void *data) LW_DATA_UNREAD;
 LW_API lw_array lw_array_1d(lw_type type, const void *data, int64_t n) LW_DATA_UNREAD;
 LW_API lw_array lw_array_2d(lw_type type, const void *data, int64_t rows, int64_t columns) LW_DATA_UNREAD;
 LW_API lw_array lw_array_nd(lw_type type, const void *data, int rank, const int64_t *shape) LW_DATA_UNREAD;
+#undef LW_DATA_UNREAD
 
 /* The number of elements, or -1 if the shape is not valid. */
 LW_API int64_t lw_array_count(const lw_array *array);
@@ -225,7 +226,7 @@ typedef struct lw_device_info {
     int32_t reserved;
 } lw_device_info;
 
-/* Fills in the first info->size bytes of *info. */
+/* Fills in *info, whose `size` must be set. Fields that this version does not know become zero. */
 LW_API lw_status lw_device_describe(const lw_device *device, lw_device_info *info);
 
 /* Classes the device by running a short self-test on it, once. *reason says what decided the class, and lasts
@@ -268,9 +269,10 @@ typedef struct lw_events {
 LW_API lw_status lw_apply(lw_device *device, lw_op op, const lw_array *inputs, size_t input_count,
                           const lw_array *outputs, size_t output_count, const lw_events *events);
 
-/* Reduces along `axes`: along all if that is null, and none if it is an empty list. The output has the
- * input's shape without those axes, or with `keepdims` an extent of 1 there. Indices count row-major through
- * the reduced axes. min, max, argmin and argmax refuse to reduce no elements. Otherwise as lw_apply. */
+/* Reduces along `axes`. With an `axis_count` of 0, that is along all if `axes` is null, and otherwise along
+ * none. The output has the input's shape without those axes, or with `keepdims` an extent of 1 there. Indices
+ * count row-major through the reduced axes. min, max, argmin and argmax refuse to reduce no elements.
+ * Otherwise as lw_apply. */
 LW_API lw_status lw_reduce(lw_device *device, lw_op op, const lw_array *input, const int *axes,
                            size_t axis_count, bool keepdims, const lw_array *output, const lw_events *events);
 
@@ -315,7 +317,8 @@ LW_API const char *lw_program_input_at(const lw_program *program, size_t index);
  * "out". */
 LW_API const char *lw_program_output_at(const lw_program *program, size_t index);
 
-/* The index among those of the first name that the last statement assigns; the rest of its names follow. */
+/* The index among those of the first name that the last statement assigns; the rest of its names follow.
+ * 0 if `program` is null. */
 LW_API size_t lw_program_last_statement(const lw_program *program);
 
 /* Sets *result to a row-major view, with null data, of the type and shape that the output `name` has for

@@ -8,10 +8,7 @@
 
 #include <lanewise/lanewise.h>
 
-#ifndef CL_TARGET_OPENCL_VERSION
-#define CL_TARGET_OPENCL_VERSION 120
-#endif
-#include <CL/cl.h>
+#include <CL/cl.h> /* any CL_TARGET_OPENCL_VERSION will do */
 
 #ifdef __cplusplus
 extern "C" {
@@ -37,8 +34,9 @@ LW_API lw_array lw_opencl_array(lw_type type, cl_mem buffer, int64_t first, int 
 
 /* The device library as OpenCL C, and the options that build it for this device. Put *source in front of your
  * own in clCreateProgramWithSource, and give *options, with any of your own, to clBuildProgram. Your kernels
- * can then call lw_exp(float4) and the rest, and use the _CLC_*_VECTORIZE macros. Options that relax the
- * arithmetic, such as -cl-fast-relaxed-math, change the results. The strings last as long as the device. */
+ * can then call lw_exp(float4) and the rest, and use the _CLC_*_VECTORIZE macros. -cl-fast-relaxed-math fails
+ * the build, and other options that relax the arithmetic change the results. The strings last as long as the
+ * device. */
 LW_API lw_status lw_opencl_source(lw_device *device, const char **source, const char **options);
 
 #ifdef __cplusplus

@@ -2,7 +2,7 @@
  * Include <lanewise/lanewise.h> rather than this file, which is made from clc/ops.def.
  *
  *   - Each works on n contiguous elements, on the calling thread, with no set-up, lock or
- *     allocation, so it is safe in an audio callback.
+ *     allocation, and at most 32 KiB of stack, so it is safe in an audio callback.
  *   - An output is apart from every other operand, or is exactly an input of its element size.
  *   - Pointers need only their element's alignment, and may be null if n is 0.
  *   - f16 and bf16 values are their bits in a uint16_t.

@@ -5,7 +5,7 @@
  *
  *     lw_partial_sum(LW_F32, first, n, x, mine);
  *     lw_partial_join(left, right, right);          in the reduction's operator
- *     lw_partial_total(joined, LW_F32, length, &sum);
+ *     lw_partial_total(LW_F32, length, joined, &sum);
  *
  * A partial sum is lw_partial_size() plain bytes, of any alignment, which may be copied, stored and sent to
  * any machine of the same byte order and lw_numerics_version(). These functions run on the calling thread,
@@ -36,7 +36,7 @@ LW_API lw_status lw_partial_join(const void *left, const void *right, void *join
 /* Writes the sum, as one element of `type`. That is the partial sum's type, or LW_F32 for f16 and bf16, whose
  * sums are f32 until then. It must cover all `length` elements of the array, so a part that went missing is
  * an error. */
-LW_API lw_status lw_partial_total(const void *partial, lw_type type, uint64_t length, void *sum);
+LW_API lw_status lw_partial_total(lw_type type, uint64_t length, const void *partial, void *sum);
 
 #ifdef __cplusplus
 }

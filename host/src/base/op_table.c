@@ -19,7 +19,7 @@
                                                                 : 1)
 #define OUTPUTS(s) ((s) == LW_PAIR || (s) == LW_SPLIT ? 2 : 1)
 
-enum { FORMULA = -LW_ACCURACY_FORMULA, ABSOLUTE = -LW_ACCURACY_ABSOLUTE };
+enum { FORMULA = -LW_ACCURACY_FORMULA, STATED = -LW_ACCURACY_STATED };
 #define ACCURACY(ulp) \
     ((ulp) < 0 ? -(ulp) : (ulp) > 0 ? LW_ACCURACY_ULP : LW_ACCURACY_EXACT), ((ulp) > 0 ? (ulp) : 0)
 #define ROUNDS(id) ((id) == LW_ID_sum || (id) == LW_ID_prod || (id) == LW_ID_mean)

@@ -137,7 +137,7 @@ lw_status lw_partial_join(const void *left, const void *right, void *joined)
     return LW_OK;
 }
 
-lw_status lw_partial_total(const void *partial, lw_type type, uint64_t length, void *sum)
+lw_status lw_partial_total(lw_type type, uint64_t length, const void *partial, void *sum)
 {
     LW_REQUIRE(partial);
     LW_REQUIRE(sum);

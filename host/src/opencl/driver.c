@@ -43,6 +43,9 @@ static const char *find_functions(void *library)
 /* The loader is never closed, because drivers leave threads running. */
 static lw_status open_loader(void)
 {
+    /* In such a program dlopen succeeds, and the loader then crashes on its own copy of the C library. */
+    if (!dlsym(RTLD_DEFAULT, "malloc"))
+        return lw_fail(LW_ERR_DEVICE, "a fully static program cannot load OpenCL: link it without -static");
     void *loader = dlopen("libOpenCL.so.1", RTLD_NOW | RTLD_LOCAL);
     if (!loader) {
         lw_set_error("OpenCL is not installed (%s): install a loader and a driver, such as Debian's "

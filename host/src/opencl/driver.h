@@ -2,9 +2,6 @@
 #pragma once
 #include "base/error.h"
 
-#ifndef CL_TARGET_OPENCL_VERSION
-#define CL_TARGET_OPENCL_VERSION 120
-#endif
 #include <CL/cl.h>
 
 /* clang-format off */
