@@ -64,6 +64,26 @@ BACKEND_TEST(offsets_reach_beyond_31_and_32_bits)
     }
 }
 
+/* It writes 4 GiB. */
+BACKEND_TEST(a_map_reaches_each_of_more_than_2_to_the_32_elements)
+{
+    if (!full_mode() || !takes_large_arrays(device))
+        return;
+    int64_t count = ((int64_t)1 << 32) + 1003, wrong = 0;
+    uint8_t *y = calloc((size_t)count, 1);
+    ck_assert_ptr_nonnull(y);
+    lw_binding input = {"x", repeated(lw_scalar(LW_U8, &(uint8_t){1}), 1, &count)};
+    lw_binding output = {"out", lw_array_1d(LW_U8, y, count)};
+    lw_program *program;
+    assert_ok(lw_program_compile(device, "i = iota(x); u8(i + (i >> 29)) | x", &program));
+    assert_ok(lw_program_run(program, &input, 1, &output, 1, NULL));
+    for (int64_t i = 0; i < count; i++)
+        wrong += y[i] != (uint8_t)((i + (i >> 29)) | 1);
+    ck_assert_int_eq(wrong, 0);
+    lw_program_release(program);
+    free(y);
+}
+
 static int64_t peak_memory(void)
 {
     struct rusage usage;
@@ -121,5 +141,6 @@ void add_size_tests(TCase *test_case)
 {
     add_backend_test(test_case, counts_are_exact_beyond_24_and_32_bits);
     add_backend_test(test_case, offsets_reach_beyond_31_and_32_bits);
+    add_backend_test(test_case, a_map_reaches_each_of_more_than_2_to_the_32_elements);
     add_backend_test(test_case, memory_beyond_the_operands_is_one_percent_and_a_constant);
 }
