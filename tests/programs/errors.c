@@ -118,6 +118,7 @@ static const struct {
     int count;
     const char *end, *message;
 } huge_programs[] = {
+    {"", "sin(", 201, "x", "nest deeper than the limit"},
     {"", "(", 500000, "x", "nest deeper than the limit"},
     {"", "-", 500000, "x", "nest deeper than the limit"},
     {"", "exp(", 100000, "x", "nest deeper than the limit"},
@@ -152,11 +153,20 @@ START_TEST(a_program_beyond_a_limit_is_refused_even_on_a_small_stack)
 }
 END_TEST
 
+START_TEST(a_program_may_nest_as_deep_as_the_limit)
+{
+    char *opening = repeat("", "abs(", 200, "x"), *text = repeat(opening, ")", 200, "");
+    assert_gives(cpu, text, INPUTS(F32S("x", -2)), "f32 (1,) 2");
+    free(opening), free(text);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("program errors");
     TCase *tests = add_case_on_cpu(suite, "errors");
     tcase_add_loop_test(tests, a_wrong_program_gets_its_place_and_cause, 0, LENGTH(wrong_programs));
+    tcase_add_test(tests, a_program_may_nest_as_deep_as_the_limit);
     tcase_add_test(tests, wrong_bindings_are_refused_before_anything_is_written);
     tcase_add_test(tests, the_value_of_a_named_literal_is_never_code);
     tcase_add_loop_test(tests, a_program_beyond_a_limit_is_refused_even_on_a_small_stack, 0,

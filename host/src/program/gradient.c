@@ -1,5 +1,8 @@
 /* Reverse-mode gradients, as more values of the typed graph. A gradient is held in its value's lane type, and
- * may be of any shape that broadcasts to its value's. */
+ * may be of any shape that broadcasts to its value's.
+ *
+ * The order in which a gradient's parts add up decides its bits. So it follows from the expression alone, and
+ * not from which values other outputs have made, or from which axes of extent 1 are ready to broadcast. */
 #include "program/typed.h"
 #include <stdlib.h>
 #include <string.h>
@@ -66,12 +69,36 @@ static int local_derivative(lw_typed *t, int index, int operand)
     return lw_typed_promote(t, derivative, held_type(t, index));
 }
 
-static int chain(lw_typed *t, int gradient, int derivative)
+/* From a value to one of its operands, in the gradient of y. */
+typedef struct edge {
+    int y, value, operand;
+} edge;
+
+/* What one edge computes is shared with no other. Otherwise a sum over an axis of extent 1 would decide what
+ * is shared, and with that how a gradient of this gradient groups its parts. Equal steps are still one. */
+static int set_apart(lw_typed *t, edge along, int index)
+{
+    const lw_value *value = lw_value_at(t, index);
+    if (value->kind == LW_VALUE_CONSTANT)
+        return index;
+    return lw_typed_add(t, (lw_value){.kind = LW_VALUE_MARK,
+                                      .bits = (uint64_t)along.y,
+                                      .id = along.value,
+                                      .variant = (uint8_t)(1 + along.operand),
+                                      .type = value->type,
+                                      .arg_count = 1,
+                                      .arg = {index},
+                                      .shape = value->shape});
+}
+
+static int chain(lw_typed *t, edge along, int gradient, int derivative)
 {
     int one = integer(t, 1, lw_value_at(t, gradient)->type);
-    if (gradient == one || derivative == one)
-        return gradient == one ? derivative : gradient;
-    return lw_typed_op(t, LW_ID_chain, (int[]){gradient, derivative}, 0);
+    if (derivative == one)
+        return gradient;
+    if (lw_value_at(t, gradient)->kind == LW_VALUE_CONSTANT)
+        derivative = set_apart(t, along, derivative);
+    return gradient == one ? derivative : lw_typed_op(t, LW_ID_chain, (int[]){gradient, derivative}, 0);
 }
 
 /* Sums a gradient over the axes along which `operand` was broadcast to `result`. */
@@ -90,21 +117,25 @@ static int sum_back(lw_typed *t, int gradient, int result, int operand)
 }
 
 /* What the gradient of a value adds to that of one operand, or NONE. */
-static int pull_back(lw_typed *t, int index, int gradient, int operand)
+static int pull_back(lw_typed *t, edge along, int gradient)
 {
-    const lw_value value = *lw_value_at(t, index);
-    int arg = value.arg[operand];
+    const lw_value value = *lw_value_at(t, along.value);
+    int index = along.value, arg = value.arg[along.operand];
+    gradient = set_apart(t, along, gradient);
     if (value.kind == LW_VALUE_RESHAPE) {
         if (lw_typed_shape(t, gradient).rank == 0)
             return gradient;
         return lw_typed_reshape(t, lw_typed_broadcast(t, gradient, index), value.axes, !value.variant);
     }
     if (value.kind == LW_VALUE_OP || value.kind == LW_VALUE_REDUCE) {
-        int derivative = local_derivative(t, index, operand);
+        int derivative = local_derivative(t, index, along.operand);
         if (derivative == NONE)
             return NONE;
-        gradient = chain(t, gradient, derivative);
+        gradient = chain(t, along, gradient, derivative);
     }
+    /* At its full shape, as a sum back would leave it, so that the next order sums at the same places. */
+    if (lw_value_at(t, gradient)->kind != LW_VALUE_CONSTANT)
+        gradient = lw_typed_broadcast(t, gradient, value.kind == LW_VALUE_REDUCE ? arg : index);
     return value.kind == LW_VALUE_REDUCE
                ? gradient
                : lw_typed_promote(t, sum_back(t, gradient, index, arg), held_type(t, arg));
@@ -114,28 +145,55 @@ static int pull_back(lw_typed *t, int index, int gradient, int operand)
 typedef struct adjoint {
     bool depends_on_x;
     int gradient;
+    int visited_args, reached_from, next; /* for put_in_order */
 } adjoint;
+
+static bool leads_to_x(int value, int x, const adjoint *adjoints)
+{
+    return value >= x && adjoints[value - x].depends_on_x;
+}
 
 static void find_dependents(const lw_typed *t, int y, int x, adjoint *adjoints)
 {
     for (int i = x; i <= y; i++) {
         const lw_value *value = lw_value_at(t, i);
-        adjoints[i - x] = (adjoint){i == x, NONE};
+        adjoints[i - x] = (adjoint){.depends_on_x = i == x, .gradient = NONE, .reached_from = NONE};
         for (int a = 0; a < value->arg_count && lw_is_float(value->type); a++)
-            adjoints[i - x].depends_on_x |= value->arg[a] >= x && adjoints[value->arg[a] - x].depends_on_x;
+            adjoints[i - x].depends_on_x |= leads_to_x(value->arg[a], x, adjoints);
+    }
+}
+
+/* Links the values between y and x so that each follows its users: the reverse of a depth-first walk. */
+static void put_in_order(const lw_typed *t, int y, int x, adjoint *adjoints)
+{
+    for (int i = y, finished = NONE; i != NONE;) {
+        adjoint *own = &adjoints[i - x];
+        if (own->visited_args == lw_value_at(t, i)->arg_count) {
+            own->next = finished;
+            finished = i;
+            i = own->reached_from;
+            continue;
+        }
+        int arg = lw_value_at(t, i)->arg[own->visited_args++];
+        if (leads_to_x(arg, x, adjoints) && adjoints[arg - x].reached_from == NONE) {
+            adjoints[arg - x].reached_from = i;
+            i = arg;
+        }
     }
 }
 
 static int propagate(lw_typed *t, int y, int x, adjoint *adjoints)
 {
     find_dependents(t, y, x, adjoints);
+    put_in_order(t, y, x, adjoints);
     adjoints[y - x].gradient = integer(t, 1, held_type(t, y));
-    for (int i = y; i > x && t->status == LW_OK; i--) {
+    for (int i = y; i != NONE && t->status == LW_OK; i = adjoints[i - x].next) {
         for (int a = 0; adjoints[i - x].gradient != NONE && a < lw_value_at(t, i)->arg_count; a++) {
             int arg = lw_value_at(t, i)->arg[a];
-            if (arg < x || !adjoints[arg - x].depends_on_x)
+            if (!leads_to_x(arg, x, adjoints))
                 continue;
-            int part = pull_back(t, i, adjoints[i - x].gradient, a), *total = &adjoints[arg - x].gradient;
+            int part = pull_back(t, (edge){y, i, a}, adjoints[i - x].gradient),
+                *total = &adjoints[arg - x].gradient;
             if (part != NONE)
                 *total = *total == NONE ? part : lw_typed_op(t, LW_ID_add, (int[]){*total, part}, 0);
         }
@@ -157,7 +215,8 @@ int lw_typed_grad(lw_typed *t, int y, int x)
         gradient = adjoints ? propagate(t, y, x, adjoints) : lw_typed_fail(t, LW_ERR_MEMORY, "out of memory");
         free(adjoints);
     }
-    /* The gradient may be just an input, as that of a*x is, and a NaN that it holds is not yet canonical. */
-    gradient = gradient == NONE ? integer(t, 0, type) : lw_typed_op(t, LW_ID_positive, &gradient, 0);
+    /* Where a factor of 1 was left out, a zero may still be negative, and a NaN not yet canonical. */
+    int zero = integer(t, 0, held_type(t, x));
+    gradient = gradient == NONE ? zero : lw_typed_op(t, LW_ID_add, (int[]){gradient, zero}, 0);
     return lw_typed_broadcast(t, lw_typed_promote(t, gradient, type), x);
 }

@@ -47,7 +47,7 @@ lw_status lw_refuse_name(const lw_graph *graph, const char *text, bool is_output
 {
     const lw_pool *list = is_output ? &graph->outputs : &graph->inputs;
     if (list->count == 0)
-        return lw_fail(LW_ERR_ARGUMENT, "the program does not read '%.80s'", text);
+        return lw_fail(LW_ERR_ARGUMENT, "the program has no input named '%.80s'", text);
     lw_nearest nearest = {.unknown = text};
     for (int i = 0; i < list->count; i++)
         lw_nearest_offer(&nearest, lw_listed_name(graph, list, i)->text);

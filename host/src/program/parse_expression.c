@@ -263,7 +263,7 @@ static int parse_operand(lw_parser *parser, int *second)
 /* An operand, and the binary operators after it that bind at least as tightly as `lowest`. */
 static int parse_operators(lw_parser *parser, int lowest, int *second)
 {
-    if (++parser->nesting > LW_MAX_NESTING)
+    if (parser->nesting++ > LW_MAX_NESTING)
         lw_lexer_fail(&parser->lexer, LW_ERR_UNSUPPORTED, parser->lexer.token.at,
                       "expressions nest deeper than the limit of %d; split this one into statements",
                       LW_MAX_NESTING);

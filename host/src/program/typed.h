@@ -27,7 +27,7 @@ typedef enum lw_value_kind {
     LW_VALUE_LITERAL,   /* not yet typed by what it meets; `type` and `bits` as in lw_node */
     LW_VALUE_CONSTANT,  /* `bits`, as its lane holds it */
     LW_VALUE_INPUT,     /* number `id` */
-    LW_VALUE_MARK,      /* arg[0], kept apart as the target of a gradient */
+    LW_VALUE_MARK,      /* arg[0], kept apart from equal values for the sake of a gradient */
     LW_VALUE_OP,        /* result `variant` of op `id`, computing in `type_in` */
     LW_VALUE_CAST,      /* `variant` is 1 if it rounds or wraps to a narrow type, and 0 for a promotion */
     LW_VALUE_REDUCE,    /* a backend's reduction `id` along `axes`, which become ones */
