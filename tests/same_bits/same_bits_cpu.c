@@ -6,7 +6,7 @@ START_TEST(an_instruction_set_has_the_bits_of_the_fastest)
 {
     lw_device *reference = open_test_cpu("cpu", 1), *device = open_test_cpu(cpu_selector_at((size_t)_i), 1);
     batch b;
-    for (int index = 0; batch_at(index, NULL, UINT32_MAX, &b); index++)
+    for (int index = 0; batch_at(index, NULL, &EVERY_TYPE, &b); index++)
         assert_same_bits(&b, reference, device);
     lw_device_close(reference);
     lw_device_close(device);
@@ -19,7 +19,7 @@ START_TEST(the_batches_leave_nothing_out)
     for (size_t i = 0; lw_op_at(i); i++)
         expected += lw_op_at(i)->output_count * __builtin_popcount(lw_op_at(i)->types);
     batch b;
-    for (int index = 0; batch_at(index, NULL, UINT32_MAX, &b); index++)
+    for (int index = 0; batch_at(index, NULL, &EVERY_TYPE, &b); index++)
         results += b.result_count;
     ck_assert_int_eq(results, expected);
 }

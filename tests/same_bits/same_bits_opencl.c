@@ -10,7 +10,7 @@ START_TEST(opencl_has_the_bits_of_the_cpu)
         return;
     lw_device *reference = open_test_cpu("cpu", 1);
     batch b;
-    for (int index = 0; batch_at(index, NULL, UINT32_MAX, &b); index++)
+    for (int index = 0; batch_at(index, NULL, &EVERY_TYPE, &b); index++)
         if (b.type == (lw_type)_i)
             assert_same_bits(&b, reference, device);
     lw_device_close(reference);

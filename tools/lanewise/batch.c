@@ -45,10 +45,16 @@ static void add_casts(batch *b, uint32_t types)
     }
 }
 
-/* Long functions go a few to a batch: compile time grows faster than a kernel's length. */
-enum { EXACT_GROUP, REDUCTION_GROUP, FIRST_FUNCTION_GROUP, FUNCTIONS_PER_GROUP = 8 };
+enum { EXACT_GROUP, REDUCTION_GROUP, FIRST_FUNCTION_GROUP };
 
-static void fill(batch *b, int group, const char *only, uint32_t types)
+/* Long functions go a few to a batch, since compile time grows faster than a kernel's length. On rusticl,
+ * four take forty times as long as one. */
+static int functions_per_group(const lw_device_info *device)
+{
+    return strstr(device->driver, "rusticl") ? 1 : 8;
+}
+
+static void fill(batch *b, int group, const char *only, const lw_device_info *device)
 {
     int functions = 0;
     for (size_t i = 0; lw_op_at(i); i++) {
@@ -56,21 +62,22 @@ static void fill(batch *b, int group, const char *only, uint32_t types)
         bool is_long =
             b->type >= LW_F16 && (op->accuracy == LW_ACCURACY_ULP || op->accuracy == LW_ACCURACY_STATED);
         int own_group = op->is_reduction ? REDUCTION_GROUP
-                        : is_long        ? FIRST_FUNCTION_GROUP + functions++ / FUNCTIONS_PER_GROUP
+                        : is_long        ? FIRST_FUNCTION_GROUP + functions++ / functions_per_group(device)
                                          : EXACT_GROUP;
         if (own_group == group && op->types >> b->type & 1 && (!only || strcmp(only, op->name) == 0))
             add_op(b, op);
     }
     if (group == EXACT_GROUP && (!only || strcmp(only, "cast") == 0))
-        add_casts(b, types);
+        add_casts(b, device->types);
 }
 
-bool batch_at(int index, const char *only, uint32_t types, batch *found)
+bool batch_at(int index, const char *only, const lw_device_info *device, batch *found)
 {
+    size_t per_group = (size_t)functions_per_group(device);
     for (lw_type type = LW_BOOL; lw_type_name(type); type++) {
-        for (int group = 0; types >> type & 1 && lw_op_at((size_t)group * FUNCTIONS_PER_GROUP); group++) {
+        for (int group = 0; device->types >> type & 1 && lw_op_at((size_t)group * per_group); group++) {
             *found = (batch){.type = type, .reduces = group == REDUCTION_GROUP};
-            fill(found, group, only, types);
+            fill(found, group, only, device);
             if (found->result_count > 0 && index-- == 0)
                 return true;
         }

@@ -22,8 +22,8 @@ typedef struct batch {
     int result_count;
 } batch;
 
-/* `only` is null, or the name of the one op to take; casts go by "cast". `types` has a bit for each type that
- * may appear. Returns false past the last batch. */
-bool batch_at(int index, const char *only, uint32_t types, batch *found);
+/* `only` is null, or the name of the one op to take; casts go by "cast". Only the device's types appear.
+ * Returns false past the last batch. */
+bool batch_at(int index, const char *only, const lw_device_info *device, batch *found);
 
 lw_type batch_input_type(const batch *b, char letter);

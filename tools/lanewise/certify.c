@@ -53,9 +53,9 @@ static exit_status compare_batches(comparison blank, const lw_device_info *info,
 {
     batch b;
     int count = 0;
-    while (batch_at(count, given->op, info->types, &b))
+    while (batch_at(count, given->op, info, &b))
         count++;
-    for (int index = 0; batch_at(index, given->op, info->types, &b); index++) {
+    for (int index = 0; batch_at(index, given->op, info, &b); index++) {
         show_progress(info->selector, &b, index, count, 0);
         comparison c = blank;
         c.batch = &b;
