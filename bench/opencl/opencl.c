@@ -157,7 +157,7 @@ static void compare(const char *bench, const char *name, work ours, const char *
     run_to_end(&theirs);
     run_to_end(&ours);
     check_result(&ours);
-    time_interleaved(both, 2, 0.4);
+    time_interleaved(both, 2, 2);
     both[1].seconds *= share;
     if (json)
         print_json_lines(bench, name, "f32", device->info.name, 8 * theirs.items, both, 2);
