@@ -160,6 +160,9 @@ LW_INLINE void lw_move_along(lw_cursor *cursor, lw_layout_ref layout, int column
 #include "kernels/access.h"
 #endif
 
+/* A zero that no compiler knows of. rusticl would turn x*0 into 0 and x + 0 into x, whatever x is. */
+#define LW_HIDDEN_ZERO (layout->walk.row_axes >> 8)
+
 /* The steps that touch operands. `k` counts the operands that have strides. */
 #define LW_BASE(operand) LW_FIELD(layout->bases[operand])
 #define LW_PLACE(cursor, operand, k) (LW_BASE(operand) + (cursor).at[k])

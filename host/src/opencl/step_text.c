@@ -108,6 +108,14 @@ static void write_access(const lw_step_writer *w, const char *macro, const lw_st
                 w->varying[step->id]);
 }
 
+static void write_constant(const lw_step_writer *w, const lw_step *step)
+{
+    uint64_t bits = step->size == 8 ? step->bits : (uint32_t)step->bits;
+    bool is_float_zero = lw_lane_is_float(step->lane) && bits << (65 - 8 * step->size) == 0;
+    fprintf(w->out, "0x%" PRIx64 "%s%s", bits, step->size == 8 ? "UL" : "U",
+            is_float_zero ? " | LW_HIDDEN_ZERO" : "");
+}
+
 static void write_value(const lw_step_writer *w, int index)
 {
     static const char *const moves[] = {
@@ -122,8 +130,7 @@ static void write_value(const lw_step_writer *w, int index)
         fputc(')', w->out);
         break;
     case LW_STEP_CONSTANT:
-        fprintf(w->out, step->size == 8 ? "0x%" PRIx64 "UL" : "0x%" PRIx64 "U",
-                step->size == 8 ? step->bits : (uint32_t)step->bits);
+        write_constant(w, step);
         break;
     case LW_STEP_MOVE:
         fprintf(w->out, "lw_move_%s(x%d)", moves[step->id], step->arg[0]);
