@@ -175,6 +175,14 @@ START_TEST(a_gradient_has_the_type_and_shape_of_its_variable)
 }
 END_TEST
 
+START_TEST(a_variable_of_a_gradient_is_still_copied_with_its_payload)
+{
+    lw_array copy = evaluate(cpu, "g = grad(x, x); x", INPUTS(VECTOR("x", LW_BF16, uint16_t, 0x7f8a)));
+    ck_assert_uint_eq(*(uint16_t *)copy.data, 0x7f8a);
+    lw_array_free(&copy);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("gradients");
@@ -184,5 +192,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, prod_has_derivatives_where_factors_are_zero);
     tcase_add_loop_test(tests, a_gradient_has_its_closed_form, 0, LENGTH(closed_forms));
     tcase_add_test(tests, a_gradient_has_the_type_and_shape_of_its_variable);
+    tcase_add_test(tests, a_variable_of_a_gradient_is_still_copied_with_its_payload);
     return suite;
 }

@@ -137,6 +137,9 @@ static void add_op(writer *w)
     int literal_at = w->g->recipe.is_tame || n.arg_count == 1 || n.op->signature == LW_SCALE
                          ? -1
                          : random_below(w->state, 4 * n.arg_count);
+    /* A separate call would take the literal as f32, and promoting an f16 NaN to that drops its sign. */
+    if (n.op->info.op == LW_OP_COPYSIGN && literal_at == 0)
+        literal_at = 1;
     lw_type types[3] = {0};
     for (int a = 0; a < n.arg_count; a++) {
         if (a == literal_at && is_promoted(n.op, a)) {

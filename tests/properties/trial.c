@@ -43,11 +43,15 @@ static void move_to(lw_array *array, int64_t first)
 /* In place, or shifted along it by a few elements: between them, if the output has gaps. */
 static void follow(uint64_t *state, lw_array *input, const lw_array *output)
 {
+    lw_array own = *input;
     for (int back = 1; back <= input->rank && back <= output->rank; back++)
         input->strides[input->rank - back] = output->strides[output->rank - back];
     int64_t unit = output->rank && one_in(state, 3) ? output->strides[random_below(state, output->rank)] : 1;
     int64_t shift = one_in(state, 2) ? 0 : (random_below(state, 5) - 2) * unit;
     input->offset = (output->offset & -size_of(input)) + shift * size_of(input);
+    /* A reduced axis may have met the stride of a long one. */
+    if (span_of(input).end - span_of(input).first > (int64_t)1 << 28)
+        *input = own;
 }
 
 /* Makes the two the even and the odd elements of one array. */

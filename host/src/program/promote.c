@@ -7,13 +7,20 @@ static bool is_literal(const lw_typed *t, int value)
 }
 static lw_type type_of(const lw_typed *t, int value) { return lw_value_at(t, value)->type; }
 
+static bool is_input(const lw_typed *t, const lw_value *value)
+{
+    while (value->kind == LW_VALUE_MARK)
+        value = lw_value_at(t, value->arg[0]);
+    return value->kind == LW_VALUE_INPUT;
+}
+
 static int convert(lw_typed *t, int index, lw_type type, bool rounds)
 {
     const lw_value *value = lw_value_at(t, index);
     if (value->kind == LW_VALUE_LITERAL || value->kind == LW_VALUE_CONSTANT)
         return lw_typed_constant(t, index, type, rounds);
-    bool holds_extra_bits = lw_is_narrow_float(type) && value->kind != LW_VALUE_INPUT;
-    if (value->type == type && !(rounds && holds_extra_bits))
+    bool drops_extra_bits = rounds && lw_is_narrow_float(type) && !is_input(t, value);
+    if (value->type == type && !drops_extra_bits)
         return index;
     return lw_typed_add(t, (lw_value){.kind = LW_VALUE_CAST,
                                       .type = (uint8_t)type,
