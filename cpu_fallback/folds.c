@@ -2,7 +2,7 @@
 #include "loops.h"
 
 #include "lanes.h"
-#include "tree.h"
+#include "quarters.h"
 
 #include "idioms.h"
 
@@ -71,10 +71,6 @@ LW_INLINE vint identity(method how)
                                              [MIN_uint] = ~(lw_word)0};
     return vi_splat(bits[how]);
 }
-
-/* The tree's lanes are four quarters, with one accumulator each. A quarter is taken SPAN lanes at a time. */
-#define QUARTER ((size_t)LW_TREE_LANES / 4)
-#define SPAN (V_LANES < QUARTER ? V_LANES : QUARTER)
 
 LW_INLINE vint absorb(method how, vint total, const lw_word *x, size_t count)
 {

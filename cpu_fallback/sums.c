@@ -3,7 +3,7 @@
 #include "loops.h"
 
 #include "lanes.h"
-#include "tree.h"
+#include "quarters.h"
 #if LW_LANE_BITS == 32
 #include "narrow.h"
 #endif
@@ -29,10 +29,8 @@ LW_INLINE vfloat term(lw_summand how, const void *a, const void *b, size_t at, s
     return v_mul(x, x);
 }
 
-/* The lanes are four quarters. Two vectors of each are summed at a time where they fit, so that AVX2 reads a
- * block in one pass, and memory does not idle during a second. */
-#define QUARTER ((size_t)LW_TREE_LANES / 4)
-#define SPAN (V_LANES < QUARTER ? V_LANES : QUARTER)
+/* Two vectors of each quarter are summed at a time where they fit, so that AVX2 reads a block in one
+ * pass, and memory does not idle during a second. */
 #define ONE(DO, total, lane) DO(total, lane)
 #define TWO(DO, total, lane) DO(total, lane) DO(total##_beside, (lane) + SPAN)
 #define QUARTERS(EACH, DO) \

@@ -7,11 +7,6 @@
 /* In a near cache, in a far one, and streamed. */
 static const size_t lengths[] = {9011, 700001, 3300007};
 
-static void assert_same(const void *actual, const void *expected, size_t bytes, const char *what)
-{
-    ck_assert_msg(memcmp(actual, expected, bytes) == 0, "%s differs", what);
-}
-
 static void check_maps(lw_device *device, size_t n, float *a, const float *b, float *y)
 {
     float *expected = malloc(n * sizeof *expected);
@@ -21,17 +16,17 @@ static void check_maps(lw_device *device, size_t n, float *a, const float *b, fl
     run_program(device, "a * b - a", inputs, 2, &output, 1);
     lw_multiply_f32(n, a, b, expected);
     lw_subtract_f32(n, expected, a, expected);
-    assert_same(y, expected, n * sizeof *y, "a * b - a");
+    assert_same_bytes(y, expected, n * sizeof *y);
 
     run_program(device, "exp(a) / 3", inputs, 1, &output, 1);
     lw_exp_f32(n, a, expected);
     lw_divide_scalar_f32(n, expected, 3, expected);
-    assert_same(y, expected, n * sizeof *y, "exp(a) / 3");
+    assert_same_bytes(y, expected, n * sizeof *y);
 
     inputs[0].array = output.array;
     run_program(device, "a + b", inputs, 2, &output, 1);
     lw_add_f32(n, expected, b, expected);
-    assert_same(y, expected, n * sizeof *y, "a + b in place");
+    assert_same_bytes(y, expected, n * sizeof *y);
     free(expected);
 }
 
