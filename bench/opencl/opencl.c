@@ -1,6 +1,6 @@
-/* lanewise's kernels on one OpenCL device, beside plain kernels on the same queue.
+/* lanewise's kernels on one OpenCL device, beside plain kernels on the same queue, and the CPU backend.
  *
- *     bench_opencl [--json] [functions|enqueue|bandwidth] [SELECTOR]
+ *     bench_opencl [--json] [functions|enqueue|bandwidth|backends] [SELECTOR]
  */
 #include "opencl/device.h"
 #include "support/random.h"
@@ -24,7 +24,7 @@ static lw_device *device, *cpu;
 static cl_command_queue queue;
 static cl_program plain;
 static lw_array x, w, y;
-static float *values; /* of both x and w */
+static float *values; /* of x, and then of w */
 static int64_t side, large;
 static bool json;
 
@@ -49,15 +49,16 @@ static void set_up(const char *selector)
     check(lw_device_open("cpu", NULL, &cpu));
     side = device->info.is_gpu ? 16384 : 4096;
     large = side * side;
-    values = malloc((size_t)large * sizeof *values);
+    values = malloc(2 * (size_t)large * sizeof *values);
     check(values ? LW_OK : lw_out_of_memory());
     uint64_t seed = 1;
-    for (int64_t i = 0; i < large; i++)
+    for (int64_t i = 0; i < 2 * large; i++)
         values[i] = (float)random_between(&seed, 0.01, 8);
     lw_array host = lw_array_1d(LW_F32, values, large);
     check(lw_array_upload(device, &host, &x));
-    check(lw_array_upload(device, &host, &w));
     check(lw_array_upload(device, &host, &y));
+    host.data = values + large;
+    check(lw_array_upload(device, &host, &w));
     plain = lw_cl.CreateProgramWithSource(context, 1, (const char *[]){plain_source}, NULL, NULL);
     check(LW_CL(BuildProgram, plain, 0, NULL, "-w", NULL, NULL));
 }
@@ -126,46 +127,61 @@ static void run_to_end(void *job)
     check(lw_device_finish(device));
 }
 
-/* Ends the program unless the last run of the job left the CPU's bits. */
-static void check_result(const work *job)
+/* A program's work, on host arrays. */
+static work on_cpu(const work *job)
 {
-    lw_binding inputs[] = {{"x", job->inputs[0]}, {"w", job->inputs[1]}};
+    work made = *job;
     for (size_t i = 0; i < 2; i++) {
-        inputs[i].array.memory = LW_MEMORY_HOST;
-        inputs[i].array.data = values;
+        made.inputs[i].memory = LW_MEMORY_HOST;
+        made.inputs[i].data = values + (int64_t)i * large;
     }
-    lw_array got;
-    lw_binding expected = {.name = "out"};
     lw_program *program;
-    check(lw_array_alloc(cpu, LW_F32, job->output.rank, job->output.shape, &got));
-    check(lw_array_alloc(cpu, LW_F32, got.rank, got.shape, &expected.array));
-    check(lw_array_download(device, &job->output, &got));
+    check(lw_array_alloc(cpu, LW_F32, job->output.rank, job->output.shape, &made.output));
     check(lw_program_compile(cpu, job->text, &program));
-    check(lw_program_run(program, inputs, job->input_count, &expected, 1, NULL));
-    if (memcmp(got.data, expected.array.data, (size_t)lw_array_count(&got) * sizeof(float)) != 0)
-        check(lw_fail(LW_ERR_DEVICE, "%s differs from the CPU's result", job->text));
+    check(lw_program_prepare(program, (lw_binding[]){{"x", made.inputs[0]}, {"w", made.inputs[1]}},
+                             made.input_count, &(lw_binding){"out", made.output}, 1, &made.call));
     lw_program_release(program);
-    lw_array_free(&got);
-    lw_array_free(&expected.array);
+    return made;
 }
 
-/* Their time is scaled by `share`, the bytes that ours moves over those that theirs does. */
-static void compare(const char *bench, const char *name, work ours, const char *peer, work theirs,
+static void run_on_cpu(void *job) { enqueue(job); }
+
+/* Ends the program unless the two give the same bits. */
+static void check_result(work *ours, work *mirror)
+{
+    lw_array got;
+    run_to_end(ours);
+    run_on_cpu(mirror);
+    check(lw_array_alloc(cpu, LW_F32, ours->output.rank, ours->output.shape, &got));
+    check(lw_array_download(device, &ours->output, &got));
+    if (memcmp(got.data, mirror->output.data, (size_t)lw_array_count(&got) * sizeof(float)) != 0)
+        check(lw_fail(LW_ERR_DEVICE, "%s differs from the CPU's result", ours->text));
+    lw_array_free(&got);
+}
+
+/* Against the plain kernel of this function, or else the CPU backend. The peer's time is scaled by `share`,
+ * the bytes that ours moves over those that theirs does. */
+static void compare(const char *bench, const char *name, work ours, const char *peer, const char *function,
                     double share)
 {
-    contender both[] = {{.name = "lanewise", run_to_end, &ours}, {.name = peer, run_to_end, &theirs}};
-    run_to_end(&theirs);
-    run_to_end(&ours);
-    check_result(&ours);
+    int64_t elements = lw_array_count(&ours.inputs[0]);
+    work mirror = on_cpu(&ours), theirs = function ? plain_work(function, elements) : mirror;
+    contender both[] = {{.name = "lanewise", run_to_end, &ours},
+                        {.name = peer, function ? run_to_end : run_on_cpu, &theirs}};
+    both[1].run(&theirs);
+    check_result(&ours, &mirror);
     time_interleaved(both, 2, 2);
     both[1].seconds *= share;
     if (json)
-        print_json_lines(bench, name, "f32", device->info.name, 8 * theirs.items, both, 2);
+        print_json_lines(bench, name, "f32", device->info.name, (size_t)elements, both, 2);
     else
         printf("%-18s %7.3f ns per element, %5.2f times as fast as the %s\n", name,
-               1e9 * both[0].seconds / 8 / (double)theirs.items, both[1].seconds / both[0].seconds, peer);
+               1e9 * both[0].seconds / (double)elements, both[1].seconds / both[0].seconds, peer);
     lw_call_release(ours.call);
-    lw_cl.ReleaseKernel(theirs.kernel);
+    lw_call_release(mirror.call);
+    lw_array_free(&mirror.output);
+    if (function)
+        lw_cl.ReleaseKernel(theirs.kernel);
 }
 
 /* ---- Tables ---- */
@@ -177,8 +193,8 @@ static void time_functions(void)
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
         char text[16];
         (void)snprintf(text, sizeof text, "%s(x)", names[i]);
-        compare("opencl functions", names[i], program_work(text, in, in), "driver",
-                plain_work(names[i], in.shape[1]), 1);
+        if (is_chosen(names[i]))
+            compare("opencl functions", names[i], program_work(text, in, in), "driver", names[i], 1);
     }
 }
 
@@ -216,7 +232,7 @@ static void time_enqueue(void)
     lw_call_release(ways[2].call);
 }
 
-static void time_bandwidth(void)
+static void time_streams(bool against_cpu)
 {
     static const char softmax[] =
         "e = exp(x - max(x, axis=1, keepdims=true)); e / sum(e, axis=1, keepdims=true)";
@@ -232,21 +248,30 @@ static void time_bandwidth(void)
                 {"exp", "exp(x)", square, other, 2},
                 {"sum", "sum(x)", square, other, 1},
                 {"sum rows of 4096", "sum(x, axis=1)", square, other, 1},
-                {"sum rows of 64", "sum(x, axis=1)", shaped(x, large / 64, 64), other, 1},
+                {"sum rows of 96", "sum(x, axis=1)", shaped(x, large / 96, 96), other, 1},
                 {"sum rows of 8", "sum(x, axis=1)", shaped(x, large / 8, 8), other, 1},
                 {"sum columns", "sum(x, axis=0)", square, other, 1},
                 {"softmax", softmax, square, other, 2}};
-    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++)
-        compare("opencl bandwidth", rows[i].name, program_work(rows[i].text, rows[i].first, rows[i].second),
-                "copy", plain_work("copy", large), rows[i].arrays / 2.0);
+    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
+        if (!is_chosen(rows[i].name))
+            continue;
+        work ours = program_work(rows[i].text, rows[i].first, rows[i].second);
+        if (against_cpu)
+            compare("opencl backends", rows[i].name, ours, "CPU backend", NULL, 1);
+        else
+            compare("opencl bandwidth", rows[i].name, ours, "copy", "copy", rows[i].arrays / 2.0);
+    }
 }
+
+static void time_bandwidth(void) { time_streams(false); }
+static void time_backends(void) { time_streams(true); }
 
 int main(int argc, char **argv)
 {
     static const struct {
         const char *name;
         void (*print)(void);
-    } tables[] = {{"functions", time_functions}, {"enqueue", time_enqueue}, {"bandwidth", time_bandwidth}};
+    } tables[] = {{"functions", time_functions}, {"enqueue", time_enqueue}, {"bandwidth", time_bandwidth}, {"backends", time_backends}};
     const char *selector = "opencl";
     unsigned chosen = 0;
     json = argc > 1 && strcmp(argv[1], "--json") == 0;
