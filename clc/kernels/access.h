@@ -58,22 +58,28 @@ LW_SLOW_PATH lw_elements lw_gather(const __global LW_ELEMENT *p, lw_offset strid
         return x.all;
     }
     x.all = *p;
-    LW_SHORT_LOOP(lane, first + 1, end, LW_WIDTH) { x.each[lane] = p[(lane - first) * stride]; }
+    LW_SHORT_LOOP(lane, first + 1, end, LW_WIDTH) { x.each[lane] = *(p += stride); }
     return x.all;
 }
 
 LW_SLOW_PATH void lw_scatter(__global LW_ELEMENT *p, lw_offset stride, int first, int end, lw_elements value)
 {
     lw_lanes x = {value};
-    LW_SHORT_LOOP(lane, first, end, LW_WIDTH) { p[(lane - first) * stride] = x.each[lane]; }
+    LW_SHORT_LOOP(lane, first, end, LW_WIDTH) {
+        *p = x.each[lane];
+        p += stride;
+    }
+}
+
+LW_INLINE lw_elements lw_load_lanes(const __global LW_ELEMENT *p, lw_offset stride, const lw_cursor *cursor)
+{
+    return stride == 0 ? (lw_elements)(*p) : lw_gather(p, stride, cursor->first, cursor->end);
 }
 
 LW_INLINE lw_elements lw_load(const __global LW_ELEMENT *p, lw_offset stride, const lw_cursor *cursor)
 {
-    if (stride == 0)
-        return (lw_elements)(*p);
     if (LW_UNLIKELY(!lw_is_one_access(p, stride, cursor)))
-        return lw_gather(p, stride, cursor->first, cursor->end);
+        return lw_load_lanes(p, stride, cursor);
     return lw_load_whole(p);
 }
 

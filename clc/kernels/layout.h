@@ -2,12 +2,14 @@
  *
  * The generated text in front of a shell defines:
  *
- *   LW_WIDTH             lanes in a vector
+ *   LW_WIDTH             lanes in a vector; LW_WIDTH_BITS is its log2
  *   LW_GROUP_SIZE        the most work-items in a group; 1 is the shape for CPUs
- *   LW_REDUCES           whether the shell is reduce.h
+ *   LW_REDUCES           whether the stage does
  *   LW_LAYOUT_IN_BUFFER  whether the layout is too large for an argument
  *   LW_OPERAND_COUNT, LW_VARYING_COUNT   all operands, and those that have strides
  *   LW_POINTERS          a parameter p<operand> for each operand that has memory
+ *   LW_LEADING_INPUTS(X) X(number, operand, k, element type, type of a whole access, passes) for the first few
+ *                        loads, which the shell makes and the steps get from LW_TAKE
  *   LW_UNIFORM_STEPS, LW_ELEMENT_STEPS   statements, in which a value is the unsigned vector of its size */
 #pragma once
 #include "kernels/shape.h"
@@ -23,7 +25,7 @@ typedef int lw_offset;
 typedef struct lw_layout {
     lw_walk walk;
     lw_field bases[LW_OPERAND_COUNT]; /* in elements; with a null pointer, the operand's value */
-    lw_field strides[LW_VARYING_COUNT * LW_SLOT_COUNT]; /* rusticl gets the size of nested arrays wrong */
+    lw_field strides[LW_VARYING_COUNT * LW_STRIDE_COUNT]; /* rusticl gets the size of nested arrays wrong */
 } lw_layout;
 
 #if LW_LAYOUT_IN_BUFFER
@@ -39,8 +41,8 @@ typedef const __private lw_layout *lw_layout_ref;
 /* One vector of each operand. Only the lanes from `first` to `end` exist. */
 typedef struct lw_cursor {
     lw_offset at[LW_VARYING_COUNT]; /* of lane `first` */
-    lw_offset lane_strides[LW_VARYING_COUNT];
     int first, end;
+    int lane_slot; /* of the strides from lane to lane */
 } lw_cursor;
 
 LW_INLINE bool lw_is_whole(const lw_cursor *cursor) { return cursor->end - cursor->first == LW_WIDTH; }
@@ -52,7 +54,7 @@ LW_INLINE lw_offset lw_extent(lw_layout_ref layout, int slot)
 
 LW_INLINE lw_offset lw_stride(lw_layout_ref layout, int k, int slot)
 {
-    return (lw_offset)LW_FIELD(layout->strides[k * LW_SLOT_COUNT + slot]);
+    return (lw_offset)LW_FIELD(layout->strides[k * LW_STRIDE_COUNT + slot]);
 }
 
 LW_INLINE lw_offset lw_quotient(lw_offset index, lw_offset extent, bool is_small)
@@ -81,27 +83,26 @@ LW_INLINE lw_offset lw_advance(lw_cursor *cursor, lw_layout_ref layout, bool by_
     return innermost;
 }
 
-/* The start of a row, with one lane. */
-LW_INLINE lw_cursor lw_row_start(lw_layout_ref layout, uint row, bool across)
+/* The start of a row, with one lane. `*room` counts it and those that follow along slot 0, if it exists. */
+LW_INLINE lw_cursor lw_row_start(lw_layout_ref layout, uint row, int lane_slot, int *room)
 {
     lw_cursor cursor;
     cursor.first = 0;
     cursor.end = 1;
+    cursor.lane_slot = lane_slot;
     LW_UNROLL
-    for (int k = 0; k < LW_VARYING_COUNT; k++) {
-        lw_offset down = lw_stride(layout, k, 0), along = lw_stride(layout, k, LW_COLUMN_SLOT);
+    for (int k = 0; k < LW_VARYING_COUNT; k++)
         cursor.at[k] = 0;
-        cursor.lane_strides[k] = across ? down : along;
-    }
-    lw_advance(&cursor, layout, true, (lw_offset)row);
+    int position = (int)lw_advance(&cursor, layout, true, (lw_offset)row);
+    *room = row < layout->walk.rows ? (int)layout->walk.line - position : 0;
     return cursor;
 }
 
-LW_INLINE void lw_move_along(lw_cursor *cursor, lw_layout_ref layout, int columns)
+LW_INLINE void lw_move(lw_cursor *cursor, lw_layout_ref layout, int slot, int distance)
 {
     LW_UNROLL
     for (int k = 0; k < LW_VARYING_COUNT; k++)
-        cursor->at[k] += columns * lw_stride(layout, k, LW_COLUMN_SLOT);
+        cursor->at[k] += distance * lw_stride(layout, k, slot);
 }
 
 #include "kernels/vectors.h"
@@ -111,14 +112,15 @@ LW_INLINE void lw_move_along(lw_cursor *cursor, lw_layout_ref layout, int column
 
 /* The steps that touch operands. `k` counts the operands that have strides. */
 #define LW_BASE(operand) LW_FIELD(layout->bases[operand])
+#define LW_LANE_STRIDE(cursor, k) lw_stride(layout, k, (cursor).lane_slot)
 #define LW_PLACE(cursor, operand, k) (LW_BASE(operand) + (cursor).at[k])
 #define LW_LOAD(cursor, operand, k) \
-    lw_load(p##operand + LW_PLACE(cursor, operand, k), (cursor).lane_strides[k], &(cursor))
+    lw_load(p##operand + LW_PLACE(cursor, operand, k), LW_LANE_STRIDE(cursor, k), &(cursor))
 #define LW_STORE(cursor, operand, k, x) \
-    lw_store(p##operand + LW_PLACE(cursor, operand, k), (cursor).lane_strides[k], &(cursor), x)
+    lw_store(p##operand + LW_PLACE(cursor, operand, k), LW_LANE_STRIDE(cursor, k), &(cursor), x)
 #define LW_INDEX(cursor, operand, k)       \
     ((ulong)LW_PLACE(cursor, operand, k) + \
-     (LW_LANE_IDS(ulong) - (ulong)(cursor).first) * (ulong)(cursor).lane_strides[k])
+     (LW_LANE_IDS(ulong) - (ulong)(cursor).first) * (ulong)LW_LANE_STRIDE(cursor, k))
 
 #define LW_INDEX_UNIFORM(operand) ((ulong)LW_BASE(operand))
 #define LW_LOAD_UNIFORM(operand) (p##operand ? p##operand[LW_BASE(operand)] : LW_BASE(operand))

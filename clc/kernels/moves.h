@@ -23,7 +23,7 @@ LW_MOVE(load_f16, uint, ushort)
 }
 
 #ifdef LW_HAS_NARROWING
-LW_MOVE(store_f16, ushort, uint)  { return LW_TO(ushort, lw_to_f16_bits(LW_BITS_AS(float, x))); }
+LW_MOVE(store_f16, ushort, uint)  { return LW_TO(ushort, lw_stored_as_f16(LW_BITS_AS(float, x))); }
 LW_MOVE(store_bf16, ushort, uint) { return LW_TO(ushort, lw_to_bf16_bits(LW_BITS_AS(float, x))); }
 #endif
 

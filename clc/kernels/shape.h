@@ -26,15 +26,24 @@
     LW_UNROLL for (int i = 0; i < (limit); i++) if (i >= (first) && i < (end))
 #define LW_GROUP_ITEMS ((uint)get_local_size(0))
 #define LW_ITEM ((uint)get_local_id(0))
-#define LW_TEAM_BITS(layout) ((layout)->walk.team_bits)
 #else
 #define LW_KERNEL __kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 #define LW_SLOW_PATH LW_COLD
 #define LW_SHORT_LOOP(i, first, end, limit) LW_NO_UNROLL for (int i = (first); i < (end); i++)
 #define LW_GROUP_ITEMS 1U
 #define LW_ITEM 0U
-#define LW_TEAM_BITS(layout) 0U
 #endif
+
+/* A zero that the compiler takes for a new value each time. NVIDIA's would otherwise work out ahead of the loops all
+ * that follows from the arguments, and hold that in registers. */
+LW_INLINE uint lw_fresh_zero(void)
+{
+    uint zero = 0;
+#ifdef __NV_CL_C_VERSION
+    __asm__ volatile("" : "+r"(zero));
+#endif
+    return zero;
+}
 
 /* With AVX-512 a kernel may read its constants only under empty masks, as it does the canonical NaN. Their
  * page is then never mapped, and each such read costs hundreds of cycles. One real read maps it. */

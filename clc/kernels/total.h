@@ -82,30 +82,13 @@ LW_INLINE void lw_feed(int kind, lw_total *total, lw_held x, const lw_cursor *cu
                        bool across)
 {
     if (LW_UNLIKELY(!lw_is_whole(cursor))) {
-        lw_held lane = LW_LANE_IDS(LW_HELD) - (LW_HELD)cursor->first;
-        x = lane < (LW_HELD)(cursor->end - cursor->first) ? x : lw_empty_total(kind).value;
+        const lw_held lane = LW_LANE_IDS(LW_HELD);
+        x = (lane >= (LW_HELD)cursor->first) & (lane < (LW_HELD)cursor->end) ? x : lw_empty_total(kind).value;
     }
     lw_total fed;
     fed.value = x;
     LW_IF_POSITIONS(fed.position = (ulong)column + (across ? (LW_N(ulong))0 : LW_LANE_IDS(ulong));)
     *total = lw_combine(kind, *total, fed);
-}
-
-#define LW_SWAPS_2(X) X(s10)
-#define LW_SWAPS_4(X) X(s2301) X(s1032)
-#define LW_SWAPS_8(X) X(s45670123) X(s23016745) X(s10325476)
-#define LW_SWAPS_16(X) X(s89abcdef01234567) X(s45670123cdef89ab) X(s23016745ab89efcd) X(s1032547698badcfe)
-
-/* Folds the lanes in half until one is left, and gives that in every lane. */
-LW_INLINE lw_total lw_fold(int kind, lw_total total)
-{
-    lw_total other;
-#define LW_FOLD_ONCE(swap)                                 \
-    other.value = total.value.swap;                        \
-    LW_IF_POSITIONS(other.position = total.position.swap;) \
-    total = lw_combine(kind, total, other);
-    LW_N(LW_SWAPS_)(LW_FOLD_ONCE);
-    return total;
 }
 
 LW_INLINE lw_held lw_result(int kind, lw_total total, bool row_is_empty)

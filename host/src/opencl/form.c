@@ -1,10 +1,19 @@
 #include "opencl/form.h"
 #include "kernels/product/walk.h"
+#include "opencl/step_text.h"
+#include "tree.h"
 
 enum {
     ACCESS_BYTES = 16,
     MOST_GPU_LANES = 8,
-    EXCHANGE_BYTES = 16384 /* more local memory than this leaves room for few groups at a time */
+    MOST_REDUCING_GPU_LANES = 4, /* more would take softmax past 64 registers */
+    AHEAD_BYTES = 64,            /* of a work-item's registers */
+    MOST_AHEAD = 4,
+    EXCHANGE_BYTES = 16384, /* more local memory than this leaves room for few groups at a time */
+
+    /* For each use of private memory in the CPU shape: some of a CPU's second cache, or what any device has. */
+    CPU_PRIVATE_BYTES = 256 << 10,
+    OTHER_PRIVATE_BYTES = 4 << 10
 };
 
 static bool computes_in(const lw_step *step, lw_lane lane)
@@ -33,7 +42,7 @@ static int choose_width(const lw_cl_device *device, const lw_stage *stage, bool 
 {
     if (!gpu_shape)
         return device->tuning.width > 1 ? device->tuning.width : 4;
-    int64_t width = MOST_GPU_LANES;
+    int64_t width = lw_reduces(stage) ? MOST_REDUCING_GPU_LANES : MOST_GPU_LANES;
     for (int i = 0; i < stage->operand_count; i++)
         if (stage->operands[i].level == LW_LEVEL_ELEMENT && stage->operands[i].role != LW_ROLE_INDEX)
             width = lw_least(width, ACCESS_BYTES / (int64_t)lw_size_of(stage->operands[i].type));
@@ -43,6 +52,7 @@ static int choose_width(const lw_cl_device *device, const lw_stage *stage, bool 
 static void survey_reductions(const lw_stage *stage, lw_cl_form *form)
 {
     unsigned any_passes = 0, busy_passes = 0;
+    int totals[LW_MAX_PASSES] = {0};
     for (const lw_step *step = stage->steps; step < stage->steps + stage->step_count; step++) {
         unsigned pass = 1U << step->pass;
         if (step->kind == LW_STEP_STORE) {
@@ -52,14 +62,56 @@ static void survey_reductions(const lw_stage *stage, lw_cl_form *form)
         if (step->kind != LW_STEP_REDUCE)
             continue;
         form->reduction_count++;
+        form->total_count = (int)lw_most(form->total_count, ++totals[step->pass]);
+        form->tree_passes |= lw_follows_tree(step->id, step->body_lane) ? pass : 0;
         form->wide_totals |= lw_lane_size(step->body_lane) == 8;
-        form->has_positions |= step->id == LW_ID_argmin || step->id == LW_ID_argmax;
+        form->has_positions |= lw_seeks_position(step->id);
         if (step->id == LW_ID_any && !(any_passes & pass))
             any_passes |= pass;
         else
             busy_passes |= pass;
     }
     form->stopping_passes = any_passes & ~busy_passes;
+}
+
+/* In a reduction, only a GPU has leading inputs. Those that the first pass needs are the ones that are not in cache. */
+static void choose_leading(const lw_stage *stage, lw_cl_form *form)
+{
+    for (int i = 0; i < stage->step_count && (form->group_bits || !lw_reduces(stage)); i++) {
+        const lw_step *step = &stage->steps[i];
+        if (step->kind == LW_STEP_LOAD && step->level == LW_LEVEL_ELEMENT && step->needed_in & 1 &&
+            form->leading_count < LW_CL_MOST_LEADING)
+            form->leading[form->leading_count++] = i;
+    }
+}
+
+/* The steps are repeated for each vector. Long ones hide a load's wait by themselves. */
+static int choose_ahead(const lw_stage *stage, const lw_cl_form *form)
+{
+    enum { FUNCTION_STEPS = 32, MOST_REPEATED_STEPS = 96 };
+    int64_t bytes = 0, steps = 0;
+    for (int i = 0; i < form->leading_count; i++)
+        bytes += stage->steps[form->leading[i]].size << form->width_bits;
+    for (const lw_step *step = stage->steps; step < stage->steps + stage->step_count; step++)
+        if (step->level == LW_LEVEL_ELEMENT)
+            steps += lw_step_is_function(step) ? FUNCTION_STEPS << (lw_reduces(stage) && step->size == 8) : 1;
+    /* In a reduction, the places of many operands and the row values take their share of the registers. */
+    int64_t room = lw_reduces(stage) && stage->operand_count > 3 ? AHEAD_BYTES / 2 : AHEAD_BYTES;
+    int64_t most = lw_least(room / lw_most(bytes, 1), MOST_REPEATED_STEPS / lw_most(steps, 1));
+    return 1 << lw_floor_log2((uint64_t)lw_least(most, MOST_AHEAD));
+}
+
+static void share_private_memory(const lw_cl_device *device, const lw_stage *stage, lw_cl_form *form)
+{
+    int64_t bytes = device->limits.is_cpu ? CPU_PRIVATE_BYTES : OTHER_PRIVATE_BYTES;
+    int64_t tile = 1, band = (int64_t)form->total_size * form->total_count * (LW_TREE_LANES + LW_LAUNCH_BITS) + 1;
+    for (int i = 0; i < form->leading_count; i++)
+        tile += stage->steps[form->leading[i]].size << form->width_bits;
+    for (const lw_step *step = stage->steps; step < stage->steps + stage->step_count; step++)
+        band += step->level == LW_LEVEL_ROW ? step->size << form->width_bits : 0;
+    form->tile_vectors = (int)lw_most(bytes / tile, 2 << form->width_bits);
+    form->band_vectors = 1 << lw_floor_log2((uint64_t)(bytes / band));
+    form->kept_vectors = (int)(bytes / 8 >> form->width_bits);
 }
 
 static lw_status place_layout(const lw_cl_device *device, const lw_stage *stage, size_t walk_size,
@@ -115,16 +167,21 @@ lw_status lw_cl_choose_form(const lw_cl_device *device, const lw_stage *stage, s
     size_t lane_bytes = (form->wide_totals ? 8 : 4) + (form->has_positions ? 8 : 0);
     int width = choose_width(device, stage, true);
     int64_t items = lw_least((int64_t)group_limit, 1 << LW_CL_LARGEST_GROUP_BITS);
-    if (lw_reduces(stage))
-        items = lw_least(items, lw_least(EXCHANGE_BYTES, (int64_t)device->limits.local_memory) /
-                                    (int64_t)(lane_bytes * (size_t)width));
+    if (lw_reduces(stage)) {
+        int64_t item_bytes = (int64_t)lane_bytes * width * (1 + form->total_count);
+        int64_t liked = lw_most(EXCHANGE_BYTES, item_bytes << LW_CL_SMALLEST_GROUP_BITS);
+        items = lw_least(items, lw_least(liked, (int64_t)device->limits.local_memory) / item_bytes);
+    }
     if (device->tuning.gpu_shape && items >> LW_CL_SMALLEST_GROUP_BITS)
         form->group_bits = lw_floor_log2((uint64_t)items);
     form->width_bits = lw_floor_log2((uint64_t)choose_width(device, stage, form->group_bits > 0));
     form->total_size = lane_bytes << form->width_bits;
+    choose_leading(stage, form);
+    form->ahead = choose_ahead(stage, form);
+    share_private_memory(device, stage, form);
 
     for (int i = 0; i < stage->operand_count; i++)
         form->varying_count += lw_cl_has_strides(&stage->operands[i]);
     form->varying_count += form->varying_count == 0;
-    return place_layout(device, stage, sizeof(lw_walk), (size_t)form->varying_count * LW_SLOT_COUNT, form);
+    return place_layout(device, stage, sizeof(lw_walk), (size_t)form->varying_count * LW_STRIDE_COUNT, form);
 }

@@ -5,6 +5,7 @@
 enum {
     LW_CL_SMALLEST_GROUP_BITS = 5, /* of the GPU shape: a team this large can hold every level of a tree */
     LW_CL_LARGEST_GROUP_BITS = 8,
+    LW_CL_MOST_LEADING = 4,
     LW_CL_ARGUMENT_BYTES = 1024 /* what the full profile guarantees; drivers that offer more are less tried */
 };
 
@@ -15,10 +16,18 @@ typedef struct lw_cl_form {
     size_t layout_size;
     bool layout_in_buffer;
 
-    int reduction_count;
+    /* The first loads, which the shell makes: ahead of the steps on a GPU, and transposed if need be. */
+    int leading_count;
+    int leading[LW_CL_MOST_LEADING]; /* steps */
+    int ahead;                       /* the vectors that a GPU's work-item loads at once */
+
+    int reduction_count, total_count; /* in all passes, and the most in one */
     bool wide_totals, has_positions, has_row_stores;
     size_t total_size; /* of lw_total in clc/kernels/total.h */
-    unsigned stopping_passes;
+    unsigned tree_passes, stopping_passes;
+
+    /* The CPU shape's private memory, in vectors: a transposed tile, a band's rows, and a kept value. */
+    int tile_vectors, band_vectors, kept_vectors;
 
     bool is_tiled; /* a product's kernel for many rows; the caller sets it before the rest is chosen */
 } lw_cl_form;

@@ -1,22 +1,10 @@
 #include "opencl/geometry.h"
-#include "tree.h"
+#include "opencl/tiling.h"
 #include <stdlib.h>
 
 enum {
-    /* PoCL compiles a kernel again for a grid of 65536 work-items or more. */
-    CPU_MOST_GROUPS = 1 << 14,
-    CPU_TILE_ELEMENTS = 1 << 14,
-    CPU_TRANSPOSED_COLUMNS = 128,
-    CPU_GROUPS_PER_UNIT = 8,
-
-    GPU_GROUPS_PER_UNIT = 16,
-    GPU_VECTORS_PER_ITEM = 4,
-    GPU_STEPS_PER_UNIT = 1 << 28, /* in one launch, over all elements */
-    GPU_LINE_BITS = 3,            /* eight 128-bit accesses fill a cache line */
-
-    MOST_ROWS = 1 << (LW_LAUNCH_BITS - LW_CL_LARGEST_GROUP_BITS),
-    SMALLEST_PART_BITS = 16, /* in elements; a shorter row is not worth a second launch */
-    MOST_JOINING_ROUNDS = 16
+    STEPS_PER_UNIT = 1 << 28, /* of a GPU in one launch, over all elements */
+    MOST_ROWS = 1 << (LW_LAUNCH_BITS - LW_CL_LARGEST_GROUP_BITS)
 };
 
 static const int64_t launch_limit = (int64_t)1 << LW_LAUNCH_BITS;
@@ -45,7 +33,7 @@ static int far_axis(const lw_cl_job *job, const lw_box *box, int operand)
 /* A GPU that drives a display loses its context if one launch takes seconds. */
 static bool may_outlast_watchdog(const lw_cl_job *job, const lw_box *box)
 {
-    int64_t budget = (int64_t)job->device->limits.compute_units * GPU_STEPS_PER_UNIT;
+    int64_t budget = (int64_t)job->device->limits.compute_units * STEPS_PER_UNIT;
     return job->device->identity.is_gpu &&
            lw_box_extent(box, 0, job->plan->rank) > budget / job->stage->step_count / job->stage->pass_count;
 }
@@ -67,7 +55,7 @@ int lw_cl_launch_cut(const lw_cl_job *job, const lw_box *box)
 
 static lw_cl_geometry empty_geometry(void)
 {
-    lw_cl_geometry geometry = {.walk.columns = 1};
+    lw_cl_geometry geometry = {.walk = {.columns = 1, .rows = 1, .line = 1}};
     for (int slot = 0; slot < LW_SLOT_COUNT; slot++) {
         geometry.axes[slot] = -1;
         geometry.walk.extents[slot] = 1;
@@ -84,6 +72,8 @@ static void add_axis(lw_cl_geometry *geometry, const lw_box *box, int axis, bool
     geometry->axes[slot] = axis;
     walk->extents[slot] = box->shape[axis];
     walk->columns *= is_column ? box->shape[axis] : 1;
+    walk->rows *= is_column ? 1 : (unsigned)box->shape[axis];
+    walk->line = (unsigned)walk->extents[0];
 }
 
 static bool fills_vectors(const lw_cl_job *job, int64_t extent)
@@ -120,32 +110,18 @@ static int transposed_axis(const lw_cl_job *job, const lw_box *box, int columns)
     return -1;
 }
 
-/* A transposed operand's cache lines serve the next rows of a narrow tile. */
-static void tile_for_cpu(lw_walk *walk, bool is_transposed)
+/* The leading inputs whose elements are closer together down the rows. */
+static unsigned transposed_inputs(const lw_cl_job *job, const lw_cl_geometry *geometry)
 {
-    int64_t elements = lw_most(CPU_TILE_ELEMENTS, walk->rows * walk->columns / (CPU_MOST_GROUPS / 2));
-    int64_t columns = is_transposed ? lw_most(CPU_TRANSPOSED_COLUMNS, elements / walk->rows) : elements;
-    columns = lw_least((int64_t)1 << lw_ceil_log2((uint64_t)columns), walk->columns);
-    walk->tile_columns = (unsigned)columns;
-    walk->tile_rows = (unsigned)lw_ceil_div(elements, columns);
-}
-
-static void tile_for_gpu(const lw_cl_job *job, lw_walk *walk, bool is_transposed)
-{
-    int group_bits = job->form->group_bits, width = 1 << job->form->width_bits;
-    int64_t vectors = lw_ceil_div(walk->columns, width);
-    int64_t bits = lw_least(lw_ceil_log2((uint64_t)vectors), group_bits);
-    if (is_transposed)
-        bits = lw_least(bits, lw_most(GPU_LINE_BITS, group_bits - lw_ceil_log2(walk->rows)));
-    walk->team_bits = (unsigned)bits;
-    walk->tile_columns = (unsigned)width << bits;
-    walk->tile_rows = 1U << (group_bits - bits);
-
-    /* With work to spare, an item takes several vectors, which share its divisions and uniform steps. */
-    int64_t busy = (int64_t)job->device->limits.compute_units * GPU_GROUPS_PER_UNIT << group_bits;
-    if (vectors * walk->rows >= busy * GPU_VECTORS_PER_ITEM * 4)
-        *(vectors >> bits >= GPU_VECTORS_PER_ITEM ? &walk->tile_columns : &walk->tile_rows) *=
-            GPU_VECTORS_PER_ITEM;
+    unsigned inputs = 0;
+    if (!geometry->walk.row_axes || !geometry->walk.column_axes || !fills_vectors(job, geometry->walk.line))
+        return 0;
+    for (int i = 0; i < job->form->leading_count; i++) {
+        int operand = job->stage->steps[job->form->leading[i]].id;
+        int64_t down = step_of(job, operand, geometry->axes[0]);
+        inputs |= (unsigned)(down && down < step_of(job, operand, geometry->axes[LW_COLUMN_SLOT])) << i;
+    }
+    return inputs;
 }
 
 lw_cl_geometry lw_cl_map_geometry(const lw_cl_job *job, const lw_box *box)
@@ -158,14 +134,8 @@ lw_cl_geometry lw_cl_map_geometry(const lw_cl_job *job, const lw_box *box)
     for (int axis = job->plan->rank - 1; axis >= 0; axis--)
         if (axis != columns && axis != transposed)
             add_axis(&geometry, box, axis, false);
-    walk->rows = (unsigned)(lw_box_extent(box, 0, job->plan->rank) / walk->columns);
-
-    if (job->form->group_bits)
-        tile_for_gpu(job, walk, transposed >= 0);
-    else
-        tile_for_cpu(walk, transposed >= 0);
-    walk->tiles_along = (unsigned)lw_ceil_div(walk->columns, walk->tile_columns);
-    geometry.groups = walk->tiles_along * (size_t)lw_ceil_div(walk->rows, walk->tile_rows);
+    walk->transposed = transposed_inputs(job, &geometry);
+    geometry.groups = (job->form->group_bits ? lw_tile_gpu_map : lw_tile_cpu_map)(job, walk, transposed >= 0);
     return geometry;
 }
 
@@ -188,88 +158,18 @@ static bool goes_across(const lw_cl_job *job, const lw_cl_geometry *geometry)
     return false;
 }
 
-static int vector_bits(const lw_cl_job *job, const lw_walk *walk)
-{
-    return walk->across ? 0 : job->form->width_bits;
-}
-
-/* The leaves of the tree over this many columns. */
-static int64_t chain_count(const lw_cl_job *job, const lw_walk *walk, int64_t columns)
-{
-    return lw_most(lw_ceil_div(columns, LW_TREE_BLOCK), 1) << ((int)walk->tree_bits - vector_bits(job, walk));
-}
-
-/* Along a row, as many members as there are chains. Across rows, room is left for a cache line of teams, and
- * members are added only while the device has idle work-items. */
-static int preferred_team_bits(const lw_cl_job *job, const lw_walk *walk)
-{
-    int64_t group_bits = job->form->group_bits;
-    int64_t bits = lw_least(lw_ceil_log2((uint64_t)chain_count(job, walk, walk->columns)), group_bits);
-    if (!walk->across || !group_bits)
-        return (int)bits;
-    int64_t busy = (int64_t)job->device->limits.compute_units * GPU_GROUPS_PER_UNIT << group_bits;
-    bits = lw_least(bits, group_bits - lw_least(GPU_LINE_BITS, lw_ceil_log2(walk->rows)));
-    return (int)lw_least(bits, lw_ceil_log2((uint64_t)lw_ceil_div(busy, walk->rows)));
-}
-
-/* The columns in a part, as a power of two: enough parts to keep the device busy, and no more. */
-static int choose_part_bits(const lw_cl_job *job, const lw_walk *walk, int piece_bits)
-{
-    int group_bits = job->form->group_bits;
-    int64_t teams = lw_least(walk->rows, 1 << (group_bits - (int)walk->team_bits));
-    int64_t rows_in_group = teams << (job->form->width_bits - vector_bits(job, walk));
-    int64_t smallest = lw_most(SMALLEST_PART_BITS - lw_ceil_log2((uint64_t)rows_in_group),
-                               lw_floor_log2((uint64_t)LW_TREE_BLOCK * 4));
-    if (piece_bits)
-        return (int)lw_least(smallest, piece_bits);
-
-    int64_t wanted =
-        (int64_t)job->device->limits.compute_units * (group_bits ? GPU_GROUPS_PER_UNIT : CPU_GROUPS_PER_UNIT);
-    int64_t parts = wanted / lw_ceil_div(walk->rows, teams);
-    if (group_bits)
-        parts = lw_least(parts, MOST_JOINING_ROUNDS << walk->team_bits);
-    if (parts < 4)
-        return LW_LAUNCH_BITS;
-    return (int)lw_least(lw_most(smallest, lw_ceil_log2((uint64_t)lw_ceil_div(walk->columns, parts))),
-                         LW_LAUNCH_BITS);
-}
-
-/* On a GPU each member holds one level of the tree of rounds. */
-static void grow_team(lw_walk *walk, int64_t leaves)
-{
-    while (lw_ceil_log2((uint64_t)lw_ceil_div(leaves, 1 << walk->team_bits)) > 1 << walk->team_bits)
-        walk->team_bits++;
-}
-
 lw_cl_geometry lw_cl_reduce_geometry(const lw_cl_job *job, const lw_box *box, int piece_bits)
 {
     lw_cl_geometry geometry = empty_geometry();
     lw_walk *walk = &geometry.walk;
     for (int axis = job->plan->rank - 1; axis >= 0; axis--)
         add_axis(&geometry, box, axis, axis >= job->plan->kept_rank);
-    int64_t rows = lw_box_extent(box, 0, job->plan->kept_rank);
     walk->across = goes_across(job, &geometry);
-    if (walk->across)
-        rows = rows / walk->extents[0] * lw_ceil_div(walk->extents[0], 1 << job->form->width_bits);
-    walk->rows = (unsigned)rows;
     walk->tree_bits = (unsigned)lw_most(lw_ceil_log2((uint64_t)lw_least(walk->columns, LW_TREE_LANES)),
-                                        vector_bits(job, walk));
-    walk->team_bits = (unsigned)preferred_team_bits(job, walk);
+                                        lw_vector_bits(job, walk));
     walk->last_pass = (unsigned)job->stage->pass_count;
-
-    walk->tile_columns = 1U << choose_part_bits(job, walk, piece_bits);
-    if (piece_bits || walk->columns > walk->tile_columns)
-        walk->parts = (unsigned)lw_ceil_div(walk->columns, walk->tile_columns);
-    int64_t columns = lw_least(walk->columns, walk->tile_columns);
-    if (job->form->group_bits) {
-        grow_team(walk, lw_most(chain_count(job, walk, columns), walk->parts));
-        walk->tile_rows = 1U << (job->form->group_bits - (int)walk->team_bits);
-    } else {
-        int64_t elements = lw_most(columns, 1) << (walk->across ? job->form->width_bits : 0);
-        int64_t worth_a_group = lw_most(CPU_TILE_ELEMENTS / elements, rows / CPU_MOST_GROUPS);
-        walk->tile_rows = (unsigned)lw_most(worth_a_group, 1);
-    }
-    walk->tiles_along = (unsigned)lw_ceil_div(rows, walk->tile_rows);
+    (job->form->group_bits ? lw_tile_gpu_reduction : lw_tile_cpu_reduction)(job, walk, piece_bits);
+    walk->tiles_along = (unsigned)lw_ceil_div(walk->rows, walk->tile_rows);
     geometry.groups = walk->tiles_along;
     return geometry;
 }

@@ -5,7 +5,7 @@
 /* The start of this is lw_layout in clc/kernels/layout.h: the bases, and then the strides. */
 typedef struct layout {
     lw_walk walk;
-    lw_field fields[LW_MAX_OPERANDS * (1 + LW_SLOT_COUNT)];
+    lw_field fields[LW_MAX_OPERANDS * (1 + LW_STRIDE_COUNT)];
 } layout;
 
 static lw_cl_job job_of(const lw_cl_run_state *run, const lw_plan *plan)
@@ -31,7 +31,7 @@ static void fill_layout(const lw_cl_kernel *kernel, const lw_plan *plan, const l
 {
     filled->walk = geometry->walk;
     lw_field *strides = filled->fields + plan->operand_count;
-    memset(strides, 0, (size_t)kernel->form.varying_count * LW_SLOT_COUNT * sizeof *strides);
+    memset(strides, 0, (size_t)kernel->form.varying_count * LW_STRIDE_COUNT * sizeof *strides);
     for (int i = 0; i < plan->operand_count; i++) {
         filled->fields[i] = lw_cl_base_of(&kernel->stage->operands[i], &plan->operands[i], box, plan->rank);
         if (!lw_cl_has_strides(&kernel->stage->operands[i]))
@@ -39,7 +39,8 @@ static void fill_layout(const lw_cl_kernel *kernel, const lw_plan *plan, const l
         for (int slot = 0; slot < LW_SLOT_COUNT; slot++)
             if (geometry->axes[slot] >= 0)
                 strides[slot] = plan->operands[i].strides[geometry->axes[slot]];
-        strides += LW_SLOT_COUNT;
+        strides[LW_LANE_SLOT] = strides[geometry->walk.across ? 0 : LW_COLUMN_SLOT];
+        strides += LW_STRIDE_COUNT;
     }
 }
 
@@ -153,8 +154,9 @@ static lw_status take_partials(const lw_cl_run_state *run, lw_cl_split *split)
 {
     const lw_cl_form *form = &run->kernel->form;
     const lw_walk *walk = &split->geometry.walk;
-    size_t totals = (size_t)walk->rows * walk->parts * (size_t)form->reduction_count * form->total_size;
-    size_t finds = walk->rows * sizeof(cl_uint);
+    size_t vectors = walk->rows >> lw_least(walk->band_bits, form->width_bits);
+    size_t totals = vectors * walk->parts * (size_t)form->reduction_count * form->total_size;
+    size_t finds = vectors * sizeof(cl_uint);
     LW_TRY(lw_cl_take_partials(run, totals + finds, &split->partials));
     if (!form->stopping_passes)
         return LW_OK;
@@ -196,8 +198,9 @@ lw_status lw_cl_split_finish(const lw_cl_run_state *run, lw_cl_split *split, con
 static lw_status launch_in_parts(const lw_cl_run_state *run, const lw_plan *plan, lw_cl_split *split)
 {
     LW_TRY(take_partials(run, split));
+    const lw_walk *walk = &split->geometry.walk;
     for (int pass = 0; pass < run->kernel->stage->pass_count; pass++)
-        LW_TRY(lw_cl_split_pass(run, split, plan, pass, 0, split->geometry.walk.columns));
+        LW_TRY(lw_cl_split_pass(run, split, plan, pass, 0, (int64_t)walk->parts * walk->tile_columns));
     return lw_cl_split_finish(run, split, plan);
 }
 

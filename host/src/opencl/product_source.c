@@ -51,18 +51,12 @@ static void write_widening(const lw_step_writer *w, int which)
     fprintf(w->out, " return x%d;", route.count);
 }
 
-/* NVIDIA's accesses have at most four lanes, so on a GPU a line is a few words. */
 static void write_factor(const lw_step_writer *w, int which)
 {
-    size_t size = lw_size_of(factor_type(w->stage, which)), bytes = size * (size_t)w->width;
+    size_t size = lw_size_of(factor_type(w->stage, which));
     fprintf(w->out, "\n#define LW_FACTOR_%d %d\n#define LW_ELEMENT_%d %s\n#define LW_LINE_%d ", which,
             lw_factor_operand(w->stage, which), which, lw_bits_type_name(size), which);
-    if (w->form->group_bits == 0)
-        fprintf(w->out, "%s%d", lw_bits_type_name(size), w->width);
-    else if (bytes <= 4)
-        fputs(lw_bits_type_name(bytes), w->out);
-    else
-        fprintf(w->out, "uint%zu", bytes / 4);
+    lw_write_access_type(w, size);
     write_widening(w, which);
 }
 

@@ -1,85 +1,22 @@
 #include "opencl/stage_source.h"
 #include "opencl/library_source.h"
 #include "opencl/product_source.h"
+#include "opencl/reduction_source.h"
 #include "opencl/step_text.h"
 #include "opencl/text.h"
+#include <stdlib.h>
 
 /* Past this many, a driver's time to compile inlined functions grows faster than their number. */
 enum { MOST_INLINED_FUNCTIONS = 12 };
 
-/* ---- Lists of steps ---- */
-
-static void declare_values(const lw_step_writer *w, lw_level level)
+static void write_steps(const lw_step_writer *w, const char *name, lw_level level)
 {
+    fprintf(w->out, "\n#define LW_%s_STEPS", name);
+    lw_write_declarations(w, level);
     for (int i = 0; i < w->stage->step_count; i++)
-        if (w->stage->steps[i].level == level && w->stage->steps[i].kind != LW_STEP_STORE)
-            lw_write_declaration(w, i);
-}
-
-/* Steps that run in the same passes share a test. No passes means no test. */
-static void run_in_passes(const lw_step_writer *w, unsigned *current, unsigned passes)
-{
-    if (!lw_reduces(w->stage) || passes == *current)
-        return;
-    if (*current)
-        fputs(" \\\n    }", w->out);
-    if (passes)
-        fprintf(w->out, " \\\n    if (LW_IN_PASSES(%u)) {", passes);
-    *current = passes;
-}
-
-static void write_uniform_steps(const lw_step_writer *w)
-{
-    fputs("\n#define LW_UNIFORM_STEPS", w->out);
-    declare_values(w, LW_LEVEL_UNIFORM);
-    for (int i = 0; i < w->stage->step_count; i++)
-        if (w->stage->steps[i].level == LW_LEVEL_UNIFORM)
+        if (w->stage->steps[i].level == level)
             lw_write_step(w, i);
 }
-
-static void write_element_steps(const lw_step_writer *w)
-{
-    unsigned current = 0, all = (1U << w->stage->pass_count) - 1;
-    fputs("\n#define LW_ELEMENT_STEPS", w->out);
-    declare_values(w, LW_LEVEL_ELEMENT);
-    for (int i = 0; i < w->stage->step_count; i++) {
-        const lw_step *step = &w->stage->steps[i];
-        bool feeds = step->kind == LW_STEP_REDUCE;
-        if (!feeds && step->level != LW_LEVEL_ELEMENT)
-            continue;
-        unsigned passes = feeds || step->kind == LW_STEP_STORE ? 1U << step->pass : step->needed_in;
-        run_in_passes(w, &current, passes == all ? 0 : passes);
-        (feeds ? lw_write_feed : lw_write_step)(w, i);
-    }
-    run_in_passes(w, &current, 0);
-}
-
-static int ready_in(const lw_step *step) { return step->pass + (step->kind == LW_STEP_REDUCE); }
-
-static void write_row_steps(const lw_step_writer *w)
-{
-    unsigned current = 0;
-    for (int is_later = 0; is_later <= 1; is_later++) {
-        fprintf(w->out, "\n#define LW_%s_ROW_STEPS", is_later ? "LATER" : "FIRST");
-        if (!is_later)
-            declare_values(w, LW_LEVEL_ROW);
-        for (int i = 0; i < w->stage->step_count; i++) {
-            const lw_step *step = &w->stage->steps[i];
-            if (step->level == LW_LEVEL_ROW && step->kind != LW_STEP_STORE &&
-                (ready_in(step) > 0) == is_later) {
-                run_in_passes(w, &current, is_later ? 1U << ready_in(step) : 0);
-                lw_write_step(w, i);
-            }
-        }
-    }
-    run_in_passes(w, &current, 0);
-    fputs("\n#define LW_ROW_STORES", w->out);
-    for (int i = 0; i < w->stage->step_count; i++)
-        if (w->stage->steps[i].level == LW_LEVEL_ROW && w->stage->steps[i].kind == LW_STEP_STORE)
-            lw_write_step(w, i);
-}
-
-/* ---- The program ---- */
 
 static void write_library(const lw_step_writer *w)
 {
@@ -95,19 +32,15 @@ static void write_library(const lw_step_writer *w)
     lw_write_library_part(w->out, &needs);
 }
 
-static void define(const lw_step_writer *w, const char *name, int value)
-{
-    fprintf(w->out, "\n#define LW_%s %d", name, value);
-}
-
 static void write_operands(const lw_step_writer *w)
 {
-    define(w, "WIDTH", w->width);
-    define(w, "GROUP_SIZE", 1 << w->form->group_bits);
-    define(w, "REDUCES", lw_reduces(w->stage));
-    define(w, "LAYOUT_IN_BUFFER", w->form->layout_in_buffer);
-    define(w, "OPERAND_COUNT", w->stage->operand_count);
-    define(w, "VARYING_COUNT", w->form->varying_count);
+    lw_write_definition(w, "WIDTH", w->width);
+    lw_write_definition(w, "WIDTH_BITS", w->form->width_bits);
+    lw_write_definition(w, "GROUP_SIZE", 1 << w->form->group_bits);
+    lw_write_definition(w, "REDUCES", lw_reduces(w->stage));
+    lw_write_definition(w, "LAYOUT_IN_BUFFER", w->form->layout_in_buffer);
+    lw_write_definition(w, "OPERAND_COUNT", w->stage->operand_count);
+    lw_write_definition(w, "VARYING_COUNT", w->form->varying_count);
     fputs("\n#define LW_POINTERS", w->out);
     for (int i = 0; i < w->stage->operand_count; i++) {
         const lw_stage_operand *operand = &w->stage->operands[i];
@@ -117,28 +50,25 @@ static void write_operands(const lw_step_writer *w)
     }
 }
 
-static void write_reductions(const lw_step_writer *w)
+static void write_leading_inputs(const lw_step_writer *w)
 {
-    define(w, "PASS_COUNT", w->stage->pass_count);
-    define(w, "REDUCTION_COUNT", w->form->reduction_count);
-    define(w, "WIDE_TOTALS", w->form->wide_totals);
-    define(w, "TOTALS_HAVE_POSITIONS", w->form->has_positions);
-    define(w, "STOPPING_PASSES", (int)w->form->stopping_passes);
-    fputs("\n#define LW_REDUCTIONS(X)", w->out);
-    for (int i = 0, number = 0; i < w->stage->step_count; i++) {
-        const lw_step *step = &w->stage->steps[i];
-        if (step->kind == LW_STEP_REDUCE) {
-            fprintf(w->out, " X(%d, %d, ", number++, step->pass);
-            lw_write_reduction_kind(w, step);
-            fputc(')', w->out);
-        }
+    lw_write_definition(w, "AHEAD", w->form->ahead);
+    lw_write_definition(w, "TILE_VECTORS", w->form->tile_vectors);
+    fputs("\n#define LW_LEADING_INPUTS(X)", w->out);
+    for (int i = 0; i < w->form->leading_count; i++) {
+        const lw_step *step = &w->stage->steps[w->form->leading[i]];
+        fprintf(w->out, " X(%d, %d, %d, %s, ", i, step->id, w->varying[step->id], lw_bits_type_name(step->size));
+        lw_write_access_type(w, step->size);
+        fprintf(w->out, ", %u)", step->needed_in);
     }
 }
 
 static const char *shell_of(const lw_stage *stage, const lw_cl_form *form)
 {
-    if (stage->kind != LW_STAGE_PRODUCT)
-        return lw_reduces(stage) ? "kernels/reduce.h" : "kernels/map.h";
+    if (stage->kind == LW_STAGE_MAP)
+        return form->group_bits ? "kernels/gpu/map.h" : "kernels/cpu/map.h";
+    if (stage->kind == LW_STAGE_REDUCE)
+        return form->group_bits ? "kernels/gpu/reduce.h" : "kernels/cpu/reduce.h";
     return !form->is_tiled    ? "kernels/product/thin.h"
            : form->group_bits ? "kernels/product/tiles.h"
                               : "kernels/product/patches.h";
@@ -160,17 +90,22 @@ lw_status lw_cl_stage_source(const lw_stage *stage, const lw_cl_form *form, char
     if (w.calls_ops)
         lw_write_called_ops(&w);
     write_operands(&w);
-    write_uniform_steps(&w);
-    write_element_steps(&w);
-    if (lw_reduces(stage)) {
-        write_reductions(&w);
-        write_row_steps(&w);
-    }
+    write_leading_inputs(&w);
+    write_steps(&w, "UNIFORM", LW_LEVEL_UNIFORM);
+    lw_status status = LW_OK;
+    if (lw_reduces(stage))
+        status = lw_write_reduction_macros(&w);
+    else
+        write_steps(&w, "ELEMENT", LW_LEVEL_ELEMENT);
     if (stage->kind == LW_STAGE_PRODUCT)
         lw_write_product_macros(&w);
     fputc('\n', w.out);
     lw_write_clc_file(w.out, shell_of(stage, form));
     LW_TRY(lw_text_close(&text));
+    if (status != LW_OK) {
+        free(text.bytes);
+        return status;
+    }
     *source = text.bytes;
     return LW_OK;
 }

@@ -8,6 +8,23 @@ const char *lw_bits_type_name(size_t size)
     return size == 1 ? "uchar" : size == 2 ? "ushort" : size == 4 ? "uint" : "ulong";
 }
 
+/* NVIDIA's accesses have at most four lanes, so on a GPU narrow elements go as words. */
+void lw_write_access_type(const lw_step_writer *w, size_t size)
+{
+    size_t bytes = size * (size_t)w->width;
+    if (w->form->group_bits == 0 || size >= 4)
+        fprintf(w->out, "%s%d", lw_bits_type_name(size), w->width);
+    else if (bytes <= 4)
+        fputs(lw_bits_type_name(bytes), w->out);
+    else
+        fprintf(w->out, "uint%zu", bytes / 4);
+}
+
+void lw_write_definition(const lw_step_writer *w, const char *name, int value)
+{
+    fprintf(w->out, "\n#define LW_%s %d", name, value);
+}
+
 static const char *signed_name(lw_lane lane) { return lw_lane_size(lane) == 8 ? "long" : "int"; }
 
 static const char *argument_name(const lw_step *step, int index)
@@ -65,12 +82,12 @@ static void write_op(const lw_step_writer *w, int index)
     write_overload(w, step, step->arg, second);
 }
 
-static int reduction_number(const lw_stage *stage, int index)
+int lw_total_of(const lw_stage *stage, int index)
 {
-    int number = 0;
+    int total = 0;
     for (int i = 0; i < index; i++)
-        number += stage->steps[i].kind == LW_STEP_REDUCE;
-    return number;
+        total += stage->steps[i].kind == LW_STEP_REDUCE && stage->steps[i].pass == stage->steps[index].pass;
+    return total;
 }
 
 void lw_write_reduction_kind(const lw_step_writer *w, const lw_step *step)
@@ -87,12 +104,12 @@ void lw_write_reduction_kind(const lw_step_writer *w, const lw_step *step)
 static void write_reduced(const lw_step_writer *w, int index)
 {
     const lw_step *step = &w->stage->steps[index];
-    if (step->id == LW_ID_argmin || step->id == LW_ID_argmax) {
-        fprintf(w->out, "LW_POSITION(%d)", reduction_number(w->stage, index));
+    if (lw_seeks_position(step->id)) {
+        fprintf(w->out, "LW_POSITION(%d)", lw_total_of(w->stage, index));
         return;
     }
     fprintf(w->out, "convert_%s%d(LW_RESULT(%d, ", lw_bits_type_name(step->size), w->width,
-            reduction_number(w->stage, index));
+            lw_total_of(w->stage, index));
     lw_write_reduction_kind(w, step);
     fputs("))", w->out);
 }
@@ -106,6 +123,18 @@ static void write_access(const lw_step_writer *w, const char *macro, const lw_st
     else
         fprintf(w->out, "%s(%s, %d, %d", macro, level == LW_LEVEL_ROW ? "row" : "cursor", step->id,
                 w->varying[step->id]);
+}
+
+static void write_load(const lw_step_writer *w, int index)
+{
+    const lw_step *step = &w->stage->steps[index];
+    for (int i = 0; i < w->form->leading_count; i++)
+        if (w->form->leading[i] == index) {
+            fprintf(w->out, "LW_TAKE(%d, %d, %d, %s)", i, step->id, w->varying[step->id], lw_bits_type_name(step->size));
+            return;
+        }
+    write_access(w, step->kind == LW_STEP_LOAD ? "LW_LOAD" : "LW_INDEX", step);
+    fputc(')', w->out);
 }
 
 static void write_constant(const lw_step_writer *w, const lw_step *step)
@@ -130,8 +159,7 @@ static void write_value(const lw_step_writer *w, int index)
             fputs("result", w->out);
             break;
         }
-        write_access(w, step->kind == LW_STEP_LOAD ? "LW_LOAD" : "LW_INDEX", step);
-        fputc(')', w->out);
+        write_load(w, index);
         break;
     case LW_STEP_CONSTANT:
         write_constant(w, step);
@@ -190,9 +218,16 @@ void lw_write_step(const lw_step_writer *w, int index)
 void lw_write_feed(const lw_step_writer *w, int index)
 {
     const lw_step *step = &w->stage->steps[index];
-    fprintf(w->out, " \\\n    LW_FEED(%d, ", reduction_number(w->stage, index));
+    fprintf(w->out, " \\\n    LW_FEED(%d, ", lw_total_of(w->stage, index));
     lw_write_reduction_kind(w, step);
     fprintf(w->out, ", x%d);", step->arg[0]);
+}
+
+void lw_write_declarations(const lw_step_writer *w, lw_level level)
+{
+    for (int i = 0; i < w->stage->step_count; i++)
+        if (w->stage->steps[i].level == level && w->stage->steps[i].kind != LW_STEP_STORE)
+            lw_write_declaration(w, i);
 }
 
 /* It starts at zero, so that a pass which skips the step does not carry its value around a loop. */

@@ -1,0 +1,56 @@
+/* The CPU's shell of a stage without reductions. layout.h lists what the generated text defines, and it adds
+ * LW_TILE_VECTORS, the room for a transposed tile. */
+#include "kernels/cpu/zip.h"
+#include "kernels/layout.h"
+
+#define LW_ELEMENT uchar
+#include "kernels/cpu/transpose.h"
+#define LW_ELEMENT ushort
+#include "kernels/cpu/transpose.h"
+#define LW_ELEMENT uint
+#include "kernels/cpu/transpose.h"
+#if LW_HAS_I64
+#define LW_ELEMENT ulong
+#include "kernels/cpu/transpose.h"
+#endif
+
+#define LW_IS_TRANSPOSED(number) LW_UNLIKELY(layout->walk.transposed >> (number)&1)
+#define LW_TAKE(number, operand, k, element) \
+    (LW_IS_TRANSPOSED(number) ? tile##number[in_tile] : LW_LOAD(cursor, operand, k))
+
+#define LW_FILL_TILE(number, operand, k, element, whole_access, passes)                 \
+    LW_N(element) tile##number[LW_TILE_VECTORS];                                        \
+    if (LW_IS_TRANSPOSED(number))                                                       \
+        lw_transpose(p##operand + LW_PLACE(row, operand, k), lw_stride(layout, k, 0),   \
+                     lw_stride(layout, k, LW_COLUMN_SLOT), rows, columns, tile##number, pitch);
+
+LW_KERNEL void lw_stage(LW_POINTERS LW_LAYOUT_PARAMETER)
+{
+    lw_layout_ref layout = LW_LAYOUT;
+    LW_MAP_CONSTANTS();
+    LW_UNIFORM_STEPS
+    const int pitch = (int)(layout->walk.tile_columns / LW_WIDTH) + 1; /* so that rows differ in their cache sets */
+    const uint first_tile = (uint)get_group_id(0) * layout->walk.group_tiles;
+    LW_NO_UNROLL
+    for (uint tile = first_tile; tile < first_tile + layout->walk.group_tiles; tile++) {
+        const uint tile_y = tile / layout->walk.tiles_along;
+        const int left = (int)((tile - tile_y * layout->walk.tiles_along) * layout->walk.tile_columns);
+        const int columns = min((int)layout->walk.tile_columns, (int)LW_FIELD(layout->walk.columns) - left);
+        int rows;
+        lw_cursor row = lw_row_start(layout, tile_y * layout->walk.tile_rows, LW_COLUMN_SLOT, &rows);
+        rows = min(rows, (int)layout->walk.tile_rows);
+        lw_move(&row, layout, LW_COLUMN_SLOT, left);
+        LW_LEADING_INPUTS(LW_FILL_TILE)
+        LW_NO_UNROLL
+        for (int y = 0; y < rows; y++) {
+            LW_NO_UNROLL
+            for (int x = 0, in_tile = y * pitch; x < columns; x += LW_WIDTH, in_tile++) {
+                lw_cursor cursor = row;
+                lw_move(&cursor, layout, LW_COLUMN_SLOT, x);
+                cursor.end = columns - x < LW_WIDTH ? columns - x : LW_WIDTH;
+                LW_ELEMENT_STEPS
+            }
+            lw_move(&row, layout, 0, 1);
+        }
+    }
+}

@@ -1,0 +1,65 @@
+#include "opencl/tiling.h"
+
+enum {
+    MOST_GROUPS = 1 << 14, /* PoCL compiles a kernel again for a grid of 65536 work-items or more */
+    GROUP_ELEMENTS = 1 << 14,
+    GROUPS_PER_UNIT = 8,
+    NARROW_TILE_COLUMNS = 128, /* the cache lines of an operand that is not transposed in a tile serve the next rows */
+    TRANSPOSED_ROWS = 128,
+    BAND_ELEMENTS = 1 << 12, /* these stay in the first cache between passes */
+    SHORT_ROW_VECTORS = 4
+};
+
+static int64_t least_group_elements(const lw_walk *walk, int64_t columns)
+{
+    return lw_most(GROUP_ELEMENTS, walk->rows * columns / (MOST_GROUPS / 2));
+}
+
+size_t lw_tile_cpu_map(const lw_cl_job *job, lw_walk *walk, bool has_transposed)
+{
+    int64_t width = 1 << job->form->width_bits, room = job->form->tile_vectors;
+    int64_t columns = lw_least(has_transposed ? NARROW_TILE_COLUMNS : GROUP_ELEMENTS, walk->columns);
+    int64_t rows = lw_least(lw_ceil_div(GROUP_ELEMENTS, columns), walk->line);
+    if (walk->transposed) {
+        rows = lw_least(lw_least(TRANSPOSED_ROWS, room / 2), walk->line);
+        columns = width * lw_least(1 << lw_floor_log2((uint64_t)(room / rows - 1)), lw_ceil_div(walk->columns, width));
+    }
+    walk->tile_columns = (unsigned)columns;
+    walk->tile_rows = (unsigned)rows;
+    walk->tiles_along = (unsigned)lw_ceil_div(walk->columns, columns);
+    lw_round_up_lines(walk, rows);
+    int64_t tiles = (int64_t)walk->tiles_along * (walk->rows / rows);
+    walk->group_tiles = (unsigned)lw_ceil_div(least_group_elements(walk, walk->tiles_along * columns), rows * columns);
+    return (size_t)lw_ceil_div(tiles, walk->group_tiles);
+}
+
+/* Rows that are neighbours in memory are read in long stretches, as far as that leaves a band for every unit. */
+static int choose_band_bits(const lw_cl_job *job, const lw_walk *walk, bool rows_are_neighbours)
+{
+    int64_t rows = BAND_ELEMENTS / lw_most(walk->columns, 1);
+    if (rows_are_neighbours)
+        rows = lw_most(rows, walk->columns > LW_TREE_BLOCK ? INT32_MAX : walk->rows / job->device->limits.compute_units);
+    int64_t bits = lw_least(lw_floor_log2((uint64_t)lw_least(rows, job->form->band_vectors << job->form->width_bits)),
+                            lw_ceil_log2(walk->line));
+    return (int)lw_most(bits, job->form->width_bits - lw_vector_bits(job, walk));
+}
+
+void lw_tile_cpu_reduction(const lw_cl_job *job, lw_walk *walk, int piece_bits)
+{
+    int64_t width = 1 << job->form->width_bits;
+    walk->band_bits = (unsigned)choose_band_bits(job, walk, walk->across && walk->columns >= width);
+    int64_t band_rows = 1 << walk->band_bits;
+    lw_round_up_lines(walk, band_rows);
+    walk->goes_down = walk->across || (walk->columns <= SHORT_ROW_VECTORS * width && band_rows > SHORT_ROW_VECTORS);
+
+    int64_t parts = (int64_t)job->device->limits.compute_units * GROUPS_PER_UNIT / (walk->rows / band_rows);
+    int64_t part_bits = lw_usual_part_bits(band_rows);
+    if (!piece_bits)
+        part_bits = parts < 4 ? LW_LAUNCH_BITS : lw_most(part_bits, lw_ceil_log2((uint64_t)lw_ceil_div(walk->columns, parts)));
+    lw_split_rows(walk, part_bits, piece_bits);
+
+    int64_t columns = lw_most(lw_least(walk->columns, walk->tile_columns), 1);
+    walk->tile_rows = (unsigned)(band_rows * lw_ceil_div(least_group_elements(walk, columns), band_rows * columns));
+    int64_t vectors = walk->across ? band_rows / width * columns : band_rows * lw_ceil_div(columns, width);
+    walk->keeps = !walk->parts && walk->column_axes <= 1 && vectors <= job->form->kept_vectors;
+}
