@@ -14,7 +14,7 @@ lanewise_target(gpu_figures)
 target_link_libraries(gpu_figures PRIVATE gpu_measure)
 
 if(NOT CMAKE_C_FLAGS MATCHES "-fsanitize")
-    lanewise_test(gpu_shape SOURCES gpu_shape.c LIBRARIES gpu_measure)
+    lanewise_test(gpu_shape SOURCES gpu_shape.c planted.c LIBRARIES gpu_measure)
     # NVIDIA's compiler cannot be fetched everywhere, so this test may always show as skipped.
     set_tests_properties(gpu_shape PROPERTIES ENVIRONMENT LANEWISE_TEST_REQUIRE_ALL=)
 endif()

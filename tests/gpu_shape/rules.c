@@ -22,11 +22,11 @@ static void judge_any_launch(FILE *out, const launch_figures *f, const shape_lim
     if (limits->barriers)
         at_most(out, "barriers", (double)f->barriers, limits->barriers == NO_BARRIERS ? 0 : limits->barriers);
     at_most(out, "spilled bytes", f->spill_bytes, 0);
-    at_most(out, "bytes of stack", f->stack_bytes, 0);
+    at_most(out, "bytes of stack", f->stack_bytes, limits->stack_bytes);
     at_most(out, "constant loads that differ by lane", (double)f->varying_constant_loads, 0);
 }
 
-static void judge_main_launch(FILE *out, const launch_figures *f, const shape_limits *limits)
+static void judge_main_launch(FILE *out, const launch_figures *f, lw_type type, const shape_limits *limits)
 {
     at_least(out, "busy groups", (double)f->busy_groups, limits->busy_groups);
     at_least(out, "coalesced loads", share(f->loads.distinct_bytes, f->loads.sector_bytes),
@@ -34,7 +34,9 @@ static void judge_main_launch(FILE *out, const launch_figures *f, const shape_li
     if (10 * f->stores.bytes >= f->loads.bytes)
         at_least(out, "coalesced stores", share(f->stores.distinct_bytes, f->stores.sector_bytes),
                  limits->coalesced);
-    at_least(out, "wide loads", share(f->loads.wide_bytes, f->loads.bytes), limits->wide);
+    size_t vector_bytes = lw_type_size(type) * (limits->lanes ? (size_t)limits->lanes : 16);
+    int wide = vector_bytes < 16 ? __builtin_ctzll(vector_bytes) : 4;
+    at_least(out, "wide loads", share(f->loads.wide_bytes[wide], f->loads.bytes), limits->wide);
     at_least(out, "loads in flight", share(f->loads.requests, f->load_waits), limits->in_flight);
     at_least(out, "fma in the inner loop", share(f->loop_fmas, f->loop_instructions), limits->inner_fma);
     if (limits->bank_turns > 0) {
@@ -63,7 +65,7 @@ void judge(FILE *out, const workload *w, const measurement *m, const shape_limit
         const launch_figures *f = &m->seen.launches[i].figures;
         judge_any_launch(out, f, limits);
         if (10 * f->loads.bytes >= loaded)
-            judge_main_launch(out, f, limits);
+            judge_main_launch(out, f, w->type, limits);
     }
     at_least(out, "launches", m->seen.launch_count, 1);
     if (w->on_host)

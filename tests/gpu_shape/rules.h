@@ -7,10 +7,12 @@
  * or more. */
 typedef struct shape_limits {
     int registers;
+    int stack_bytes; /* here 0 is a limit too */
     int barriers; /* that one group passes; NO_BARRIERS for none */
     int busy_groups;
     double coalesced;  /* the least share of fetched sectors that is used, in loads and in stores */
-    double wide;       /* the least share of loaded bytes that come 16 to a lane */
+    double wide;       /* the least share of loaded bytes that come 16 to a work-item, */
+    int lanes;         /* or as this many elements, if those are fewer */
     double in_flight;  /* the fewest loads that a warp has in flight when it waits, on average */
     double bank_turns; /* local memory must be used, with at most this many turns for an access */
     double inner_fma;  /* the least share of fma in the inner loop */

@@ -50,6 +50,11 @@ START_TEST(float_sums_follow_the_tree)
         try_reductions(t, LW_F32, EXTENTS(1, 1, 1, 3000017), SHIFTED);
         try_reductions(t, LW_F32, EXTENTS(1, 20, 1, 300007), COLUMN_MAJOR);
     }
+    /* Then two parts share a block. */
+    t->opencl->limits.compute_units = 500;
+    try_reductions(t, LW_F32, EXTENTS(1, 1, 1, 66000), ROW_MAJOR);
+    try_reductions(t, LW_F32, EXTENTS(1, 1, 9000, 9), SCATTERED);
+    try_reductions(t, LW_F32, EXTENTS(1, 61, 1, 1500), COLUMN_MAJOR);
     close_trial(t);
 }
 END_TEST
@@ -92,6 +97,9 @@ START_TEST(passes_are_one_launch_unless_a_row_is_huge)
     try_every_geometry(t, LW_F32);
     for (int64_t n = 128; n <= (t->is_slow ? 2048 : 65536); n *= 2) {
         try_reductions(t, LW_F32, EXTENTS(1, 2, 1, n), ROW_MAJOR);
+        /* A GPU splits long rows that would leave half of its eight units idle. */
+        ck_assert_int_eq(seen.launches, _i == GPU_SHAPE && n >= 32768 ? 4 : 1);
+        try_reductions(t, LW_F32, EXTENTS(1, 40, 1, n), ROW_MAJOR);
         ck_assert_int_eq(seen.launches, 1);
     }
     if (!t->is_slow) {

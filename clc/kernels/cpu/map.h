@@ -1,5 +1,5 @@
 /* The CPU's shell of a stage without reductions. layout.h lists what the generated text defines, and it adds
- * LW_TILE_VECTORS, the room for a transposed tile. */
+ * LW_TILE_ROOM, the room for a transposed tile. */
 #include "kernels/cpu/zip.h"
 #include "kernels/layout.h"
 
@@ -19,7 +19,7 @@
     (LW_IS_TRANSPOSED(number) ? tile##number[in_tile] : LW_LOAD(cursor, operand, k))
 
 #define LW_FILL_TILE(number, operand, k, element, whole_access, passes)                 \
-    LW_N(element) tile##number[LW_TILE_VECTORS];                                        \
+    LW_N(element) tile##number[LW_TILE_ROOM];                                        \
     if (LW_IS_TRANSPOSED(number))                                                       \
         lw_transpose(p##operand + LW_PLACE(row, operand, k), lw_stride(layout, k, 0),   \
                      lw_stride(layout, k, LW_COLUMN_SLOT), rows, columns, tile##number, pitch);

@@ -53,7 +53,7 @@ static void write_operands(const lw_step_writer *w)
 static void write_leading_inputs(const lw_step_writer *w)
 {
     lw_write_definition(w, "AHEAD", w->form->ahead);
-    lw_write_definition(w, "TILE_VECTORS", w->form->tile_vectors);
+    lw_write_definition(w, "TILE_ROOM", w->form->tile_vectors);
     fputs("\n#define LW_LEADING_INPUTS(X)", w->out);
     for (int i = 0; i < w->form->leading_count; i++) {
         const lw_step *step = &w->stage->steps[w->form->leading[i]];

@@ -13,13 +13,16 @@ enum {
 
 static int64_t units_of(const lw_cl_job *job) { return job->device->limits.compute_units; }
 
+/* Groups come in powers of two, and 128 are enough for 132 units. */
+static bool leaves_units_idle(const lw_cl_job *job, int64_t groups) { return 8 * groups < 7 * units_of(job); }
+
 /* ---- Maps ---- */
 
 size_t lw_tile_gpu_map(const lw_cl_job *job, lw_walk *walk, bool has_transposed)
 {
     int group_bits = job->form->group_bits, width = 1 << job->form->width_bits;
     int64_t vectors = lw_ceil_div(walk->columns, width), ahead = has_transposed ? 1 : job->form->ahead;
-    while (ahead > 1 && vectors * walk->rows / ahead >> group_bits < units_of(job))
+    while (ahead > 1 && leaves_units_idle(job, vectors * walk->rows / ahead >> group_bits))
         ahead /= 2;
     int64_t bits = lw_ceil_log2((uint64_t)lw_most(lw_ceil_div(vectors, ahead), lw_least(vectors, 1 << LINE_BITS)));
     if (has_transposed)
@@ -76,7 +79,7 @@ static void choose_team(const lw_cl_job *job, lw_walk *walk)
     walk->team_bits = (unsigned)lw_least(bits, most_team_bits(job, walk, 4 * (int64_t)SECTOR_BYTES));
 
     int64_t vectors = walk->columns >> lw_vector_bits(job, walk);
-    while (groups_in_part(job, walk) < units_of(job) && walk->team_bits < most_team_bits(job, walk, SECTOR_BYTES) &&
+    while (leaves_units_idle(job, groups_in_part(job, walk)) && walk->team_bits < most_team_bits(job, walk, SECTOR_BYTES) &&
            vectors >> walk->team_bits > job->form->ahead)
         walk->team_bits++;
 }
@@ -96,7 +99,7 @@ static int64_t choose_part_bits(const lw_cl_job *job, const lw_walk *walk, int p
     if (columns < LW_TREE_BLOCK || columns * walk->rows >> LEAST_SPLIT_BITS == 0 ||
         columns * group_rows >> LEAST_SPLIT_GROUP_BITS == 0)
         return bits;
-    while (bits > LW_BLOCK_BITS && groups * lw_ceil_div(walk->columns, (int64_t)1 << bits) < units_of(job))
+    while (bits > LW_BLOCK_BITS && leaves_units_idle(job, groups * lw_ceil_div(walk->columns, (int64_t)1 << bits)))
         bits--;
     return bits - (bits == LW_BLOCK_BITS && 2 * groups * lw_ceil_div(walk->columns, LW_TREE_BLOCK) < units_of(job));
 }

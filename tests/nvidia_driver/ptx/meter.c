@@ -6,7 +6,7 @@
  * batch. */
 #include "nvidia_driver/ptx/machine.h"
 
-enum { SECTOR = 32, WIDE = 16, BANKS = 32, BANK_BYTES = 4 };
+enum { SECTOR = 32, BANKS = 32, BANK_BYTES = 4 };
 
 void meter_new_warp(machine *m)
 {
@@ -84,7 +84,8 @@ void meter_access(machine *m, const ptx_instruction *in, const ptx_object *objec
         uint64_t bytes = size * (uint64_t)__builtin_popcount(mask);
         t->requests++;
         t->bytes += bytes;
-        t->wide_bytes += size >= WIDE ? bytes : 0;
+        for (int i = 0; i < COUNT(t->wide_bytes); i++)
+            t->wide_bytes[i] += size >> i ? bytes : 0;
         t->distinct_bytes += size * (uint64_t)distinct(addresses, mask, size, found);
         t->sector_bytes += SECTOR * (uint64_t)distinct(addresses, mask, SECTOR, found);
     } else if (object->space != GLOBAL &&
