@@ -91,5 +91,18 @@ LW_INLINE void lw_store(__global LW_ELEMENT *p, lw_offset stride, const lw_curso
         lw_store_whole(p, x);
 }
 
+/* For a vector of rows' values. */
+LW_SLOW_PATH lw_elements lw_load_seldom(const __global LW_ELEMENT *p, lw_offset stride, int lanes)
+{
+    const lw_cursor cursor = {0, lanes};
+    return lw_load(p, stride, &cursor);
+}
+
+LW_SLOW_PATH void lw_store_seldom(__global LW_ELEMENT *p, lw_offset stride, int lanes, lw_elements x)
+{
+    const lw_cursor cursor = {0, lanes};
+    lw_store(p, stride, &cursor, x);
+}
+
 #undef LW_ELEMENT
 #undef LW_ELEMENT_PAIR

@@ -7,7 +7,7 @@
  *   LW_REDUCES           whether the stage does
  *   LW_LAYOUT_IN_BUFFER  whether the layout is too large for an argument
  *   LW_OPERAND_COUNT, LW_VARYING_COUNT   all operands, and those that have strides
- *   LW_POINTERS          a parameter p<operand> for each operand that has memory
+ *   LW_POINTERS          a parameter p<operand> for each operand that has memory; LW_POINTER_NAMES passes them
  *   LW_LEADING_INPUTS(X) X(number, operand, k, element type, type of a whole access, passes) for the first few
  *                        loads, which the shell makes and the steps get from LW_TAKE
  *   LW_UNIFORM_STEPS, LW_ELEMENT_STEPS   statements, in which a value is the unsigned vector of its size */
@@ -40,9 +40,9 @@ typedef const __private lw_layout *lw_layout_ref;
 
 /* One vector of each operand. Only the lanes from `first` to `end` exist. */
 typedef struct lw_cursor {
-    lw_offset at[LW_VARYING_COUNT]; /* of lane `first` */
     int first, end;
     int lane_slot; /* of the strides from lane to lane */
+    lw_offset at[LW_VARYING_COUNT]; /* of lane `first` */
 } lw_cursor;
 
 LW_INLINE bool lw_is_whole(const lw_cursor *cursor) { return cursor->end - cursor->first == LW_WIDTH; }
@@ -65,7 +65,7 @@ LW_INLINE lw_offset lw_quotient(lw_offset index, lw_offset extent, bool is_small
 }
 
 /* Moves the cursor by a row-major index through the row or column axes. Gives the innermost position. */
-LW_INLINE lw_offset lw_advance(lw_cursor *cursor, lw_layout_ref layout, bool by_rows, lw_offset index)
+LW_SLOW_PATH lw_offset lw_advance(lw_cursor *cursor, lw_layout_ref layout, bool by_rows, lw_offset index)
 {
     int axes = (int)(by_rows ? layout->walk.row_axes : layout->walk.column_axes);
     lw_offset innermost = 0;
@@ -74,9 +74,7 @@ LW_INLINE lw_offset lw_advance(lw_cursor *cursor, lw_layout_ref layout, bool by_
         int slot = by_rows ? axis : LW_COLUMN_SLOT - axis;
         lw_offset outer = axis + 1 < axes ? lw_quotient(index, lw_extent(layout, slot), by_rows) : 0;
         lw_offset position = index - outer * lw_extent(layout, slot);
-        LW_UNROLL
-        for (int k = 0; k < LW_VARYING_COUNT; k++)
-            cursor->at[k] += position * lw_stride(layout, k, slot);
+        LW_SHORT_LOOP(k, 0, LW_VARYING_COUNT, LW_VARYING_COUNT) { cursor->at[k] += position * lw_stride(layout, k, slot); }
         innermost = axis == 0 ? position : innermost;
         index = outer;
     }
@@ -93,12 +91,12 @@ LW_INLINE lw_cursor lw_row_start(lw_layout_ref layout, uint row, int lane_slot, 
     LW_UNROLL
     for (int k = 0; k < LW_VARYING_COUNT; k++)
         cursor.at[k] = 0;
-    int position = (int)lw_advance(&cursor, layout, true, (lw_offset)row);
+    const int position = (int)lw_advance(&cursor, layout, true, (lw_offset)row);
     *room = row < layout->walk.rows ? (int)layout->walk.line - position : 0;
     return cursor;
 }
 
-LW_INLINE void lw_move(lw_cursor *cursor, lw_layout_ref layout, int slot, int distance)
+LW_INLINE void lw_move(lw_cursor *cursor, lw_layout_ref layout, int slot, lw_offset distance)
 {
     LW_UNROLL
     for (int k = 0; k < LW_VARYING_COUNT; k++)
@@ -118,6 +116,11 @@ LW_INLINE void lw_move(lw_cursor *cursor, lw_layout_ref layout, int slot, int di
     lw_load(p##operand + LW_PLACE(cursor, operand, k), LW_LANE_STRIDE(cursor, k), &(cursor))
 #define LW_STORE(cursor, operand, k, x) \
     lw_store(p##operand + LW_PLACE(cursor, operand, k), LW_LANE_STRIDE(cursor, k), &(cursor), x)
+#define LW_LOAD_ROWS(cursor, operand, k) \
+    lw_load_seldom(p##operand + LW_PLACE(cursor, operand, k), LW_LANE_STRIDE(cursor, k), (cursor).end)
+#define LW_STORE_ROWS(cursor, operand, k, x) \
+    lw_store_seldom(p##operand + LW_PLACE(cursor, operand, k), LW_LANE_STRIDE(cursor, k), (cursor).end, x)
+#define LW_INDEX_ROWS LW_INDEX
 #define LW_INDEX(cursor, operand, k)       \
     ((ulong)LW_PLACE(cursor, operand, k) + \
      (LW_LANE_IDS(ulong) - (ulong)(cursor).first) * (ulong)LW_LANE_STRIDE(cursor, k))
@@ -125,5 +128,5 @@ LW_INLINE void lw_move(lw_cursor *cursor, lw_layout_ref layout, int slot, int di
 #define LW_INDEX_UNIFORM(operand) ((ulong)LW_BASE(operand))
 #define LW_LOAD_UNIFORM(operand) (p##operand ? p##operand[LW_BASE(operand)] : LW_BASE(operand))
 #define LW_STORE_UNIFORM(operand, x) \
-    if (get_global_id(0) == 0)       \
+    if (group == 0 && LW_ITEM == 0)      \
     p##operand[LW_BASE(operand)] = (x).s0

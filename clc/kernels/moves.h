@@ -1,5 +1,6 @@
 /* The moves of moves.def, from bits to bits. */
 #pragma once
+#include "kernels/shape.h"
 
 #define LW_MOVE(name, to, from) LW_INLINE LW_N(to) lw_move_##name(LW_N(from) x)
 #define LW_TO(type, x) LW_N(convert_##type)(x)

@@ -21,10 +21,10 @@
 #define LW_RESULT(total, kind) lw_result(kind, LW_TOTAL(total), LW_FIELD(layout->walk.columns) == 0)
 #define LW_POSITION(total) LW_TOTAL(total).position
 
-/* Gives the first row of this work-group's tile. */
-LW_INLINE uint lw_own_tile(lw_layout_ref layout, uint *part)
+/* The first row of a work-group's tile. */
+LW_INLINE uint lw_tile_top(lw_layout_ref layout, uint tile, uint *part)
 {
-    const uint tile = (uint)get_group_id(0), x = layout->walk.parts ? tile / layout->walk.tiles_along : 0;
+    const uint x = layout->walk.parts ? tile / layout->walk.tiles_along : 0;
     *part = layout->walk.first_part + x;
     return (tile - x * layout->walk.tiles_along) * layout->walk.tile_rows;
 }
@@ -66,18 +66,26 @@ LW_INLINE lw_span lw_span_at(lw_layout_ref layout, uint index, uint columns)
 
 /* What is left of a chain of evenly spaced vectors: one at `column` from lane `lane` on, and those that follow
  * it below `end`. These count from the start of a span. */
-typedef struct lw_chain {
+typedef struct lw_chain_rest {
     int column, end, lane;
-} lw_chain;
+} lw_chain_rest;
 
-LW_INLINE bool lw_goes_on(const lw_chain *chain) { return chain->column + chain->lane < chain->end; }
+LW_INLINE bool lw_goes_on(const lw_chain_rest *chain) { return chain->column + chain->lane < chain->end; }
 
 /* Moves a cursor from the start of the row to the chain's next run of vectors that are evenly spaced in memory
  * too, and counts them. A vector that straddles the end of the innermost axis makes a run of each piece. */
-LW_INLINE int lw_take_run(lw_chain *chain, lw_cursor *cursor, lw_layout_ref layout, lw_span span, uint spacing_bits, int most)
+LW_INLINE int lw_take_run(lw_chain_rest *chain, lw_cursor *cursor, lw_layout_ref layout, lw_span span, uint spacing_bits, int most)
 {
     int start = chain->column + chain->lane;
-    lw_offset in_line = lw_extent(layout, LW_COLUMN_SLOT) - lw_advance(cursor, layout, false, span.first + start);
+    lw_offset position = span.first + start;
+    if (!LW_GPU_SHAPE && layout->walk.column_axes <= 1) {
+        lw_move(cursor, layout, LW_COLUMN_SLOT, position);
+    } else {
+        lw_cursor moved = *cursor; /* a call would keep the cursor itself in memory */
+        position = lw_advance(&moved, layout, false, position);
+        *cursor = moved;
+    }
+    lw_offset in_line = lw_extent(layout, LW_COLUMN_SLOT) - position;
     int room = (int)min(in_line, (lw_offset)(chain->end - start)), columns = 1 << lw_vector_bits(layout);
     int count = chain->lane == 0 && room >= columns ? min(((room - columns) >> spacing_bits) + 1, most) : 1;
     int end = min(chain->lane + room, columns);

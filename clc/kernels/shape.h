@@ -18,7 +18,8 @@
 /* Only for `for` loops: on a `do` loop it makes rusticl abort. */
 #define LW_NO_UNROLL _Pragma("nounroll")
 
-/* On a GPU a call or a variable index costs private memory. On a CPU, less code compiles sooner. */
+/* On a GPU a call or a variable index costs private memory. On a CPU, less code compiles sooner. There a kernel is one
+ * call, since PoCL compiles what stands in the kernel itself three times. */
 #if LW_GPU_SHAPE
 #define LW_KERNEL __kernel
 #define LW_SLOW_PATH LW_INLINE

@@ -24,13 +24,12 @@
         lw_transpose(p##operand + LW_PLACE(row, operand, k), lw_stride(layout, k, 0),   \
                      lw_stride(layout, k, LW_COLUMN_SLOT), rows, columns, tile##number, pitch);
 
-LW_KERNEL void lw_stage(LW_POINTERS LW_LAYOUT_PARAMETER)
+LW_COLD void lw_work(LW_POINTERS restrict lw_layout_ref layout, uint group)
 {
-    lw_layout_ref layout = LW_LAYOUT;
     LW_MAP_CONSTANTS();
     LW_UNIFORM_STEPS
     const int pitch = (int)(layout->walk.tile_columns / LW_WIDTH) + 1; /* so that rows differ in their cache sets */
-    const uint first_tile = (uint)get_group_id(0) * layout->walk.group_tiles;
+    const uint first_tile = group * layout->walk.group_tiles;
     LW_NO_UNROLL
     for (uint tile = first_tile; tile < first_tile + layout->walk.group_tiles; tile++) {
         const uint tile_y = tile / layout->walk.tiles_along;
@@ -54,3 +53,5 @@ LW_KERNEL void lw_stage(LW_POINTERS LW_LAYOUT_PARAMETER)
         }
     }
 }
+
+LW_KERNEL void lw_stage(LW_POINTERS LW_LAYOUT_PARAMETER) { lw_work(LW_POINTER_NAMES LW_LAYOUT, (uint)get_group_id(0)); }

@@ -48,14 +48,13 @@ LW_INLINE bool lw_is_found(lw_layout_ref layout, __global lw_total *partials, ui
     return total->value.s0 != 0;
 }
 
-LW_KERNEL void lw_stage(LW_POINTERS LW_LAYOUT_PARAMETER, __global lw_total *partials)
+LW_COLD void lw_work(LW_POINTERS restrict lw_layout_ref layout, __global lw_total *partials, uint group)
 {
-    lw_layout_ref layout = LW_LAYOUT;
     const uint last_pass = layout->walk.last_pass, parts = layout->walk.parts;
     const bool across = layout->walk.across != 0;
 
     uint part;
-    const uint top = lw_own_tile(layout, &part);
+    const uint top = lw_tile_top(layout, group, &part);
     const uint bottom = min(top + layout->walk.tile_rows, layout->walk.rows);
     const lw_span span = lw_span_at(layout, part, layout->walk.tile_columns);
 
@@ -101,7 +100,7 @@ LW_KERNEL void lw_stage(LW_POINTERS LW_LAYOUT_PARAMETER, __global lw_total *part
                     lw_clear(kind, tallies[total].lanes, 1 << (band.lane_bits + band.track_bits));
 
                 LW_SHORT_LOOP(chain, 0, joins ? 0 : lw_chain_count(layout, &band), 0) {
-                    for (lw_chain rest = lw_chain_in(layout, span, round, chain); lw_goes_on(&rest);) {
+                    for (lw_chain_rest rest = lw_chain_in(layout, span, round, chain); lw_goes_on(&rest);) {
                         const lw_run run = lw_next_run(layout, first_row, &band, span, &rest, chain);
                         lw_cursor cursor = run.cursor;
                         lw_offset column = run.column;
@@ -135,4 +134,9 @@ LW_KERNEL void lw_stage(LW_POINTERS LW_LAYOUT_PARAMETER, __global lw_total *part
             }
         }
     }
+}
+
+LW_KERNEL void lw_stage(LW_POINTERS LW_LAYOUT_PARAMETER, __global lw_total *partials)
+{
+    lw_work(LW_POINTER_NAMES LW_LAYOUT, partials, (uint)get_group_id(0));
 }

@@ -18,15 +18,15 @@ LW_INLINE int lw_chain_count(lw_layout_ref layout, const lw_band *band)
     return layout->walk.goes_down ? 1 << band->lane_bits : band->rows;
 }
 
-LW_INLINE lw_chain lw_chain_in(lw_layout_ref layout, lw_span part, uint block, int chain)
+LW_INLINE lw_chain_rest lw_chain_in(lw_layout_ref layout, lw_span part, uint block, int chain)
 {
     const int first = (int)block * LW_TREE_BLOCK;
-    lw_chain own = {first + (layout->walk.goes_down ? chain << lw_vector_bits(layout) : 0),
+    lw_chain_rest own = {first + (layout->walk.goes_down ? chain << lw_vector_bits(layout) : 0),
                     min(first + LW_TREE_BLOCK, part.count), 0};
     return own;
 }
 
-LW_INLINE lw_run lw_next_run(lw_layout_ref layout, lw_cursor first_row, const lw_band *band, lw_span part, lw_chain *rest, int chain)
+LW_INLINE lw_run lw_next_run(lw_layout_ref layout, lw_cursor first_row, const lw_band *band, lw_span part, lw_chain_rest *rest, int chain)
 {
     const bool across = layout->walk.across != 0, down = layout->walk.goes_down != 0;
     const int row = down ? 0 : chain;

@@ -21,7 +21,7 @@ LW_INLINE lw_team lw_own_team(lw_layout_ref layout)
     team.member = team.item >> layout->walk.member_shift & ((1U << layout->walk.team_bits) - 1);
     const uint index = layout->walk.across ? team.item - (team.member << layout->walk.member_shift)
                                            : team.item >> layout->walk.team_bits;
-    const uint top = lw_own_tile(layout, &team.part), row = top + (index << layout->walk.band_bits);
+    const uint top = lw_tile_top(layout, (uint)get_group_id(0), &team.part), row = top + (index << layout->walk.band_bits);
     team.has_row = row < layout->walk.rows;
     team.row = team.has_row ? row : top;
     return team;
@@ -49,13 +49,13 @@ LW_INLINE uint lw_reversed(uint x, uint bits)
 }
 
 /* The members take their lanes in the order of memory, and lw_sibling_bit reverses their bits instead. */
-LW_INLINE lw_chain lw_own_chain(lw_layout_ref layout, lw_team team, lw_dealing dealing, uint round)
+LW_INLINE lw_chain_rest lw_own_chain(lw_layout_ref layout, lw_team team, lw_dealing dealing, uint round)
 {
     const uint team_bits = layout->walk.team_bits, round_bits = dealing.chain_bits - min(team_bits, dealing.chain_bits);
     uint chain = (team.member << round_bits | lw_reversed(round, round_bits)) & ((1U << dealing.chain_bits) - 1);
     chain = chain << dealing.is_half | (team.part & dealing.is_half);
     const int block = (int)((round << team_bits | team.member) >> dealing.chain_bits << dealing.block_bits);
-    lw_chain own = {block + (int)(chain << lw_vector_bits(layout)),
+    lw_chain_rest own = {block + (int)(chain << lw_vector_bits(layout)),
                     min(block + (1 << dealing.block_bits), lw_span_of(layout, dealing, team.part).count), 0};
     return own;
 }

@@ -51,9 +51,9 @@ LW_KERNEL void lw_stage(LW_POINTERS LW_LAYOUT_PARAMETER)
 {
     LW_LEADING_INPUTS(LW_DECLARE_TILE)
     lw_layout_ref layout = LW_LAYOUT;
-    const uint tile = (uint)get_group_id(0), tile_y = tile / layout->walk.tiles_along;
+    const uint group = (uint)get_group_id(0), tile_y = group / layout->walk.tiles_along;
     const uint top = tile_y * layout->walk.tile_rows;
-    const int left = (int)((tile - tile_y * layout->walk.tiles_along) * layout->walk.tile_columns);
+    const int left = (int)((group - tile_y * layout->walk.tiles_along) * layout->walk.tile_columns);
     const int right = min(left + (int)layout->walk.tile_columns, (int)LW_FIELD(layout->walk.columns));
     const uint team_bits = layout->walk.team_bits;
     const uint y = LW_ITEM >> team_bits, x = (LW_ITEM - (y << team_bits)) * LW_WIDTH;

@@ -6,7 +6,7 @@
     uint round = 0;
     bool is_over;
     do {
-        lw_chain chain;
+        lw_chain_rest chain;
         {
             LW_PHASE;
             const uint leaf = round << layout->walk.team_bits | team.member;

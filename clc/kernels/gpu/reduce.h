@@ -33,6 +33,7 @@ LW_KERNEL void lw_stage(LW_POINTERS LW_LAYOUT_PARAMETER, __global lw_total *part
 {
     __local lw_total exchange[LW_GROUP_SIZE], held[LW_TOTAL_COUNT][LW_GROUP_SIZE];
     lw_layout_ref layout = LW_LAYOUT;
+    const uint group = (uint)get_group_id(0);
     lw_total totals[LW_TOTAL_COUNT];
     LW_UNIFORM_STEPS
     LW_ROW_DECLARATIONS

@@ -83,6 +83,9 @@ typedef const __private lw_layout *lw_layout_ref;
 #define LW_PARAMETERS \
     LW_POINTERS LW_LAYOUT_PARAMETER, __global lw_sums *partials, const __global lw_term_axis *term_axes
 
+#define LW_WORK_PARAMETERS LW_POINTERS restrict lw_layout_ref layout, __global lw_sums *partials, const __global lw_term_axis *term_axes, uint item
+#define LW_WORK_ARGUMENTS LW_POINTER_NAMES LW_LAYOUT, partials, term_axes, (uint)get_global_id(0)
+
 typedef struct lw_unit {
     uint part, batch, row, vector;
     lw_offset first_term;

@@ -54,10 +54,9 @@ LW_COLD void lw_add_run(const lw_factor *a, const lw_factor *b, int rows, int ve
     }
 }
 
-LW_KERNEL void lw_stage(LW_PARAMETERS)
+LW_SLOW_PATH void lw_work(LW_WORK_PARAMETERS)
 {
-    lw_layout_ref layout = LW_LAYOUT;
-    const uint each = layout->walk.units_per_item, first = (uint)get_global_id(0) * each;
+    const uint each = layout->walk.units_per_item, first = item * each;
     lw_sums totals[LW_PATCH_ROWS * LW_PATCH_VECTORS];
     LW_MAP_CONSTANTS();
     for (uint index = first; index - first < each && index < layout->walk.units; index++) {
@@ -81,3 +80,5 @@ LW_KERNEL void lw_stage(LW_PARAMETERS)
         }
     }
 }
+
+LW_KERNEL void lw_stage(LW_PARAMETERS) { lw_work(LW_WORK_ARGUMENTS); }

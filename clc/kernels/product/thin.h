@@ -68,10 +68,9 @@ LW_INLINE lw_sums lw_sum_partials(const __global lw_sums *partials, lw_layout_re
     return total;
 }
 
-LW_KERNEL void lw_stage(LW_PARAMETERS)
+LW_SLOW_PATH void lw_work(LW_WORK_PARAMETERS)
 {
-    lw_layout_ref layout = LW_LAYOUT;
-    const uint each = LW_GPU_SHAPE ? 1 : layout->walk.units_per_item, first = (uint)get_global_id(0) * each;
+    const uint each = LW_GPU_SHAPE ? 1 : layout->walk.units_per_item, first = item * each;
     const uint rows = layout->walk.extents[LW_SLOT_OF_ROWS],
                columns = layout->walk.extents[LW_SLOT_OF_COLUMNS];
     LW_MAP_CONSTANTS();
@@ -102,3 +101,5 @@ LW_KERNEL void lw_stage(LW_PARAMETERS)
         }
     }
 }
+
+LW_KERNEL void lw_stage(LW_PARAMETERS) { lw_work(LW_WORK_ARGUMENTS); }

@@ -13,6 +13,7 @@ typedef struct slot {
     lw_cache_key key;
     cl_program program; /* null while it is being built */
     uint64_t last_use;  /* 0 if the slot is empty */
+    bool owes_binary;   /* to the disk cache */
 } slot;
 
 /* The lock is never held during a build: only threads that want the same program wait for one. */
@@ -32,18 +33,6 @@ lw_cl_programs *lw_cl_programs_create(void)
         pthread_cond_init(&programs->build_ended, NULL);
     }
     return programs;
-}
-
-void lw_cl_programs_destroy(lw_cl_programs *programs)
-{
-    if (programs && !lw_cl_forked()) {
-        for (int i = 0; i < KEPT_PROGRAMS; i++)
-            if (programs->slots[i].program)
-                lw_cl.ReleaseProgram(programs->slots[i].program);
-        pthread_cond_destroy(&programs->build_ended);
-        pthread_mutex_destroy(&programs->lock);
-    }
-    free(programs);
 }
 
 void lw_cl_build_options(const lw_cl_device *device, char options[LW_LIBRARY_OPTIONS_SIZE])
@@ -149,10 +138,41 @@ static void save_binary(cl_program program, lw_cache_key key)
     free(binaries[ours]);
 }
 
+static void save_if_allowed(const lw_cl_device *device, cl_program program, lw_cache_key key)
+{
+    if (lw_same_key(lw_cl_conditions_now().environment, device->conditions.environment) && lw_cache_is_writable())
+        save_binary(program, key);
+}
+
+/* PoCL generates a kernel's code again to give its binary, so there that waits until the device is closed. */
+static bool defers_binaries(const lw_cl_device *device)
+{
+    return strstr(device->identity.driver, "Portable Computing Language");
+}
+
+void lw_cl_programs_destroy(lw_cl_device *device)
+{
+    lw_cl_programs *programs = device->programs;
+    if (programs && !lw_cl_forked()) {
+        lw_cl_guard guard;
+        lw_cl_guard_enter(&guard, false);
+        for (const slot *place = programs->slots; place < programs->slots + KEPT_PROGRAMS; place++) {
+            if (place->owes_binary)
+                save_if_allowed(device, place->program, place->key);
+            if (place->program)
+                lw_cl.ReleaseProgram(place->program);
+        }
+        lw_cl_guard_leave(&guard);
+        pthread_cond_destroy(&programs->build_ended);
+        pthread_mutex_destroy(&programs->lock);
+    }
+    free(programs);
+}
+
 /* A null key leaves the disk cache out. LLVM installs its signal handlers once, at the latest in its first
  * compilation. */
 static lw_status load_or_build(lw_cl_device *device, const lw_cache_key *key, const char *source,
-                               const char *options, cl_program *program)
+                               const char *options, cl_program *program, bool *owes_binary)
 {
     lw_cl_conditions now = lw_cl_conditions_now();
     if (!lw_same_key(now.compiler, device->conditions.compiler))
@@ -166,9 +186,10 @@ static lw_status load_or_build(lw_cl_device *device, const lw_cache_key *key, co
     *program = key ? load_binary(device, *key, options) : NULL;
     if (!*program) {
         status = build_source(device, source, options, program);
-        if (status == LW_OK && key && lw_same_key(now.environment, device->conditions.environment) &&
-            lw_cache_is_writable())
-            save_binary(*program, *key);
+        bool may_save = status == LW_OK && key && lw_same_key(now.environment, device->conditions.environment);
+        *owes_binary = may_save && defers_binaries(device);
+        if (may_save && !*owes_binary)
+            save_if_allowed(device, *program, *key);
         if (status == LW_OK)
             atomic_store(&device->programs->compiler_started, true);
     }
@@ -201,7 +222,9 @@ static slot *claim_slot(lw_cl_programs *programs, lw_cache_key key)
         pthread_cond_wait(&programs->build_ended, &programs->lock);
     if (!found && place->program)
         lw_cl.ReleaseProgram(place->program);
-    *place = (slot){.key = key, .program = found ? place->program : NULL, .last_use = ++programs->clock};
+    if (!found)
+        *place = (slot){.key = key};
+    place->last_use = ++programs->clock;
     return place;
 }
 
@@ -210,8 +233,9 @@ lw_status lw_cl_build(lw_cl_device *device, const char *source, cl_program *prog
     LW_TRY(lw_cl_check_device(device));
     char options[OPTIONS_SIZE];
     write_options(device, options);
+    bool owes_binary = false;
     if (device->base.is_on_trial)
-        return load_or_build(device, NULL, source, options, program);
+        return load_or_build(device, NULL, source, options, program, &owes_binary);
     /* Whatever else makes a compiler inexact shows in the class, which comes from builds past the cache. */
     const char class[] = {(char)('0' + device->base.exactness), '\0'};
     const char *texts[] = {source, options, device->identity.name, device->identity.driver, class};
@@ -224,8 +248,9 @@ lw_status lw_cl_build(lw_cl_device *device, const char *source, cl_program *prog
     if (!place->program) {
         pthread_mutex_unlock(&programs->lock);
         cl_program built;
-        status = load_or_build(device, &key, source, options, &built);
+        status = load_or_build(device, &key, source, options, &built, &owes_binary);
         pthread_mutex_lock(&programs->lock);
+        place->owes_binary = owes_binary;
         if (status == LW_OK)
             place->program = built;
         else

@@ -12,4 +12,6 @@ lw_status lw_cl_build(lw_cl_device *device, const char *source, cl_program *prog
 
 /* The programs that a device keeps. Null if memory ran out. */
 struct lw_cl_programs *lw_cl_programs_create(void);
-void lw_cl_programs_destroy(struct lw_cl_programs *programs);
+
+/* This may still have to store their binaries. */
+void lw_cl_programs_destroy(lw_cl_device *device);

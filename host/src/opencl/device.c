@@ -10,7 +10,7 @@
 static void destroy(lw_device *device)
 {
     lw_cl_device *self = lw_cl_device_of(device);
-    lw_cl_programs_destroy(self->programs);
+    lw_cl_programs_destroy(self);
     if (self->spare_staging && !lw_cl_forked())
         lw_cl.ReleaseMemObject(self->spare_staging);
     if (self->queue && !lw_cl_forked())

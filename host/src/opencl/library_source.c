@@ -93,8 +93,8 @@ static void write_pass(FILE *out, const lw_library_needs *needs, int bits, bool 
     if (!types && !lane_file)
         return;
     lw_clc_reader reader = {.out = out, .pass = bits + is_native};
-    (void)fprintf(out, "#if %s && %s\n#define LW_LANE_BITS %d\n#define LW_LANES %s\n",
-                  bits == 64 ? "LW_HAS_I64" : "1", is_native ? "LW_NATIVE_WIDTH > 1" : "1", bits,
+    (void)fprintf(out, "#if %s && LW_NATIVE_WIDTH != %d\n#define LW_LANE_BITS %d\n#define LW_LANES %s\n",
+                  bits == 64 ? "LW_HAS_I64" : "1", is_native ? 1 : needs->only_width, bits,
                   is_native ? "LW_NATIVE_WIDTH" : "1");
     lw_clc_read(&reader, "lanes.h");
     if (lane_file)

@@ -24,6 +24,7 @@ typedef struct lw_library_needs {
     /* A file of clc/ in the lane vocabulary, or null, for lanes of 32 and of 64 bits. It is read like a math
      * file: at the native width, then at width 1. */
     const char *lane_file[2];
+    int only_width; /* if it calls no other, and this is the native one, the scalar bodies are left out */
 } lw_library_needs;
 
 static inline void lw_library_need(lw_library_needs *needs, int op, lw_lane lane)

@@ -66,15 +66,12 @@ void lw_write_product_macros(const lw_step_writer *w)
     fprintf(
         w->out,
         "\n#define LW_SUM %s\n#define LW_SUM_BITS %s\n#define LW_SUMS_FLOATS %d\n#define LW_FACTORS_DIFFER %d"
-        "\n#define LW_GROUP_SIDE %d\n#define LW_POINTER_NAMES",
+        "\n#define LW_GROUP_SIDE %d",
         sum == LW_F32   ? "float"
         : sum == LW_F64 ? "double"
                         : "ulong",
         lw_bits_type_name(lw_size_of(sum)), lw_is_float(sum),
         factor_type(w->stage, 0) != factor_type(w->stage, 1), 1 << w->form->group_bits / 2);
-    for (int i = 0; i < w->stage->operand_count; i++)
-        if (lw_has_memory(&w->stage->operands[i]))
-            fprintf(w->out, " p%d,", i);
     write_factor(w, 0);
     write_factor(w, 1);
 }

@@ -167,7 +167,7 @@ lw_status lw_write_reduction_macros(const lw_step_writer *w)
     if (!uses)
         return lw_out_of_memory();
     find_costly_and_lasting(w->stage, uses);
-    choose_kept(w->stage, w->form->group_bits ? 0 : MOST_KEPT, uses);
+    choose_kept(w->stage, w->form->group_bits || w->outlined ? 0 : MOST_KEPT, uses);
     write_numbers(w);
     list_reductions(w);
     list_kinds(w);

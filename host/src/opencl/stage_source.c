@@ -1,13 +1,11 @@
 #include "opencl/stage_source.h"
 #include "opencl/library_source.h"
+#include "opencl/outline.h"
 #include "opencl/product_source.h"
 #include "opencl/reduction_source.h"
 #include "opencl/step_text.h"
 #include "opencl/text.h"
 #include <stdlib.h>
-
-/* Past this many, a driver's time to compile inlined functions grows faster than their number. */
-enum { MOST_INLINED_FUNCTIONS = 12 };
 
 static void write_steps(const lw_step_writer *w, const char *name, lw_level level)
 {
@@ -29,6 +27,7 @@ static void write_library(const lw_step_writer *w)
     }
     if (w->stage->kind == LW_STAGE_PRODUCT)
         lw_need_widening(w->stage, &needs);
+    needs.only_width = w->width;
     lw_write_library_part(w->out, &needs);
 }
 
@@ -48,6 +47,10 @@ static void write_operands(const lw_step_writer *w)
             fprintf(w->out, " %s__global %s *p%d,", operand->role == LW_ROLE_INPUT ? "const " : "",
                     lw_bits_type_name(lw_size_of(operand->type)), i);
     }
+    fputs("\n#define LW_POINTER_NAMES", w->out);
+    for (int i = 0; i < w->stage->operand_count; i++)
+        if (lw_has_memory(&w->stage->operands[i]))
+            fprintf(w->out, " p%d,", i);
 }
 
 static void write_leading_inputs(const lw_step_writer *w)
@@ -74,6 +77,25 @@ static const char *shell_of(const lw_stage *stage, const lw_cl_form *form)
                               : "kernels/product/patches.h";
 }
 
+static lw_status write_program(lw_step_writer *w)
+{
+    write_library(w);
+    lw_write_called_ops(w);
+    write_operands(w);
+    LW_TRY(lw_write_outlines(w));
+    write_leading_inputs(w);
+    write_steps(w, "UNIFORM", LW_LEVEL_UNIFORM);
+    if (lw_reduces(w->stage))
+        LW_TRY(lw_write_reduction_macros(w));
+    else
+        write_steps(w, "ELEMENT", LW_LEVEL_ELEMENT);
+    if (w->stage->kind == LW_STAGE_PRODUCT)
+        lw_write_product_macros(w);
+    fputc('\n', w->out);
+    lw_write_clc_file(w->out, shell_of(w->stage, w->form));
+    return LW_OK;
+}
+
 lw_status lw_cl_stage_source(const lw_stage *stage, const lw_cl_form *form, char **source)
 {
     lw_text text;
@@ -81,31 +103,12 @@ lw_status lw_cl_stage_source(const lw_stage *stage, const lw_cl_form *form, char
     lw_step_writer w = {.out = text.out, .stage = stage, .form = form, .width = 1 << form->width_bits};
     for (int i = 0, count = 0; i < stage->operand_count; i++)
         w.varying[i] = lw_cl_has_strides(&stage->operands[i]) ? count++ : -1;
-    int functions = 0;
-    for (int i = 0; i < stage->step_count; i++)
-        functions += lw_step_is_function(&stage->steps[i]);
-    w.calls_ops = functions > MOST_INLINED_FUNCTIONS;
-
-    write_library(&w);
-    if (w.calls_ops)
-        lw_write_called_ops(&w);
-    write_operands(&w);
-    write_leading_inputs(&w);
-    write_steps(&w, "UNIFORM", LW_LEVEL_UNIFORM);
-    lw_status status = LW_OK;
-    if (lw_reduces(stage))
-        status = lw_write_reduction_macros(&w);
-    else
-        write_steps(&w, "ELEMENT", LW_LEVEL_ELEMENT);
-    if (stage->kind == LW_STAGE_PRODUCT)
-        lw_write_product_macros(&w);
-    fputc('\n', w.out);
-    lw_write_clc_file(w.out, shell_of(stage, form));
+    lw_status status = write_program(&w);
+    free(w.outlined);
     LW_TRY(lw_text_close(&text));
-    if (status != LW_OK) {
+    if (status == LW_OK)
+        *source = text.bytes;
+    else
         free(text.bytes);
-        return status;
-    }
-    *source = text.bytes;
-    return LW_OK;
+    return status;
 }

@@ -1,5 +1,10 @@
 #include "opencl/step_text.h"
+#include "opencl/outline.h"
 #include <inttypes.h>
+
+/* Past this many, a driver's time to compile inlined functions grows faster than their number. On a CPU a call costs
+ * little, so there an op that stands in a stage many times is always called. */
+enum { MOST_INLINED_FUNCTIONS = 12, MOST_COPIES_ON_A_CPU = 3 };
 
 static const char *const lane_names[LW_LANE_COUNT] = {"float", "int", "uint", "double", "long", "ulong"};
 
@@ -70,7 +75,7 @@ bool lw_step_is_function(const lw_step *step)
 static void write_op(const lw_step_writer *w, int index)
 {
     const lw_step *step = &w->stage->steps[index];
-    if (w->calls_ops && lw_step_is_function(step)) {
+    if (w->is_called[step->id] && lw_step_is_function(step)) {
         fprintf(w->out, "lw_call_%s_%s(", lw_op_rows[step->id].info.name, lane_names[step->body_lane]);
         for (int i = 0; i < step->arg_count; i++)
             fprintf(w->out, "%sx%d", i ? ", " : "", step->arg[i]);
@@ -121,7 +126,7 @@ static void write_access(const lw_step_writer *w, const char *macro, const lw_st
     if (level == LW_LEVEL_UNIFORM)
         fprintf(w->out, "%s_UNIFORM(%d", macro, step->id);
     else
-        fprintf(w->out, "%s(%s, %d, %d", macro, level == LW_LEVEL_ROW ? "row" : "cursor", step->id,
+        fprintf(w->out, "%s%s, %d, %d", macro, level == LW_LEVEL_ROW ? "_ROWS(row" : "(cursor", step->id,
                 w->varying[step->id]);
 }
 
@@ -137,12 +142,17 @@ static void write_load(const lw_step_writer *w, int index)
     fputc(')', w->out);
 }
 
+static uint64_t bits_of(const lw_step *step) { return step->size == 8 ? step->bits : (uint32_t)step->bits; }
+
+bool lw_step_is_zero(const lw_step *step)
+{
+    return step->kind == LW_STEP_CONSTANT && lw_lane_is_float(step->lane) && bits_of(step) << (65 - 8 * step->size) == 0;
+}
+
 static void write_constant(const lw_step_writer *w, const lw_step *step)
 {
-    uint64_t bits = step->size == 8 ? step->bits : (uint32_t)step->bits;
-    bool is_float_zero = lw_lane_is_float(step->lane) && bits << (65 - 8 * step->size) == 0;
-    fprintf(w->out, "0x%" PRIx64 "%s%s", bits, step->size == 8 ? "UL" : "U",
-            is_float_zero ? " | LW_HIDDEN_ZERO" : "");
+    fprintf(w->out, "0x%" PRIx64 "%s%s", bits_of(step), step->size == 8 ? "UL" : "U",
+            lw_step_is_zero(step) ? " | LW_HIDDEN_ZERO" : "");
 }
 
 static void write_value(const lw_step_writer *w, int index)
@@ -178,12 +188,25 @@ static void write_value(const lw_step_writer *w, int index)
     }
 }
 
-void lw_write_called_ops(const lw_step_writer *w)
+static void choose_called_ops(lw_step_writer *w)
 {
+    int copies[LW_OP_ID_LIMIT] = {0}, functions = 0;
+    for (const lw_step *step = w->stage->steps; step < w->stage->steps + w->stage->step_count; step++)
+        if (lw_step_is_function(step)) {
+            copies[step->id]++;
+            functions++;
+        }
+    for (int op = 0; op < LW_OP_ID_LIMIT; op++)
+        w->is_called[op] = functions > MOST_INLINED_FUNCTIONS || (!w->form->group_bits && copies[op] > MOST_COPIES_ON_A_CPU);
+}
+
+void lw_write_called_ops(lw_step_writer *w)
+{
+    choose_called_ops(w);
     static const int32_t parameters[] = {0, 1, 2};
     bool written[LW_OP_ID_LIMIT][LW_LANE_COUNT] = {0};
     for (const lw_step *step = w->stage->steps; step < w->stage->steps + w->stage->step_count; step++) {
-        if (!lw_step_is_function(step) || written[step->id][step->body_lane])
+        if (!lw_step_is_function(step) || !w->is_called[step->id] || written[step->id][step->body_lane])
             continue;
         written[step->id][step->body_lane] = true;
         const char *bits = lw_bits_type_name(lw_lane_size(step->body_lane));
@@ -202,7 +225,14 @@ void lw_write_called_ops(const lw_step_writer *w)
 void lw_write_step(const lw_step_writer *w, int index)
 {
     const lw_step *step = &w->stage->steps[index];
+    bool is_outlined = w->outlined && w->outlined[index].end;
+    if (is_outlined && w->outlined[index].first != index)
+        return;
     fputs(" \\\n    ", w->out);
+    if (is_outlined) {
+        lw_write_outline_call(w, index);
+        return;
+    }
     if (step->kind == LW_STEP_STORE) {
         write_access(w, "LW_STORE", step);
         fprintf(w->out, ", x%d);", step->arg[0]);
@@ -234,6 +264,8 @@ void lw_write_declarations(const lw_step_writer *w, lw_level level)
 void lw_write_declaration(const lw_step_writer *w, int index)
 {
     const lw_step *step = &w->stage->steps[index];
+    if (w->outlined && w->outlined[index].end && !w->outlined[index].escapes)
+        return;
     fprintf(w->out, " \\\n    %s%d x%d = 0;", lw_bits_type_name(step->size), w->width, index);
     if (!has_second(step))
         return;

@@ -9,7 +9,8 @@ typedef struct lw_step_writer {
     const lw_stage *stage;
     const lw_cl_form *form;
     int width;
-    bool calls_ops;               /* rather than inline them */
+    bool is_called[LW_OP_ID_LIMIT]; /* rather than inlined */
+    struct lw_outlined *outlined;   /* for each step, or null */
     int varying[LW_MAX_OPERANDS]; /* each operand's number among those with strides */
 } lw_step_writer;
 
@@ -25,8 +26,11 @@ void lw_write_definition(const lw_step_writer *w, const char *name, int value);
 /* Whether the step is an op whose code is long. */
 bool lw_step_is_function(const lw_step *step);
 
-/* The functions that such steps call, if `calls_ops`. */
-void lw_write_called_ops(const lw_step_writer *w);
+/* Whether it is a constant zero of a float type. */
+bool lw_step_is_zero(const lw_step *step);
+
+/* Chooses the long ops that are called, and writes their functions. */
+void lw_write_called_ops(lw_step_writer *w);
 
 /* A reduction's number among those of its pass. */
 int lw_total_of(const lw_stage *stage, int index);
