@@ -271,7 +271,10 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*print)(void);
-    } tables[] = {{"functions", time_functions}, {"enqueue", time_enqueue}, {"bandwidth", time_bandwidth}, {"backends", time_backends}};
+    } tables[] = {{"functions", time_functions},
+                  {"enqueue", time_enqueue},
+                  {"bandwidth", time_bandwidth},
+                  {"backends", time_backends}};
     const char *selector = "opencl";
     unsigned chosen = 0;
     json = argc > 1 && strcmp(argv[1], "--json") == 0;

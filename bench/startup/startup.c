@@ -15,20 +15,22 @@
 
 static void write_formula(FILE *out, int i)
 {
-    static const char *const parts[] = {"tanh(y * 0.9 + x)", "y * y * 0.25 - x", "exp(-y * y) + x * 0.5",
-                                        "y / (1 + abs(y))",  "sin(y) + 0.1 * y", "where(y > 0.3, y, x * y)",
+    static const char *const parts[] = {"tanh(y * 0.9 + x)", "y * y * 0.25 - x",   "exp(-y * y) + x * 0.5",
+                                        "y / (1 + abs(y))",  "sin(y) + 0.1 * y",   "where(y > 0.3, y, x * y)",
                                         "log(1 + y * y)",    "sqrt(y * y + 1) - 1"};
     (void)fprintf(out, "y = %s + %de-3\n", parts[i % 8], i);
 }
 
 static void write_norm(FILE *out, int i)
 {
-    (void)fprintf(out, "y = tanh(y * %d - mean(y, " ROWWISE ")) * rsqrt(mean(y * y, " ROWWISE ") + 1e-5)\n", i + 1);
+    (void)fprintf(out, "y = tanh(y * %d - mean(y, " ROWWISE ")) * rsqrt(mean(y * y, " ROWWISE ") + 1e-5)\n",
+                  i + 1);
 }
 
 static void write_attention(FILE *out, int i)
 {
-    static const char *const activations[] = {"tanh", "gelu", "silu", "relu", "sigmoid", "softplus", "sin", "erf"};
+    static const char *const activations[] = {"tanh",    "gelu",     "silu", "relu",
+                                              "sigmoid", "softplus", "sin",  "erf"};
     (void)fprintf(out,
                   "d = y - mean(y, " ROWWISE "); d = d * rsqrt(mean(d * d, " ROWWISE ") + 1e-5)\n"
                   "e = exp(d @ d.T - max(d @ d.T, " ROWWISE "))\n"
@@ -98,14 +100,16 @@ static void time_row(const row *r, const char *selector, const char *caches, boo
 
     check(lw_device_open("cpu", NULL, &cpu));
     run_text(cpu, text, expected);
-    require(memcmp((const char *)got, (const char *)expected, sizeof got) == 0, "a result differs from the CPU's");
+    require(memcmp((const char *)got, (const char *)expected, sizeof got) == 0,
+            "a result differs from the CPU's");
     const char *const phases[] = {"open", "first call", "close"};
     const double seconds[] = {opened - start, done - opened, closed - done};
     for (int i = 0; i < 3; i++) {
         char who[32];
         (void)snprintf(who, sizeof who, "%s, %s", phases[i], caches);
         if (json)
-            print_json_lines("startup", r->name, "f32", "cpu", 0, &(contender){who, free, .seconds = seconds[i]}, 1);
+            print_json_lines("startup", r->name, "f32", "cpu", 0,
+                             &(contender){who, free, .seconds = seconds[i]}, 1);
         else
             printf("%-36s %-18s %7.3f s\n", r->name, who, seconds[i]);
     }

@@ -48,9 +48,11 @@ typedef union lw_lanes {
 } lw_lanes;
 
 /* A missing lane repeats the first, where a zero might send an op down its cold path. */
-LW_SLOW_PATH lw_elements lw_gather(const __global LW_ELEMENT *p, lw_offset stride, int first, int end)
+LW_SLOW_PATH lw_elements lw_gather(const __global LW_ELEMENT *p, lw_offset stride, int skipped, int first,
+                                   int end)
 {
     lw_lanes x;
+    p += skipped * stride;
     if (!LW_GPU_SHAPE && end - first == LW_WIDTH) {
         LW_UNROLL
         for (int lane = 0; lane < LW_WIDTH; lane++)
@@ -62,10 +64,13 @@ LW_SLOW_PATH lw_elements lw_gather(const __global LW_ELEMENT *p, lw_offset strid
     return x.all;
 }
 
-LW_SLOW_PATH void lw_scatter(__global LW_ELEMENT *p, lw_offset stride, int first, int end, lw_elements value)
+LW_SLOW_PATH void lw_scatter(__global LW_ELEMENT *p, lw_offset stride, int skipped, int first, int end,
+                             lw_elements value)
 {
     lw_lanes x = {value};
-    LW_SHORT_LOOP(lane, first, end, LW_WIDTH) {
+    p += skipped * stride;
+    LW_SHORT_LOOP(lane, first, end, LW_WIDTH)
+    {
         *p = x.each[lane];
         p += stride;
     }
@@ -73,34 +78,35 @@ LW_SLOW_PATH void lw_scatter(__global LW_ELEMENT *p, lw_offset stride, int first
 
 LW_INLINE lw_elements lw_load_lanes(const __global LW_ELEMENT *p, lw_offset stride, const lw_cursor *cursor)
 {
-    return stride == 0 ? (lw_elements)(*p) : lw_gather(p, stride, cursor->first, cursor->end);
+    return stride == 0 ? (lw_elements)(*p)
+                       : lw_gather(p, stride, cursor->skipped, cursor->first, cursor->end);
 }
 
 LW_INLINE lw_elements lw_load(const __global LW_ELEMENT *p, lw_offset stride, const lw_cursor *cursor)
 {
     if (LW_UNLIKELY(!lw_is_one_access(p, stride, cursor)))
         return lw_load_lanes(p, stride, cursor);
-    return lw_load_whole(p);
+    return lw_load_whole(p + cursor->skipped);
 }
 
 LW_INLINE void lw_store(__global LW_ELEMENT *p, lw_offset stride, const lw_cursor *cursor, lw_elements x)
 {
     if (LW_UNLIKELY(!lw_is_one_access(p, stride, cursor)))
-        lw_scatter(p, stride, cursor->first, cursor->end, x);
+        lw_scatter(p, stride, cursor->skipped, cursor->first, cursor->end, x);
     else
-        lw_store_whole(p, x);
+        lw_store_whole(p + cursor->skipped, x);
 }
 
 /* For a vector of rows' values. */
 LW_SLOW_PATH lw_elements lw_load_seldom(const __global LW_ELEMENT *p, lw_offset stride, int lanes)
 {
-    const lw_cursor cursor = {0, lanes};
+    const lw_cursor cursor = {0, lanes, 0};
     return lw_load(p, stride, &cursor);
 }
 
 LW_SLOW_PATH void lw_store_seldom(__global LW_ELEMENT *p, lw_offset stride, int lanes, lw_elements x)
 {
-    const lw_cursor cursor = {0, lanes};
+    const lw_cursor cursor = {0, lanes, 0};
     lw_store(p, stride, &cursor, x);
 }
 

@@ -1,4 +1,5 @@
-/* What the two shells of a stage with reductions share. Beyond what layout.h lists, the generated text defines:
+/* What the two shells of a stage with reductions share. Beyond what layout.h lists, the generated text
+ * defines:
  *
  *   LW_PASS_COUNT, LW_REDUCTION_COUNT
  *   LW_TOTAL_COUNT       the most reductions in one pass. Those of different passes share their totals.
@@ -7,8 +8,8 @@
  *   LW_WIDE_TOTALS, LW_TOTALS_HAVE_POSITIONS   what lw_total must hold
  *   LW_TREE_PASSES       a bit for each pass in which the order matters
  *   LW_STOPPING_PASSES   a bit for each pass that does nothing but feed one `any`
- *   LW_ROW_DECLARATIONS, LW_FIRST_ROW_STEPS, LW_LATER_ROW_STEPS, LW_ROW_STORES   for before, between and after
- *                        passes
+ *   LW_ROW_DECLARATIONS, LW_FIRST_ROW_STEPS, LW_LATER_ROW_STEPS, LW_ROW_STORES   for before, between and
+ * after passes
  *
  * Each step stands under a test of LW_IN_PASSES.
  *
@@ -35,10 +36,11 @@ LW_INLINE uint lw_vector_of(lw_layout_ref layout, uint row)
     return row >> min(layout->walk.band_bits, (uint)LW_WIDTH_BITS);
 }
 
-LW_INLINE __global lw_total *lw_partial(lw_layout_ref layout, __global lw_total *partials, uint row, uint part,
-                                        int number)
+LW_INLINE __global lw_total *lw_partial(lw_layout_ref layout, __global lw_total *partials, uint row,
+                                        uint part, int number)
 {
-    return partials + ((size_t)lw_vector_of(layout, row) * layout->walk.parts + part) * LW_REDUCTION_COUNT + number;
+    return partials + ((size_t)lw_vector_of(layout, row) * layout->walk.parts + part) * LW_REDUCTION_COUNT +
+           number;
 }
 
 /* After the partials comes a word for each row, with a bit for each pass in which some part found a value. */
@@ -64,26 +66,28 @@ LW_INLINE lw_span lw_span_at(lw_layout_ref layout, uint index, uint columns)
     return span;
 }
 
-/* What is left of a chain of evenly spaced vectors: one at `column` from lane `lane` on, and those that follow
- * it below `end`. These count from the start of a span. */
+/* What is left of a chain of evenly spaced vectors: one at `column` from lane `lane` on, and those that
+ * follow it below `end`. These count from the start of a span. */
 typedef struct lw_chain_rest {
     int column, end, lane;
 } lw_chain_rest;
 
 LW_INLINE bool lw_goes_on(const lw_chain_rest *chain) { return chain->column + chain->lane < chain->end; }
 
-/* Moves a cursor from the start of the row to the chain's next run of vectors that are evenly spaced in memory
- * too, and counts them. A vector that straddles the end of the innermost axis makes a run of each piece. */
-LW_INLINE int lw_take_run(lw_chain_rest *chain, lw_cursor *cursor, lw_layout_ref layout, lw_span span, uint spacing_bits, int most)
+/* Moves a cursor from the start of the row to the chain's next run of vectors that are evenly spaced in
+ * memory too, and counts them. A vector that straddles the end of the innermost axis makes a run of each
+ * piece. */
+LW_INLINE int lw_take_run(lw_chain_rest *chain, lw_cursor *cursor, lw_layout_ref layout, lw_span span,
+                          uint spacing_bits, int most)
 {
     int start = chain->column + chain->lane;
     lw_offset position = span.first + start;
     if (!LW_GPU_SHAPE && layout->walk.column_axes <= 1) {
         lw_move(cursor, layout, LW_COLUMN_SLOT, position);
     } else {
-        lw_cursor moved = *cursor; /* a call would keep the cursor itself in memory */
-        position = lw_advance(&moved, layout, false, position);
-        *cursor = moved;
+        lw_offsets offsets;
+        position = lw_locate(layout, false, position, &offsets);
+        LW_EACH_VARYING cursor->at[k] += offsets.of[k];
     }
     lw_offset in_line = lw_extent(layout, LW_COLUMN_SLOT) - position;
     int room = (int)min(in_line, (lw_offset)(chain->end - start)), columns = 1 << lw_vector_bits(layout);

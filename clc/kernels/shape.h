@@ -18,8 +18,8 @@
 /* Only for `for` loops: on a `do` loop it makes rusticl abort. */
 #define LW_NO_UNROLL _Pragma("nounroll")
 
-/* On a GPU a call or a variable index costs private memory. On a CPU, less code compiles sooner. There a kernel is one
- * call, since PoCL compiles what stands in the kernel itself three times. */
+/* On a GPU a call or a variable index costs private memory. On a CPU, less code compiles sooner. There a
+ * kernel is one call, since PoCL compiles what stands in the kernel itself three times. */
 #if LW_GPU_SHAPE
 #define LW_KERNEL __kernel
 #define LW_SLOW_PATH LW_INLINE
@@ -35,8 +35,8 @@
 #define LW_ITEM 0U
 #endif
 
-/* A zero that the compiler takes for a new value each time. NVIDIA's would otherwise work out ahead of the loops all
- * that follows from the arguments, and hold that in registers. */
+/* A zero that the compiler takes for a new value each time. NVIDIA's would otherwise work out ahead of the
+ * loops all that follows from the arguments, and hold that in registers. */
 LW_INLINE uint lw_fresh_zero(void)
 {
     uint zero = 0;

@@ -1,5 +1,5 @@
 /* Vectors of every size, to and from memory and each other. It needs lw_offset, and an lw_cursor whose lanes
- * from `first` to `end` exist. */
+ * from `first` to `end` exist, after `skipped` strides. */
 #pragma once
 #include "kernels/moves.h"
 

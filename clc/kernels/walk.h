@@ -21,12 +21,12 @@ enum {
     LW_COLUMN_SLOT = LW_SLOT_COUNT - 1,
     LW_LANE_SLOT = LW_SLOT_COUNT, /* only of strides: a copy of slot 0 if `across`, else of the column slot */
     LW_STRIDE_COUNT,
-    LW_LAUNCH_BITS = 30, /* bounds a map's offsets and elements, and the columns that one team reduces */
+    LW_LAUNCH_BITS = 30,      /* bounds a map's offsets and elements, and the columns that one team reduces */
     LW_TRANSPOSED_VECTORS = 8 /* in a row of a GPU's transposed tile: a cache line */
 };
 
-/* How a GPU deals the columns of a part out as chains. Where the order does not matter, a block is as many vectors
- * wide as a team, so that every member has work. */
+/* How a GPU deals the columns of a part out as chains. Where the order does not matter, a block is as many
+ * vectors wide as a team, so that every member has work. */
 typedef struct lw_dealing {
     unsigned spacing_bits; /* log2 of the columns between a chain's vectors */
     unsigned block_bits;   /* log2 of the columns in a block */
@@ -35,8 +35,8 @@ typedef struct lw_dealing {
     unsigned chains;       /* in the longest part */
 } lw_dealing;
 
-/* A band is rows that are taken together. They are neighbours along slot 0, whose extent is rounded up to whole
- * bands. The rows that this adds are counted, and do not exist. */
+/* A band is rows that are taken together. They are neighbours along slot 0, whose extent is rounded up to
+ * whole bands. The rows that this adds are counted, and do not exist. */
 typedef struct lw_walk {
     lw_field extents[LW_SLOT_COUNT];
     lw_field columns;
@@ -58,10 +58,11 @@ typedef struct lw_walk {
     unsigned across;    /* whether a vector holds neighbouring rows rather than neighbouring columns */
     unsigned goes_down; /* whether a CPU's inner loop goes through a band's rows */
     unsigned keeps;     /* whether a CPU has room to keep a band's costly values for later passes */
-    unsigned tree_bits; /* log2 of the tree's lanes that a row reaches */
-    unsigned parts;     /* of a row; 0 if one team takes it through all passes */
+    unsigned rows_ahead, columns_ahead; /* how far a CPU prefetches */
+    unsigned tree_bits;                 /* log2 of the tree's lanes that a row reaches */
+    unsigned parts;                     /* of a row; 0 if one team takes it through all passes */
     unsigned first_part;
-    unsigned last_pass; /* with parts, earlier passes only join what earlier launches left */
+    unsigned last_pass;     /* with parts, earlier passes only join what earlier launches left */
     unsigned member_shift;  /* log2 of the distance between the work-items of neighbouring members */
     lw_dealing dealings[2]; /* for passes that take any order, and for those that follow the tree */
 } lw_walk;

@@ -53,8 +53,8 @@ char *broken_rules(lw_device *device, const workload *w, const shape_limits *lim
 static void hold_to_limits(lw_device *device, const workload *w, const shape_limits *limits)
 {
     char *broken = broken_rules(device, w, limits);
-    ck_assert_msg(!*broken, "gpu_figures '%s' %s \"%s\"%s\n%.1000s", w->text, lw_type_name(w->type), w->inputs,
-                  w->on_host ? " --host" : "", broken);
+    ck_assert_msg(!*broken, "gpu_figures '%s' %s \"%s\"%s\n%.1000s", w->text, lw_type_name(w->type),
+                  w->inputs, w->on_host ? " --host" : "", broken);
     free(broken);
 }
 
@@ -64,7 +64,8 @@ START_TEST(a_row_keeps_its_limits)
     if (!device)
         return;
     const row *r = &rows[_i / TYPE_SLOTS];
-    hold_to_limits(device, &(workload){r->text, r->inputs, (lw_type)(_i % TYPE_SLOTS), r->on_host}, &r->limits);
+    hold_to_limits(device, &(workload){r->text, r->inputs, (lw_type)(_i % TYPE_SLOTS), r->on_host},
+                   &r->limits);
     lw_device_close(device);
 }
 END_TEST
@@ -76,12 +77,15 @@ static void hold_op_to_limits(lw_device *device, const lw_op_info *op, lw_type t
     (void)snprintf(text, sizeof text, "%s = %s(%s)", op->output_count == 2 ? "y, z" : "y", op->name,
                    arguments[op->input_count - 1]);
     (void)snprintf(inputs, sizeof inputs, "a=%s999%s%s", op->op == LW_OP_WHERE ? "bool:" : "",
-                   op->op == LW_OP_LDEXP ? " b=i32:999" : op->input_count > 1 ? " b=999" : "",
+                   op->op == LW_OP_LDEXP ? " b=i32:999"
+                   : op->input_count > 1 ? " b=999"
+                                         : "",
                    op->input_count > 2 ? " c=999" : "");
     /* For a huge angle, the cosine comes back from a call through memory. */
     bool has_cosine = op->op == LW_OP_SIN || op->op == LW_OP_COS || op->op == LW_OP_SINCOS;
-    hold_to_limits(device, &(workload){text, inputs, type, false},
-                   &(shape_limits){.registers = MOST_REGISTERS, .stack_bytes = has_cosine ? sizeof(double) : 0});
+    hold_to_limits(
+        device, &(workload){text, inputs, type, false},
+        &(shape_limits){.registers = MOST_REGISTERS, .stack_bytes = has_cosine ? sizeof(double) : 0});
 }
 
 /* In the short form, those that take the most. */
@@ -90,7 +94,8 @@ START_TEST(every_op_keeps_to_the_registers)
     lw_device *device = open_test_driver_or_skip();
     const lw_op_info *op;
     for (size_t i = 0; device && (op = lw_op_at(i)); i++)
-        if (op->types >> _i & 1 && (full_mode() || (_i == LW_F64 && (op->op == LW_OP_ATAN2 || op->op == LW_OP_GELU))))
+        if (op->types >> _i & 1 &&
+            (full_mode() || (_i == LW_F64 && (op->op == LW_OP_ATAN2 || op->op == LW_OP_GELU))))
             hold_op_to_limits(device, op, (lw_type)_i);
     lw_device_close(device);
 }
@@ -106,7 +111,8 @@ Suite *test_suite(void)
             if (types & 1)
                 tcase_add_loop_test(test_case, a_row_keeps_its_limits, at, at + 1);
     }
-    tcase_add_loop_test(add_case(suite, "ops"), every_op_keeps_to_the_registers, full_mode() ? LW_BOOL : LW_F64, LW_F64 + 1);
+    tcase_add_loop_test(add_case(suite, "ops"), every_op_keeps_to_the_registers,
+                        full_mode() ? LW_BOOL : LW_F64, LW_F64 + 1);
     add_planted_faults(add_case(suite, "planted"));
     return suite;
 }

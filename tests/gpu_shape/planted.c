@@ -24,8 +24,8 @@ static const fault faults[] = {
 static const fault *planted;
 static __typeof__(clCreateProgramWithSource) *create_honestly;
 
-static cl_program create_with_fault(cl_context context, cl_uint count, const char **sources, const size_t *lengths,
-                                    cl_int *code)
+static cl_program create_with_fault(cl_context context, cl_uint count, const char **sources,
+                                    const size_t *lengths, cl_int *code)
 {
     char *source = strdup(sources[0]);
     for (char *at = source; (at = strstr(at, planted->sound)); at++) {

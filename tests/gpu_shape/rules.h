@@ -8,7 +8,7 @@
 typedef struct shape_limits {
     int registers;
     int stack_bytes; /* here 0 is a limit too */
-    int barriers; /* that one group passes; NO_BARRIERS for none */
+    int barriers;    /* that one group passes; NO_BARRIERS for none */
     int busy_groups;
     double coalesced;  /* the least share of fetched sectors that is used, in loads and in stores */
     double wide;       /* the least share of loaded bytes that come 16 to a work-item, */

@@ -3,8 +3,9 @@
 
 static void print_traffic(FILE *out, const char *name, const traffic *t)
 {
-    (void)fprintf(out, "    %s: %" PRIu64 " bytes, %.2f in 16s, %.2f in 8s or more, %.2f coalesced", name, t->bytes,
-                  share(t->wide_bytes[4], t->bytes), share(t->wide_bytes[3], t->bytes), share(t->distinct_bytes, t->sector_bytes));
+    (void)fprintf(out, "    %s: %" PRIu64 " bytes, %.2f in 16s, %.2f in 8s or more, %.2f coalesced", name,
+                  t->bytes, share(t->wide_bytes[4], t->bytes), share(t->wide_bytes[3], t->bytes),
+                  share(t->distinct_bytes, t->sector_bytes));
 }
 
 void print_launch(FILE *out, const launch_figures *f)

@@ -7,10 +7,10 @@
 /* Accesses to global memory. */
 typedef struct traffic {
     uint64_t requests;
-    uint64_t bytes;         /* over all lanes */
-    uint64_t wide_bytes[5]; /* of accesses with at least 2^i bytes in a lane */
-    uint64_t distinct_bytes;    /* lanes with one address count once */
-    uint64_t sector_bytes;      /* of the 32-byte sectors that each request touches */
+    uint64_t bytes;          /* over all lanes */
+    uint64_t wide_bytes[5];  /* of accesses with at least 2^i bytes in a lane */
+    uint64_t distinct_bytes; /* lanes with one address count once */
+    uint64_t sector_bytes;   /* of the 32-byte sectors that each request touches */
 } traffic;
 
 typedef struct launch_figures {

@@ -1,8 +1,9 @@
 /* The totals of a band of rows, in the order of tree.h.
  *
- * A track is what one vector of totals follows: a row, or if `across` a vector of rows. Within a block each track has
- * a total for each vector of the tree's lanes. At the block's end those are folded to vectors with a lane for each
- * row, and blocks join as a binary counter carries: level k holds the total of 2^k until its sibling is ready. */
+ * A track is what one vector of totals follows: a row, or if `across` a vector of rows. Within a block each
+ * track has a total for each vector of the tree's lanes. At the block's end those are folded to vectors with
+ * a lane for each row, and blocks join as a binary counter carries: level k holds the total of 2^k until its
+ * sibling is ready. */
 #pragma once
 #include "kernels/cpu/zip.h"
 #include "kernels/reduction.h"
@@ -14,7 +15,8 @@ typedef struct lw_band {
 } lw_band;
 
 typedef struct lw_tally {
-    lw_total lanes[LW_TREE_LANES * LW_BAND_VECTORS]; /* by lane, and then by track; at last, by vector of rows */
+    lw_total
+        lanes[LW_TREE_LANES * LW_BAND_VECTORS]; /* by lane, and then by track; at last, by vector of rows */
     lw_total levels[LW_LAUNCH_BITS * LW_BAND_VECTORS];
 } lw_tally;
 
@@ -61,7 +63,8 @@ LW_INLINE lw_total lw_fold_pair(int kind, lw_total a, lw_total b)
     return lw_combine_as(kind, low, high);
 }
 
-/* From a vector for each row to a lane for each. Missing rows repeat the last, which is no NaN unless it must be. */
+/* From a vector for each row to a lane for each. Missing rows repeat the last, which is no NaN unless it must
+ * be. */
 LW_INLINE void lw_fold_rows(int kind, lw_total *totals, int rows)
 {
     LW_NO_UNROLL

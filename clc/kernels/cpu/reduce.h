@@ -1,14 +1,18 @@
-/* The CPU's shell of a stage with reductions. It takes a band of rows through each pass, and row steps have a lane for
- * each row. Beyond what reduction.h lists, the generated text defines:
+/* The CPU's shell of a stage with reductions. It takes a band of rows through each pass, and row steps have a
+ * lane for each row. Beyond what reduction.h lists, the generated text defines:
  *
- *   LW_BAND_VECTORS      the most vectors of rows in a band
- *   LW_ROW_VALUES(X)     X(name, element type) for each row value that a later pass reads
- *   LW_KEPT_VALUES(X)    the same for the costly element values that it reads, if the walk `keeps`
- *   LW_KEPT_VECTORS      the room for each of those */
+ *   LW_LOOP_FOR_EACH_PASS   whether up to three passes have inner loops of their own, which are faster but
+ * more to compile LW_BAND_VECTORS      the most vectors of rows in a band LW_ROW_VALUES(X)     X(name,
+ * element type) for each row value that a later pass reads LW_KEPT_VALUES(X)    the same for the costly
+ * element values that it reads, if the walk `keeps` LW_STREAMS(X)        X(operand, k) for the few arrays
+ * that are prefetched LW_KEPT_VECTORS      the room for each of those */
 #include "kernels/cpu/run.h"
 
 /* The second byte has the passes of a walk that keeps values. */
-#define LW_IN_PASSES(bits) ((bits) & pass_bit)
+#define LW_IN_PASSES(bits)                                                       \
+    (LW_LOOP_FOR_EACH_PASS && ((bits) >> pass & 1) == ((bits) >> (pass + 8) & 1) \
+         ? (bits) >> pass & 1                                                    \
+         : (bits) >> (pass + keeping) & 1)
 #define LW_FEED(total, kind, x) \
     lw_feed(kind, &tallies[total].lanes[at], LW_TO_HELD(lw_encode(kind, x)), &cursor, column, across)
 #define LW_TOTAL(total) tallies[total].lanes[vector]
@@ -16,8 +20,19 @@
 #define LW_DECLARE_ROWS(name, element) LW_N(element) name##_of_rows[LW_BAND_VECTORS];
 #define LW_SAVE(name, element) name##_of_rows[vector] = name;
 #define LW_RESTORE(name, element) name = name##_of_rows[vector];
-#define LW_FOR_TRACK(name, element) \
-    const LW_N(element) name = across ? name##_of_rows[track] : (LW_N(element))(((element *)name##_of_rows)[track]);
+#define LW_FOR_TRACK(name, element)                 \
+    name = across ? name##_of_rows[at & last_track] \
+                  : (LW_N(element))(((element *)name##_of_rows)[at & last_track]);
+#define LW_DECLARE_FOR_TRACK(name, element) LW_N(element) LW_FOR_TRACK(name, element)
+
+/* Of several passes the second does it, since that finds its own elements in cache. */
+#define LW_PREFETCHING_PASS (LW_PASS_COUNT > 1)
+#if defined(__x86_64__) || defined(__aarch64__)
+#define LW_PREFETCH(operand, k) \
+    __builtin_prefetch((void *)(size_t)(p##operand + LW_PLACE(cursor, operand, k) + run.ahead.of[k]));
+#else
+#define LW_PREFETCH(operand, k)
+#endif
 
 #define LW_DECLARE_KEPT(name, element) LW_N(element) name##_kept[LW_KEPT_VECTORS];
 #define LW_KEPT(name) name##_kept[visited]
@@ -26,15 +41,40 @@
 #define LW_LIST(number, pass, total, kind) pass, total, kind,
 LW_TABLE int lw_reductions[] = {LW_REDUCTIONS(LW_LIST)};
 
-#define LW_EACH_TOTAL                                             \
-    LW_SHORT_LOOP(number, 0, LW_REDUCTION_COUNT, 0)               \
+#define LW_EACH_TOTAL                                                                     \
+    LW_SHORT_LOOP(number, 0, LW_REDUCTION_COUNT, 0)                                       \
     for (int total = lw_reductions[3 * number + 1], kind = lw_reductions[3 * number + 2]; \
          kind && lw_reductions[3 * number] == (int)pass; kind = 0)
+
+#define LW_INNER_LOOP                                                     \
+    lw_cursor cursor = run.cursor;                                        \
+    lw_offset column = run.column;                                        \
+    int at = run.at;                                                      \
+    LW_ROW_VALUES(LW_DECLARE_FOR_TRACK)                                   \
+    LW_NO_UNROLL                                                          \
+    for (const int end = visited + run.count; visited < end; visited++) { \
+        if (goes_down) {                                                  \
+            LW_ROW_VALUES(LW_FOR_TRACK)                                   \
+        }                                                                 \
+        if (pass == LW_PREFETCHING_PASS) {                                \
+            LW_STREAMS(LW_PREFETCH)                                       \
+        }                                                                 \
+        LW_ELEMENT_STEPS                                                  \
+        LW_EACH_VARYING cursor.at[k] += run.steps.of[k];                  \
+        column += run.column_step;                                        \
+        at = (at + run.totals_step) & last_total;                         \
+    }
+
+#define LW_OWN_LOOP(its_pass)                                                       \
+    if ((its_pass) < LW_PASS_COUNT && (LW_PASS_COUNT == 1 || pass == (its_pass))) { \
+        enum { pass = (its_pass) };                                                 \
+        LW_INNER_LOOP                                                               \
+    }
 
 LW_INLINE lw_cursor lw_vector_of_rows(lw_layout_ref layout, lw_cursor cursor, const lw_band *band, int vector)
 {
     lw_move(&cursor, layout, 0, vector * LW_WIDTH);
-    cursor.lane_slot = 0;
+    lw_set_lane_slot(&cursor, layout, 0);
     cursor.end = min(band->rows - vector * LW_WIDTH, LW_WIDTH);
     return cursor;
 }
@@ -50,8 +90,9 @@ LW_INLINE bool lw_is_found(lw_layout_ref layout, __global lw_total *partials, ui
 
 LW_COLD void lw_work(LW_POINTERS restrict lw_layout_ref layout, __global lw_total *partials, uint group)
 {
-    const uint last_pass = layout->walk.last_pass, parts = layout->walk.parts;
-    const bool across = layout->walk.across != 0;
+    const uint last_pass = layout->walk.last_pass, parts = layout->walk.parts,
+               keeping = 8 * layout->walk.keeps;
+    const bool across = layout->walk.across != 0, goes_down = layout->walk.goes_down != 0;
 
     uint part;
     const uint top = lw_tile_top(layout, group, &part);
@@ -62,15 +103,17 @@ LW_COLD void lw_work(LW_POINTERS restrict lw_layout_ref layout, __global lw_tota
     LW_ROW_VALUES(LW_DECLARE_ROWS)
     LW_KEPT_VALUES(LW_DECLARE_KEPT)
     LW_MAP_CONSTANTS();
+    LW_DECLARE_BASES
     LW_UNIFORM_STEPS
     LW_NO_UNROLL
     for (uint y = top; y < bottom; y += 1U << layout->walk.band_bits) {
         int room;
         const lw_cursor first_row = lw_row_start(layout, y, LW_LANE_SLOT, &room);
         const lw_band band = lw_band_of(layout, room);
+        const int last_track = (1 << band.track_bits) - 1,
+                  last_total = (1 << (band.lane_bits + band.track_bits)) - 1;
         LW_NO_UNROLL
         for (uint pass = 0; pass <= last_pass; pass++) {
-            const uint pass_bit = 1U << (pass + 8 * layout->walk.keeps);
             LW_NO_UNROLL
             for (int vector = 0; vector < band.vectors; vector++) {
                 const lw_cursor row = lw_vector_of_rows(layout, first_row, &band, vector);
@@ -97,27 +140,25 @@ LW_COLD void lw_work(LW_POINTERS restrict lw_layout_ref layout, __global lw_tota
             LW_NO_UNROLL
             for (uint round = 0; round < rounds; round++) {
                 LW_EACH_TOTAL
-                    lw_clear(kind, tallies[total].lanes, 1 << (band.lane_bits + band.track_bits));
+                lw_clear(kind, tallies[total].lanes, last_total + 1);
 
-                LW_SHORT_LOOP(chain, 0, joins ? 0 : lw_chain_count(layout, &band), 0) {
-                    for (lw_chain_rest rest = lw_chain_in(layout, span, round, chain); lw_goes_on(&rest);) {
+                LW_SHORT_LOOP(chain, 0, joins ? 0 : lw_chain_count(layout, &band), 0)
+                {
+                    for (lw_chain_rest rest = lw_chain_in(layout, &band, span, round, chain);
+                         lw_goes_on(&rest);) {
                         const lw_run run = lw_next_run(layout, first_row, &band, span, &rest, chain);
-                        lw_cursor cursor = run.cursor;
-                        lw_offset column = run.column;
-                        LW_NO_UNROLL
-                        for (int n = run.count, at = run.at; n > 0; n--, visited++) {
-                            cursor.end = n == 1 ? run.last_end : cursor.end;
-                            const int track = at & ((1 << band.track_bits) - 1);
-                            LW_ROW_VALUES(LW_FOR_TRACK)
-                            LW_ELEMENT_STEPS
-                            lw_move(&cursor, layout, run.slot, run.distance);
-                            column += run.column_step;
-                            at = (at + run.totals_step) & ((1 << (band.lane_bits + band.track_bits)) - 1);
-                        }
+#if LW_LOOP_FOR_EACH_PASS
+                        LW_OWN_LOOP(0)
+                        LW_OWN_LOOP(1)
+                        LW_OWN_LOOP(2)
+#else
+                        LW_INNER_LOOP
+#endif
                     }
                 }
 
-                LW_EACH_TOTAL {
+                LW_EACH_TOTAL
+                {
                     lw_total *totals = tallies[total].lanes;
                     if (!joins)
                         lw_fold_block(kind, totals, &band, across);
@@ -128,9 +169,11 @@ LW_COLD void lw_work(LW_POINTERS restrict lw_layout_ref layout, __global lw_tota
                 if (may_stop && lw_is_found(layout, partials, y, pass, round, tallies[0].lanes))
                     break;
             }
-            LW_EACH_TOTAL {
+            LW_EACH_TOTAL
+            {
                 LW_SHORT_LOOP(vector, 0, pass == last_pass ? band.vectors : 0, 0)
-                *lw_partial(layout, partials, y + vector * LW_WIDTH, part, number) = tallies[total].lanes[vector];
+                *lw_partial(layout, partials, y + vector * LW_WIDTH, part, number) =
+                    tallies[total].lanes[vector];
             }
         }
     }

@@ -1,7 +1,7 @@
 /* Transposes a tile of one input. This is read once for each LW_ELEMENT. */
 
-/* The elements at `p` have the first stride from row to row, and the second from column to column. Row y goes to
- * the vectors from y * pitch on. */
+/* The elements at `p` have the first stride from row to row, and the second from column to column. Row y goes
+ * to the vectors from y * pitch on. */
 LW_COLD void lw_transpose(const __global LW_ELEMENT *p, int down, int along, int rows, int columns,
                           LW_N(LW_ELEMENT) * tile, int pitch)
 {
@@ -13,7 +13,7 @@ LW_COLD void lw_transpose(const __global LW_ELEMENT *p, int down, int along, int
             if (down != 1 || y + LW_WIDTH > rows || x + LW_WIDTH > columns) {
                 LW_SHORT_LOOP(i, y, min(y + LW_WIDTH, rows), 0)
                 tile[i * pitch + x / LW_WIDTH] =
-                    lw_gather(p + i * down + x * along, along, 0, min(columns - x, LW_WIDTH));
+                    lw_gather(p + i * down + x * along, along, 0, 0, min(columns - x, LW_WIDTH));
                 continue;
             }
             LW_UNROLL

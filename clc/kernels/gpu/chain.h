@@ -1,16 +1,17 @@
 /* Which elements each member of a team reduces.
  *
- * Seen from its leaves, the order of tree.h is one binary tree. A leaf is a chain: the elements of one lane of one
- * block, or here of a vector of lanes. Folding the lanes in half joins neighbouring chains, if they are numbered
- * with their bits reversed, and the blocks carry on from there. A team takes a leaf for each member in a round. */
+ * Seen from its leaves, the order of tree.h is one binary tree. A leaf is a chain: the elements of one lane
+ * of one block, or here of a vector of lanes. Folding the lanes in half joins neighbouring chains, if they
+ * are numbered with their bits reversed, and the blocks carry on from there. A team takes a leaf for each
+ * member in a round. */
 #pragma once
 #include "kernels/reduction.h"
 
 typedef struct lw_team {
     uint item, member; /* this work-item, in its group and in its team */
     uint part;
-    uint row;          /* the first of its band */
-    bool has_row;      /* else it repeats the row steps of the group's first, and stays for the barriers */
+    uint row;     /* the first of its band */
+    bool has_row; /* else it repeats the row steps of the group's first, and stays for the barriers */
 } lw_team;
 
 /* Neighbouring work-items read neighbouring memory: they are members along a row, and teams across rows. */
@@ -21,7 +22,8 @@ LW_INLINE lw_team lw_own_team(lw_layout_ref layout)
     team.member = team.item >> layout->walk.member_shift & ((1U << layout->walk.team_bits) - 1);
     const uint index = layout->walk.across ? team.item - (team.member << layout->walk.member_shift)
                                            : team.item >> layout->walk.team_bits;
-    const uint top = lw_tile_top(layout, (uint)get_group_id(0), &team.part), row = top + (index << layout->walk.band_bits);
+    const uint top = lw_tile_top(layout, (uint)get_group_id(0), &team.part),
+               row = top + (index << layout->walk.band_bits);
     team.has_row = row < layout->walk.rows;
     team.row = team.has_row ? row : top;
     return team;
@@ -51,11 +53,14 @@ LW_INLINE uint lw_reversed(uint x, uint bits)
 /* The members take their lanes in the order of memory, and lw_sibling_bit reverses their bits instead. */
 LW_INLINE lw_chain_rest lw_own_chain(lw_layout_ref layout, lw_team team, lw_dealing dealing, uint round)
 {
-    const uint team_bits = layout->walk.team_bits, round_bits = dealing.chain_bits - min(team_bits, dealing.chain_bits);
-    uint chain = (team.member << round_bits | lw_reversed(round, round_bits)) & ((1U << dealing.chain_bits) - 1);
+    const uint team_bits = layout->walk.team_bits,
+               round_bits = dealing.chain_bits - min(team_bits, dealing.chain_bits);
+    uint chain =
+        (team.member << round_bits | lw_reversed(round, round_bits)) & ((1U << dealing.chain_bits) - 1);
     chain = chain << dealing.is_half | (team.part & dealing.is_half);
     const int block = (int)((round << team_bits | team.member) >> dealing.chain_bits << dealing.block_bits);
     lw_chain_rest own = {block + (int)(chain << lw_vector_bits(layout)),
-                    min(block + (1 << dealing.block_bits), lw_span_of(layout, dealing, team.part).count), 0};
+                         min(block + (1 << dealing.block_bits), lw_span_of(layout, dealing, team.part).count),
+                         0};
     return own;
 }

@@ -1,9 +1,9 @@
-/* The GPU's shell of a stage without reductions. layout.h lists what the generated text defines. A work-item takes
- * one turn. */
+/* The GPU's shell of a stage without reductions. layout.h lists what the generated text defines. A work-item
+ * takes one turn. */
 #include "kernels/gpu/ahead.h"
 
-/* A transposed input goes through local memory, a column after a column. Its tile is LW_TRANSPOSED_VECTORS wide, and
- * the word after each column spreads a row over the banks. */
+/* A transposed input goes through local memory, a column after a column. Its tile is LW_TRANSPOSED_VECTORS
+ * wide, and the word after each column spreads a row over the banks. */
 #define LW_PITCH(element) (LW_GROUP_SIZE / LW_TRANSPOSED_VECTORS + (3 + sizeof(element)) / sizeof(element))
 #define LW_IS_TRANSPOSED(number) (layout->walk.transposed >> (number)&1)
 #define LW_LOADS_AHEAD(number, passes) !LW_IS_TRANSPOSED(number)
@@ -16,20 +16,20 @@
         ahead##number[0] = as_##whole_access(LW_LOAD(down, operand, k));
 
 #define LW_WRITE_TILE(number, operand, k, element, whole_access, passes)             \
-    if (LW_IS_TRANSPOSED(number) && down.end > 0) { \
+    if (LW_IS_TRANSPOSED(number) && down.end > 0) {                                  \
         const lw_lanes_##element x = {LW_N(as_##element)(ahead##number[0])};         \
         LW_UNROLL                                                                    \
         for (int lane = 0; lane < LW_WIDTH; lane++)                                  \
             tile##number[down_x * LW_PITCH(element) + down_y + lane] = x.each[lane]; \
     }
 
-#define LW_READ_TILE(number, operand, k, element, whole_access, passes)             \
-    if (LW_IS_TRANSPOSED(number)) {                                                 \
-        lw_lanes_##element lanes;                                                   \
-        LW_UNROLL                                                                   \
-        for (int lane = 0; lane < LW_WIDTH; lane++)                                 \
-            lanes.each[lane] = tile##number[(x + lane) * LW_PITCH(element) + y];    \
-        ahead##number[0] = as_##whole_access(lanes.all);                            \
+#define LW_READ_TILE(number, operand, k, element, whole_access, passes)          \
+    if (LW_IS_TRANSPOSED(number)) {                                              \
+        lw_lanes_##element lanes;                                                \
+        LW_UNROLL                                                                \
+        for (int lane = 0; lane < LW_WIDTH; lane++)                              \
+            lanes.each[lane] = tile##number[(x + lane) * LW_PITCH(element) + y]; \
+        ahead##number[0] = as_##whole_access(lanes.all);                         \
     }
 
 /* The vectors of a row from column `x` to `right`, `spacing` apart. */
@@ -59,6 +59,7 @@ LW_KERNEL void lw_stage(LW_POINTERS LW_LAYOUT_PARAMETER)
     const uint y = LW_ITEM >> team_bits, x = (LW_ITEM - (y << team_bits)) * LW_WIDTH;
     const lw_turn turn = lw_turn_at(layout, top + y, left + (int)x, right, (int)team_bits + LW_WIDTH_BITS);
 
+    LW_DECLARE_BASES
     LW_LEADING_INPUTS(LW_DECLARE_AHEAD)
     LW_LEADING_INPUTS(LW_LOAD_AHEAD)
     if (layout->walk.transposed) {
@@ -77,7 +78,8 @@ LW_KERNEL void lw_stage(LW_POINTERS LW_LAYOUT_PARAMETER)
         return;
 
     LW_UNIFORM_STEPS
-    LW_EACH_VECTOR(turn) {
+    LW_EACH_VECTOR(turn)
+    {
         const lw_cursor cursor = lw_vector_in(&turn, layout, vector);
         LW_ELEMENT_STEPS
     }

@@ -26,13 +26,16 @@
                 turn.cursor = lw_band_start(layout, team);
                 turn.count = lw_take_run(&chain, &turn.cursor, layout, span, dealing.spacing_bits, INT_MAX);
             }
+            lw_set_lane_slot(&turn.cursor, layout, LW_LANE_SLOT); /* as arguments, which take no registers */
             LW_NO_UNROLL
             for (; turn.count > 0; turn.count -= LW_AHEAD) {
-                turn.spacing = 1 << (layout->walk.dealings[LW_TREE_PASSES >> pass & 1].spacing_bits + lw_fresh_zero());
+                turn.spacing =
+                    1 << (layout->walk.dealings[LW_TREE_PASSES >> pass & 1].spacing_bits + lw_fresh_zero());
                 turn.whole = lw_is_whole(&turn.cursor) ? turn.count : 0;
                 LW_LEADING_INPUTS(LW_DECLARE_AHEAD)
                 LW_LEADING_INPUTS(LW_LOAD_AHEAD)
-                LW_EACH_VECTOR(turn) {
+                LW_EACH_VECTOR(turn)
+                {
                     const lw_cursor cursor = turn.cursor;
                     LW_ELEMENT_STEPS
                     lw_move(&turn.cursor, layout, LW_COLUMN_SLOT, turn.spacing);

@@ -1,5 +1,5 @@
-/* The GPU's shell of a stage with reductions. A team of work-items takes a row, or a vector of rows. Each pass has code
- * of its own, and so holds in registers only what it needs. */
+/* The GPU's shell of a stage with reductions. A team of work-items takes a row, or a vector of rows. Each
+ * pass has code of its own, and so holds in registers only what it needs. */
 #include "kernels/gpu/ahead.h"
 #include "kernels/gpu/team.h"
 
@@ -9,17 +9,19 @@
 #define LW_FEED(total, kind, x) \
     lw_feed(kind, &totals[total], LW_TO_HELD(lw_encode(kind, x)), &cursor, column, layout->walk.across != 0)
 
-/* Each phase of a pass reads the layout again, which keeps what it works out from being held through the others. */
-#define LW_PHASE \
-    const lw_layout_ref layout = LW_LAYOUT + lw_fresh_zero(); \
-    const lw_team team = lw_own_team(layout); \
+/* Each phase of a pass reads the layout again, which keeps what it works out from being held through the
+ * others. */
+#define LW_PHASE                                                                  \
+    const lw_layout_ref layout = LW_LAYOUT + lw_fresh_zero();                     \
+    const lw_team team = lw_own_team(layout);                                     \
     const lw_dealing dealing = layout->walk.dealings[LW_TREE_PASSES >> pass & 1]; \
     const bool joins = layout->walk.parts != 0 && pass < layout->walk.last_pass
 
-#define LW_START_ROUND(number, its_pass, total, kind)                                                     \
-    if (pass == (its_pass))                                                                               \
-        totals[total] = joins && leaf < layout->walk.parts ? *lw_partial(layout, partials, team.row, leaf, number) \
-                                                           : lw_empty_total(kind);
+#define LW_START_ROUND(number, its_pass, total, kind)                               \
+    if (pass == (its_pass))                                                         \
+        totals[total] = joins && leaf < layout->walk.parts                          \
+                            ? *lw_partial(layout, partials, team.row, leaf, number) \
+                            : lw_empty_total(kind);
 
 #define LW_END_ROUND(number, its_pass, total, kind) \
     if (pass == (its_pass))                         \
@@ -35,6 +37,7 @@ LW_KERNEL void lw_stage(LW_POINTERS LW_LAYOUT_PARAMETER, __global lw_total *part
     lw_layout_ref layout = LW_LAYOUT;
     const uint group = (uint)get_group_id(0);
     lw_total totals[LW_TOTAL_COUNT];
+    LW_DECLARE_BASES
     LW_UNIFORM_STEPS
     LW_ROW_DECLARATIONS
     lw_cursor row = lw_band_start(layout, lw_own_team(layout));

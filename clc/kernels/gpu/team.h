@@ -1,8 +1,8 @@
 /* How the members of a team join their totals, through local memory.
  *
- * The totals of a round are joined first, two levels of the tree for each barrier. Then the first member joins the
- * rounds', as a binary counter carries: the place of member k holds the total of 2^k rounds until its sibling is
- * ready. The host makes the team large enough for that. */
+ * The totals of a round are joined first, two levels of the tree for each barrier. Then the first member
+ * joins the rounds', as a binary counter carries: the place of member k holds the total of 2^k rounds until
+ * its sibling is ready. The host makes the team large enough for that. */
 #pragma once
 #include "kernels/gpu/chain.h"
 
@@ -19,7 +19,9 @@ LW_INLINE lw_tree lw_tree_of(lw_layout_ref layout, lw_dealing dealing, bool of_p
     lw_tree tree;
     tree.leaves = of_parts ? layout->walk.parts : dealing.chains;
     tree.reversed_bits = of_parts ? 0 : min(layout->walk.team_bits, dealing.chain_bits);
-    tree.fold_level = layout->walk.across || of_parts != (dealing.is_half != 0) ? never : of_parts ? 1 : dealing.chain_bits;
+    tree.fold_level = layout->walk.across || of_parts != (dealing.is_half != 0) ? never
+                      : of_parts                                                ? 1
+                                                                                : dealing.chain_bits;
     return tree;
 }
 
@@ -52,13 +54,14 @@ LW_INLINE lw_total lw_join_at(uint level, int kind, lw_tree tree, lw_total a, lw
 /* The bit in which the work-items differ whose totals join at a level. */
 LW_INLINE uint lw_sibling_bit(lw_layout_ref layout, lw_tree tree, uint level)
 {
-    return 1U << ((level < tree.reversed_bits ? tree.reversed_bits - 1 - level : level) + layout->walk.member_shift);
+    return 1U << ((level < tree.reversed_bits ? tree.reversed_bits - 1 - level : level) +
+                  layout->walk.member_shift);
 }
 
-/* Gives the first member the round's total. There is always one barrier: PoCL miscompiles a loop of them that may
- * be skipped. */
-LW_INLINE lw_total lw_join_members(int kind, lw_layout_ref layout, uint item, lw_tree tree, __local lw_total *exchange,
-                                   lw_total total)
+/* Gives the first member the round's total. There is always one barrier: PoCL miscompiles a loop of them that
+ * may be skipped. */
+LW_INLINE lw_total lw_join_members(int kind, lw_layout_ref layout, uint item, lw_tree tree,
+                                   __local lw_total *exchange, lw_total total)
 {
     const uint levels = min(layout->walk.team_bits, 32 - clz(tree.leaves - 1));
     uint level = 0;
@@ -73,16 +76,17 @@ LW_INLINE lw_total lw_join_members(int kind, lw_layout_ref layout, uint item, lw
         if (is_left) {
             total = lw_join_at(level, kind, tree, total, exchange[item | near]);
             if (far)
-                total = lw_join_at(level + 1, kind, tree, total,
-                                   lw_join_at(level, kind, tree, exchange[item | far], exchange[item | far | near]));
+                total = lw_join_at(
+                    level + 1, kind, tree, total,
+                    lw_join_at(level, kind, tree, exchange[item | far], exchange[item | far | near]));
         }
         level += 2;
     } while (level < levels);
     return total;
 }
 
-/* Joins a round's totals with all that they complete, and gives that to every member: after the last round, the
- * whole. All of the group must call it. */
+/* Joins a round's totals with all that they complete, and gives that to every member: after the last round,
+ * the whole. All of the group must call it. */
 LW_INLINE lw_total lw_collect(int kind, lw_layout_ref layout, lw_team team, lw_tree tree, uint round,
                               __local lw_total *exchange, __local lw_total *held, lw_total total)
 {

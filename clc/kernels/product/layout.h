@@ -27,7 +27,7 @@ typedef int lw_offset;
 #endif
 
 typedef struct lw_cursor {
-    int first, end;
+    int first, end, skipped;
 } lw_cursor;
 
 #include "kernels/vectors.h"
@@ -83,7 +83,9 @@ typedef const __private lw_layout *lw_layout_ref;
 #define LW_PARAMETERS \
     LW_POINTERS LW_LAYOUT_PARAMETER, __global lw_sums *partials, const __global lw_term_axis *term_axes
 
-#define LW_WORK_PARAMETERS LW_POINTERS restrict lw_layout_ref layout, __global lw_sums *partials, const __global lw_term_axis *term_axes, uint item
+#define LW_WORK_PARAMETERS                                                 \
+    LW_POINTERS restrict lw_layout_ref layout, __global lw_sums *partials, \
+        const __global lw_term_axis *term_axes, uint item
 #define LW_WORK_ARGUMENTS LW_POINTER_NAMES LW_LAYOUT, partials, term_axes, (uint)get_global_id(0)
 
 typedef struct lw_unit {
@@ -172,7 +174,8 @@ LW_INLINE void lw_deliver(LW_POINTERS __global lw_sums *partials, lw_layout_ref 
             sums;
         return;
     }
-    const lw_cursor lanes = {0, (int)min(layout->walk.extents[LW_SLOT_OF_COLUMNS] - column, (uint)LW_WIDTH)};
+    const lw_cursor lanes = {0, (int)min(layout->walk.extents[LW_SLOT_OF_COLUMNS] - column, (uint)LW_WIDTH),
+                             0};
     const LW_N(LW_SUM_BITS) result = lw_canonical_sums(sums);
     LW_UNIFORM_STEPS
     LW_ELEMENT_STEPS

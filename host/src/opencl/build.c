@@ -140,7 +140,8 @@ static void save_binary(cl_program program, lw_cache_key key)
 
 static void save_if_allowed(const lw_cl_device *device, cl_program program, lw_cache_key key)
 {
-    if (lw_same_key(lw_cl_conditions_now().environment, device->conditions.environment) && lw_cache_is_writable())
+    if (lw_same_key(lw_cl_conditions_now().environment, device->conditions.environment) &&
+        lw_cache_is_writable())
         save_binary(program, key);
 }
 
@@ -186,7 +187,8 @@ static lw_status load_or_build(lw_cl_device *device, const lw_cache_key *key, co
     *program = key ? load_binary(device, *key, options) : NULL;
     if (!*program) {
         status = build_source(device, source, options, program);
-        bool may_save = status == LW_OK && key && lw_same_key(now.environment, device->conditions.environment);
+        bool may_save =
+            status == LW_OK && key && lw_same_key(now.environment, device->conditions.environment);
         *owes_binary = may_save && defers_binaries(device);
         if (may_save && !*owes_binary)
             save_if_allowed(device, *program, *key);

@@ -11,7 +11,8 @@ enum {
     MOST_AHEAD = 4,
     EXCHANGE_BYTES = 16384, /* more local memory than this leaves room for few groups at a time */
 
-    /* For each use of private memory in the CPU shape: some of a CPU's second cache, or what any device has. */
+    /* For each use of private memory in the CPU shape: some of a CPU's second cache, or what any device has.
+     */
     CPU_PRIVATE_BYTES = 256 << 10,
     OTHER_PRIVATE_BYTES = 4 << 10
 };
@@ -74,7 +75,8 @@ static void survey_reductions(const lw_stage *stage, lw_cl_form *form)
     form->stopping_passes = any_passes & ~busy_passes;
 }
 
-/* In a reduction, only a GPU has leading inputs. Those that the first pass needs are the ones that are not in cache. */
+/* In a reduction, only a GPU has leading inputs. Those that the first pass needs are the ones that are not in
+ * cache. */
 static void choose_leading(const lw_stage *stage, lw_cl_form *form)
 {
     for (int i = 0; i < stage->step_count && (form->group_bits || !lw_reduces(stage)); i++) {
@@ -104,13 +106,14 @@ static int choose_ahead(const lw_stage *stage, const lw_cl_form *form)
 static void share_private_memory(const lw_cl_device *device, const lw_stage *stage, lw_cl_form *form)
 {
     int64_t bytes = device->limits.is_cpu ? CPU_PRIVATE_BYTES : OTHER_PRIVATE_BYTES;
-    int64_t tile = 1, band = (int64_t)form->total_size * form->total_count * (LW_TREE_LANES + LW_LAUNCH_BITS) + 1;
+    int64_t tile = 1,
+            band = (int64_t)form->total_size * form->total_count * (LW_TREE_LANES + LW_LAUNCH_BITS) + 1;
     for (int i = 0; i < form->leading_count; i++)
         tile += stage->steps[form->leading[i]].size << form->width_bits;
     for (const lw_step *step = stage->steps; step < stage->steps + stage->step_count; step++)
         band += step->level == LW_LEVEL_ROW ? step->size << form->width_bits : 0;
     form->tile_vectors = (int)lw_most(bytes / tile, 2 << form->width_bits);
-    form->band_vectors = 1 << lw_floor_log2((uint64_t)(bytes / band));
+    form->band_vectors = 1 << lw_floor_log2((uint64_t)(2 * bytes / band)); /* column sums need whole pages */
     form->kept_vectors = (int)(bytes / 8 >> form->width_bits);
 }
 

@@ -39,13 +39,17 @@ static void find_stretches(const lw_stage *stage, lw_outlined *outlined)
     }
     for (int i = 0; i < stage->step_count; i++)
         for (int a = 0; a < stage->steps[i].arg_count; a++)
-            outlined[stage->steps[i].arg[a]].escapes |= outlined[stage->steps[i].arg[a]].end != outlined[i].end;
+            outlined[stage->steps[i].arg[a]].escapes |=
+                outlined[stage->steps[i].arg[a]].end != outlined[i].end;
 }
 
 typedef enum listing { PARAMETERS = 1, CONSTANTS, ARGUMENTS } listing;
 
 /* A zero is hidden behind the layout, and so comes from the caller. */
-static bool is_written_inside(const lw_step *step) { return step->kind == LW_STEP_CONSTANT && !lw_step_is_zero(step); }
+static bool is_written_inside(const lw_step *step)
+{
+    return step->kind == LW_STEP_CONSTANT && !lw_step_is_zero(step);
+}
 
 static void list_inputs(const lw_step_writer *w, int first, listing what)
 {
@@ -84,7 +88,8 @@ static void list_outputs(const lw_step_writer *w, int first, listing what)
         if (!is_output(w, first, i))
             continue;
         if (what == PARAMETERS)
-            fprintf(w->out, "%s%s%d *y%d", separator, lw_bits_type_name(w->stage->steps[i].size), w->width, i);
+            fprintf(w->out, "%s%s%d *y%d", separator, lw_bits_type_name(w->stage->steps[i].size), w->width,
+                    i);
         else
             fprintf(w->out, "%s&x%d", separator, i);
         separator = ", ";

@@ -1,5 +1,5 @@
-/* In the CPU shape, long stretches of arithmetic become functions of their own. A compiler's time grows faster than a
- * function's length, and this keeps it in step with a stage's. */
+/* In the CPU shape, long stretches of arithmetic become functions of their own. A compiler's time grows
+ * faster than a function's length, and this keeps it in step with a stage's. */
 #pragma once
 #include "opencl/step_text.h"
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 /* A set of passes has a second byte, for a walk that keeps values. */
-enum { KEEPING = 8, BOTH_WALKS = 1 | 1 << KEEPING, MOST_KEPT = 2 };
+enum { KEEPING = 8, BOTH_WALKS = 1 | 1 << KEEPING, MOST_KEPT = 2, MOST_STREAMS = 4, SHORT_STAGE = 32 };
 
 typedef struct use {
     unsigned if_keeping; /* the passes that need an element value then */
@@ -20,7 +20,10 @@ static bool is_in_element_loop(const lw_step *step)
     return step->level == LW_LEVEL_ELEMENT || step->kind == LW_STEP_REDUCE;
 }
 
-static bool is_result(const lw_step *step) { return step->kind == LW_STEP_REDUCE || step->kind == LW_STEP_STORE; }
+static bool is_result(const lw_step *step)
+{
+    return step->kind == LW_STEP_REDUCE || step->kind == LW_STEP_STORE;
+}
 
 static void find_costly_and_lasting(const lw_stage *stage, use *uses)
 {
@@ -96,7 +99,8 @@ static void write_row_steps(const lw_step_writer *w)
         fprintf(w->out, "\n#define LW_%s_ROW_STEPS", is_later ? "LATER" : "FIRST");
         for (int i = 0; i < w->stage->step_count; i++) {
             const lw_step *step = &w->stage->steps[i];
-            if (step->level == LW_LEVEL_ROW && step->kind != LW_STEP_STORE && (ready_in(step) > 0) == is_later) {
+            if (step->level == LW_LEVEL_ROW && step->kind != LW_STEP_STORE &&
+                (ready_in(step) > 0) == is_later) {
                 run_in_passes(w, &current, is_later ? (unsigned)BOTH_WALKS << ready_in(step) : 0);
                 lw_write_step(w, i);
             }
@@ -119,6 +123,16 @@ static void list_values(const lw_step_writer *w, const use *uses)
             if (kept ? uses[i].is_kept : uses[i].outlives)
                 fprintf(w->out, " X(x%d, %s)", i, lw_bits_type_name(w->stage->steps[i].size));
     }
+}
+
+static void list_streams(const lw_step_writer *w)
+{
+    fputs("\n#define LW_STREAMS(X)", w->out);
+    for (int i = 0, count = 0; i < w->stage->operand_count && count < MOST_STREAMS; i++)
+        if (w->stage->operands[i].level == LW_LEVEL_ELEMENT && lw_has_memory(&w->stage->operands[i])) {
+            fprintf(w->out, " X(%d, %d)", i, w->varying[i]);
+            count++;
+        }
 }
 
 static void list_reductions(const lw_step_writer *w)
@@ -157,6 +171,8 @@ static void write_numbers(const lw_step_writer *w)
     lw_write_definition(w, "TOTALS_HAVE_POSITIONS", w->form->has_positions);
     lw_write_definition(w, "TREE_PASSES", (int)w->form->tree_passes);
     lw_write_definition(w, "STOPPING_PASSES", (int)w->form->stopping_passes);
+    lw_write_definition(w, "LOOP_FOR_EACH_PASS",
+                        w->stage->pass_count <= 3 && w->stage->step_count <= SHORT_STAGE);
     lw_write_definition(w, "BAND_VECTORS", w->form->band_vectors);
     lw_write_definition(w, "KEPT_VECTORS", w->form->kept_vectors);
 }
@@ -171,6 +187,7 @@ lw_status lw_write_reduction_macros(const lw_step_writer *w)
     write_numbers(w);
     list_reductions(w);
     list_kinds(w);
+    list_streams(w);
     list_values(w, uses);
     write_element_steps(w, uses);
     write_row_steps(w);

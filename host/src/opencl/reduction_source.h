@@ -1,4 +1,5 @@
-/* The generated text that only a stage with reductions has, and its element steps. clc/kernels/reduction.h lists it. */
+/* The generated text that only a stage with reductions has, and its element steps. clc/kernels/reduction.h
+ * lists it. */
 #pragma once
 #include "opencl/step_text.h"
 

@@ -60,7 +60,8 @@ static void write_leading_inputs(const lw_step_writer *w)
     fputs("\n#define LW_LEADING_INPUTS(X)", w->out);
     for (int i = 0; i < w->form->leading_count; i++) {
         const lw_step *step = &w->stage->steps[w->form->leading[i]];
-        fprintf(w->out, " X(%d, %d, %d, %s, ", i, step->id, w->varying[step->id], lw_bits_type_name(step->size));
+        fprintf(w->out, " X(%d, %d, %d, %s, ", i, step->id, w->varying[step->id],
+                lw_bits_type_name(step->size));
         lw_write_access_type(w, step->size);
         fprintf(w->out, ", %u)", step->needed_in);
     }

@@ -2,8 +2,8 @@
 #include "opencl/outline.h"
 #include <inttypes.h>
 
-/* Past this many, a driver's time to compile inlined functions grows faster than their number. On a CPU a call costs
- * little, so there an op that stands in a stage many times is always called. */
+/* Past this many, a driver's time to compile inlined functions grows faster than their number. On a CPU a
+ * call costs little, so there an op that stands in a stage many times is always called. */
 enum { MOST_INLINED_FUNCTIONS = 12, MOST_COPIES_ON_A_CPU = 3 };
 
 static const char *const lane_names[LW_LANE_COUNT] = {"float", "int", "uint", "double", "long", "ulong"};
@@ -135,7 +135,8 @@ static void write_load(const lw_step_writer *w, int index)
     const lw_step *step = &w->stage->steps[index];
     for (int i = 0; i < w->form->leading_count; i++)
         if (w->form->leading[i] == index) {
-            fprintf(w->out, "LW_TAKE(%d, %d, %d, %s)", i, step->id, w->varying[step->id], lw_bits_type_name(step->size));
+            fprintf(w->out, "LW_TAKE(%d, %d, %d, %s)", i, step->id, w->varying[step->id],
+                    lw_bits_type_name(step->size));
             return;
         }
     write_access(w, step->kind == LW_STEP_LOAD ? "LW_LOAD" : "LW_INDEX", step);
@@ -146,7 +147,8 @@ static uint64_t bits_of(const lw_step *step) { return step->size == 8 ? step->bi
 
 bool lw_step_is_zero(const lw_step *step)
 {
-    return step->kind == LW_STEP_CONSTANT && lw_lane_is_float(step->lane) && bits_of(step) << (65 - 8 * step->size) == 0;
+    return step->kind == LW_STEP_CONSTANT && lw_lane_is_float(step->lane) &&
+           bits_of(step) << (65 - 8 * step->size) == 0;
 }
 
 static void write_constant(const lw_step_writer *w, const lw_step *step)
@@ -197,7 +199,8 @@ static void choose_called_ops(lw_step_writer *w)
             functions++;
         }
     for (int op = 0; op < LW_OP_ID_LIMIT; op++)
-        w->is_called[op] = functions > MOST_INLINED_FUNCTIONS || (!w->form->group_bits && copies[op] > MOST_COPIES_ON_A_CPU);
+        w->is_called[op] =
+            functions > MOST_INLINED_FUNCTIONS || (!w->form->group_bits && copies[op] > MOST_COPIES_ON_A_CPU);
 }
 
 void lw_write_called_ops(lw_step_writer *w)

@@ -11,7 +11,7 @@ typedef struct lw_step_writer {
     int width;
     bool is_called[LW_OP_ID_LIMIT]; /* rather than inlined */
     struct lw_outlined *outlined;   /* for each step, or null */
-    int varying[LW_MAX_OPERANDS]; /* each operand's number among those with strides */
+    int varying[LW_MAX_OPERANDS];   /* each operand's number among those with strides */
 } lw_step_writer;
 
 /* The unsigned scalar type of this many bytes. */

@@ -13,7 +13,8 @@ void lw_tile_gpu_reduction(const lw_cl_job *job, lw_walk *walk, int piece_bits);
 
 enum {
     LW_BLOCK_BITS = __builtin_ctz(LW_TREE_BLOCK),
-    LW_USUAL_PART_BITS = 16 /* in a group's elements: enough to be worth a group, and the totals that it leaves */
+    LW_USUAL_PART_BITS =
+        16 /* in a group's elements: enough to be worth a group, and the totals that it leaves */
 };
 
 static inline int lw_vector_bits(const lw_cl_job *job, const lw_walk *walk)

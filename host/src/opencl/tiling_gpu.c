@@ -24,7 +24,8 @@ size_t lw_tile_gpu_map(const lw_cl_job *job, lw_walk *walk, bool has_transposed)
     int64_t vectors = lw_ceil_div(walk->columns, width), ahead = has_transposed ? 1 : job->form->ahead;
     while (ahead > 1 && leaves_units_idle(job, vectors * walk->rows / ahead >> group_bits))
         ahead /= 2;
-    int64_t bits = lw_ceil_log2((uint64_t)lw_most(lw_ceil_div(vectors, ahead), lw_least(vectors, 1 << LINE_BITS)));
+    int64_t bits =
+        lw_ceil_log2((uint64_t)lw_most(lw_ceil_div(vectors, ahead), lw_least(vectors, 1 << LINE_BITS)));
     if (has_transposed)
         bits = lw_least(bits, lw_most(LINE_BITS, group_bits - lw_ceil_log2(walk->rows)));
 
@@ -56,20 +57,23 @@ static int64_t groups_in_part(const lw_cl_job *job, const lw_walk *walk)
 /* The leaves of the tree over this many columns. */
 static int64_t chain_count(const lw_cl_job *job, const lw_walk *walk, int64_t columns)
 {
-    return lw_most(lw_ceil_div(columns, LW_TREE_BLOCK), 1) << ((int)walk->tree_bits - lw_vector_bits(job, walk));
+    return lw_most(lw_ceil_div(columns, LW_TREE_BLOCK), 1)
+           << ((int)walk->tree_bits - lw_vector_bits(job, walk));
 }
 
 /* Across rows, a group must leave room for teams that read this many bytes side by side. */
 static int64_t most_team_bits(const lw_cl_job *job, const lw_walk *walk, int64_t bytes)
 {
     const lw_cl_form *form = job->form;
-    int64_t vector_bytes = (form->leading_count ? job->stage->steps[form->leading[0]].size : 4) << form->width_bits;
+    int64_t vector_bytes = (form->leading_count ? job->stage->steps[form->leading[0]].size : 4)
+                           << form->width_bits;
     int64_t teams = walk->across ? lw_least(lw_ceil_div(bytes, vector_bytes), band_count(walk)) : 1;
     return form->group_bits - lw_least(lw_ceil_log2((uint64_t)teams), form->group_bits - 1);
 }
 
-/* A member for each chain; across rows, only while the device has idle work-items. While whole units are idle the
- * teams grow on, which gives each group fewer rows, and the new members share the passes that take any order. */
+/* A member for each chain; across rows, only while the device has idle work-items. While whole units are idle
+ * the teams grow on, which gives each group fewer rows, and the new members share the passes that take any
+ * order. */
 static void choose_team(const lw_cl_job *job, lw_walk *walk)
 {
     int64_t bits = lw_ceil_log2((uint64_t)chain_count(job, walk, walk->columns));
@@ -79,29 +83,35 @@ static void choose_team(const lw_cl_job *job, lw_walk *walk)
     walk->team_bits = (unsigned)lw_least(bits, most_team_bits(job, walk, 4 * (int64_t)SECTOR_BYTES));
 
     int64_t vectors = walk->columns >> lw_vector_bits(job, walk);
-    while (leaves_units_idle(job, groups_in_part(job, walk)) && walk->team_bits < most_team_bits(job, walk, SECTOR_BYTES) &&
+    while (leaves_units_idle(job, groups_in_part(job, walk)) &&
+           walk->team_bits < most_team_bits(job, walk, SECTOR_BYTES) &&
            vectors >> walk->team_bits > job->form->ahead)
         walk->team_bits++;
 }
 
-/* Parts of the usual size or more, as many as keep the device busy; and smaller ones if half of it would idle. */
+/* Parts of the usual size or more, as many as keep the device busy; and smaller ones if half of it would
+ * idle. */
 static int64_t choose_part_bits(const lw_cl_job *job, const lw_walk *walk, int piece_bits)
 {
     int64_t groups = groups_in_part(job, walk), group_rows = lw_ceil_div(walk->rows, groups);
     int64_t usual = lw_usual_part_bits(group_rows);
     if (piece_bits)
         return usual;
-    int64_t parts = lw_least(units_of(job) * GROUPS_PER_UNIT / groups, MOST_JOINING_ROUNDS << walk->team_bits);
-    int64_t bits = parts < 4 ? LW_LAUNCH_BITS : lw_most(usual, lw_ceil_log2((uint64_t)lw_ceil_div(walk->columns, parts)));
+    int64_t parts =
+        lw_least(units_of(job) * GROUPS_PER_UNIT / groups, MOST_JOINING_ROUNDS << walk->team_bits);
+    int64_t bits = parts < 4 ? LW_LAUNCH_BITS
+                             : lw_most(usual, lw_ceil_log2((uint64_t)lw_ceil_div(walk->columns, parts)));
     if (2 * groups >= units_of(job) && walk->columns <= (int64_t)1 << bits)
         return bits;
     int64_t columns = lw_least(walk->columns, (int64_t)1 << LW_LAUNCH_BITS);
     if (columns < LW_TREE_BLOCK || columns * walk->rows >> LEAST_SPLIT_BITS == 0 ||
         columns * group_rows >> LEAST_SPLIT_GROUP_BITS == 0)
         return bits;
-    while (bits > LW_BLOCK_BITS && leaves_units_idle(job, groups * lw_ceil_div(walk->columns, (int64_t)1 << bits)))
+    while (bits > LW_BLOCK_BITS &&
+           leaves_units_idle(job, groups * lw_ceil_div(walk->columns, (int64_t)1 << bits)))
         bits--;
-    return bits - (bits == LW_BLOCK_BITS && 2 * groups * lw_ceil_div(walk->columns, LW_TREE_BLOCK) < units_of(job));
+    return bits -
+           (bits == LW_BLOCK_BITS && 2 * groups * lw_ceil_div(walk->columns, LW_TREE_BLOCK) < units_of(job));
 }
 
 static lw_dealing deal_chains(const lw_cl_job *job, const lw_walk *walk, bool follows_tree)
@@ -125,7 +135,8 @@ void lw_tile_gpu_reduction(const lw_cl_job *job, lw_walk *walk, int piece_bits)
     walk->parts += walk->tile_columns < LW_TREE_BLOCK ? walk->parts % 2 : 0; /* two share each block */
 
     /* Each member holds one level of the tree of rounds. */
-    int64_t leaves = lw_most(chain_count(job, walk, lw_least(walk->columns, walk->tile_columns)), walk->parts);
+    int64_t leaves =
+        lw_most(chain_count(job, walk, lw_least(walk->columns, walk->tile_columns)), walk->parts);
     while (lw_ceil_log2((uint64_t)lw_ceil_div(leaves, 1 << walk->team_bits)) > 1 << walk->team_bits)
         walk->team_bits++;
     unsigned index_bits = (unsigned)job->form->group_bits - walk->team_bits;
