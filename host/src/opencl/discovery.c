@@ -69,6 +69,12 @@ static lw_status list_platform(cl_platform_id platform, census *found)
     return LW_OK;
 }
 
+/* Only a folder of .icd files works with every loader. */
+static const char missing_driver_advice[] =
+    "install your GPU's driver, or PoCL (Debian: pocl-opencl-icd). If it is there already, write its "
+    "library's name, such as libnvidia-opencl.so.1, into a file nvidia.icd in /etc/OpenCL/vendors, or in a "
+    "folder that OCL_ICD_VENDORS names";
+
 /* One broken driver must not hide the others. A lack of memory is an error, since it would renumber them. */
 static lw_status list_platforms(census *found)
 {
@@ -76,10 +82,7 @@ static lw_status list_platforms(census *found)
     cl_uint count = 0;
     cl_int code = lw_cl.GetPlatformIDs(MAX_PLATFORMS, platforms, &count);
     if (code == CL_PLATFORM_NOT_FOUND_KHR || (code == CL_SUCCESS && count == 0))
-        return lw_fail(
-            LW_ERR_DEVICE,
-            "no OpenCL driver is installed: install your GPU's, or PoCL (Debian: pocl-opencl-icd). "
-            "If there is one, name its library in OCL_ICD_VENDORS, such as libnvidia-opencl.so.1");
+        return lw_fail(LW_ERR_DEVICE, "no OpenCL driver is installed: %s", missing_driver_advice);
     LW_TRY(lw_cl_check("clGetPlatformIDs", code));
     for (cl_uint i = 0; i < count && i < MAX_PLATFORMS; i++) {
         lw_status status = list_platform(platforms[i], found);
@@ -89,9 +92,7 @@ static lw_status list_platforms(census *found)
             note_omission(found);
     }
     if (found->count == 0)
-        return lw_fail(LW_ERR_DEVICE,
-                       "there is no usable OpenCL device: install your GPU's driver, or PoCL (Debian: "
-                       "pocl-opencl-icd)%s",
+        return lw_fail(LW_ERR_DEVICE, "there is no usable OpenCL device: %s%s", missing_driver_advice,
                        found->omissions);
     return LW_OK;
 }
