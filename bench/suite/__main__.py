@@ -6,6 +6,7 @@ import platform
 import re
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Callable, Iterable
 
@@ -17,10 +18,10 @@ from .report import draw_chart, tables
 DOCS = Path(__file__).parents[2] / "docs"
 
 
-def run_native(build: Path, name: str, *arguments: str) -> list[Timing]:
+def run_native(build: Path, name: str, *arguments: str, **variables: str) -> list[Timing]:
     # With conda's Python come MKL, and a newer SLEEF than Debian's.
     peers = [Path(sys.prefix, "lib", library) for library in ("libmkl_rt.so.2", "libsleef.so.3")]
-    environment = {**os.environ, "LD_PRELOAD": " ".join(str(peer) for peer in peers if peer.exists())}
+    environment = {**os.environ, **variables, "LD_PRELOAD": " ".join(str(peer) for peer in peers if peer.exists())}
     # conda's OpenBLAS is newer than Debian's, and knows the best kernel for more processors.
     if (openblas := Path(sys.prefix).with_name("openblas") / "lib" / "libopenblas.so.0").exists():
         environment.setdefault("LANEWISE_BENCH_OPENBLAS", str(openblas))
@@ -31,6 +32,16 @@ def run_native(build: Path, name: str, *arguments: str) -> list[Timing]:
 
 def run_contests(bench: str, contests: Iterable[Contest], is_brief: bool = False) -> list[Timing]:
     return [timing for contest in contests if is_chosen(contest.work) for timing in hold(bench, contest, is_brief)]
+
+
+def race_auto(build: Path) -> list[Timing]:
+    """Without a GPU `auto` is the CPU itself, so it is also raced on the tests' simulated one, if that is there."""
+    timings = run_native(build, "host_arrays", LANEWISE_DEVICE="")
+    simulator = build / "tests" / "nvidia_driver"
+    if all(t.device == "cpu" for t in timings) and (simulator / "libnvidia_driver.so").exists():
+        simulated = run_native(build, "host_arrays", LANEWISE_DEVICE="", OCL_ICD_VENDORS=f"{simulator}/vendors/")
+        timings += [replace(t, bench="host arrays, simulated") for t in simulated if t.device != "cpu"]
+    return timings
 
 
 PARTS: dict[str, Callable[[Path], list[Timing]]] = {
@@ -48,6 +59,7 @@ PARTS: dict[str, Callable[[Path], list[Timing]]] = {
     "products": lambda build: run_native(build, "products") + run_native(build, "opencl_products"),
     "batches": lambda build: run_contests("batches", whole_programs.batches(Device(build))),
     "opencl": lambda build: run_native(build, "opencl"),
+    "auto": race_auto,
 }
 
 

@@ -66,6 +66,8 @@ TARGETS = [
     Target("A product on OpenCL, against CLBlast", "opencl products", ("CLBlast",), 4),
     Target("OpenCL functions, against the driver's", "opencl functions", ("driver",), 1, 1.5),
     Target("OpenCL bandwidth, against a copy", "opencl bandwidth", ("copy",)),
+    Target("`auto` on host arrays, against `cpu`", "host arrays", ("cpu",), 1),
+    Target("The same where `auto` opens a simulated GPU", "host arrays, simulated", ("cpu",), 1),
 ]
 
 CLIFFS = Target("The sweep over types, layouts, axes and sizes, against NumPy", "cliffs", ("NumPy",), 0.5,

@@ -52,8 +52,17 @@ static exit_status make_resident(job *j, resident *r)
                 ? upload(host->rank == 0 && host->type < LW_F16 ? j->cpu : j->device, host, &r->arrays[i])
                 : lw_array_alloc(j->device, host->type, host->rank, host->shape, &r->arrays[i])));
     }
-    return report(
-        lw_program_prepare(j->program, j->inputs, j->input_count, j->outputs, j->output_count, &r->call));
+    return SUCCESS;
+}
+
+static exit_status prepare(const job *j, resident *r)
+{
+    lw_binding bound[2 * MAX_WORDS];
+    for (size_t i = 0; i < j->input_count + j->output_count; i++)
+        bound[i] = (lw_binding){i < j->input_count ? j->inputs[i].name : j->outputs[i - j->input_count].name,
+                                r->arrays[i]};
+    return report(lw_program_prepare(j->program, bound, j->input_count, bound + j->input_count,
+                                     j->output_count, &r->call));
 }
 
 static exit_status run_once(job *j, resident *r)
@@ -105,6 +114,8 @@ static exit_status measure(job *j, const arguments *given)
 {
     resident r = {0};
     exit_status status = make_resident(j, &r);
+    if (status == SUCCESS)
+        status = prepare(j, &r);
     if (status == SUCCESS)
         status = time_runs(j, &r, given->json);
     lw_call_release(r.call);

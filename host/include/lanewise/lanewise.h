@@ -201,6 +201,7 @@ typedef struct lw_device_options {
 /* Opens "cpu", "cpu:scalar|avx2|avx512|neon|sve", "opencl", "opencl:INDEX", "opencl:NAME-PART" or "auto": the
  * first exact GPU, else the CPU. LANEWISE_DEVICE overrides "auto". A selector that cannot be met is an error.
  * So is an OpenCL device that the self-test does not class as exact, unless its selector ends in "+inexact".
+ * A GPU that "auto" chose leaves each call whose arrays are all in host memory to the CPU, with `options`.
  * `options` may be null. On failure *device is null. */
 LW_API lw_status lw_device_open(const char *selector, const lw_device_options *options, lw_device **device);
 
@@ -367,7 +368,9 @@ LW_API lw_status lw_program_prepare(lw_program *program, const lw_binding *input
 
 /* As lw_program_run, with arrays in the order given to lw_program_prepare and within its bounds. It never
  * compiles. On a CPU device opened with `threads` of 1 it never allocates or locks. There, updating an input
- * in place under its own name always works, and any other overlap that needs a copy is LW_ERR_UNSUPPORTED. */
+ * in place under its own name always works, and any other overlap that needs a copy is LW_ERR_UNSUPPORTED.
+ * On a GPU that "auto" chose, a call is prepared for the CPU if all its arrays are in host memory, and else
+ * for the GPU; a run whose arrays belong on the other may compile, once. */
 LW_API lw_status lw_call_run(lw_call *call, const lw_array *inputs, size_t input_count,
                              const lw_array *outputs, size_t output_count, const lw_events *events);
 

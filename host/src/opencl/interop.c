@@ -22,8 +22,10 @@ lw_status lw_opencl_handles(const lw_device *device, cl_context *context, cl_dev
         *context = self->context;
     if (id)
         *id = self->id;
-    if (queue)
+    if (queue) {
         *queue = self->queue;
+        atomic_store(&((lw_device *)device)->shares_queue, true);
+    }
     return LW_OK;
 }
 

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "cpu/cpu_device.h"
 #include "cpu/plain.h"
-#include "runtime/run.h"
+#include "runtime/deputy.h"
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -113,6 +113,7 @@ static lw_status run_op(lw_device *device, const single_op *op, const lw_array *
                           .output_count = output_count};
     LW_TRY(lw_check_events(device, events));
     LW_TRY(lw_check_layouts(&request));
+    device = lw_device_for(device, &request);
     struct lw_op_cache *cache = op_cache_of(device);
     if (!cache)
         return lw_out_of_memory();
@@ -122,6 +123,12 @@ static lw_status run_op(lw_device *device, const single_op *op, const lw_array *
 
 /* Below this, planning costs more than threads or prefetching could gain. */
 enum { SMALL_CALL = 16384 };
+
+/* The instruction set that would run a call on host arrays at once, or null. */
+static const lw_isa *isa_for_small_calls(const lw_device *device)
+{
+    return lw_cpu_isa(device->deputy && !lw_must_follow_queue(device, NULL) ? device->deputy : device);
+}
 
 /* The first byte of a valid, small, contiguous host array of this type and shape; else null. */
 static char *small_and_plain(const lw_array *array, lw_type type, const lw_array *like, size_t *bytes)
@@ -204,7 +211,7 @@ lw_status lw_apply(lw_device *device, lw_op op, const lw_array *inputs, size_t i
         return lw_fail(LW_ERR_ARGUMENT, "%s takes %d input%s and %d output%s, not %zu and %zu", info->name,
                        (int)info->input_count, info->input_count == 1 ? "" : "s", (int)info->output_count,
                        info->output_count == 1 ? "" : "s", input_count, output_count);
-    const lw_isa *isa = lw_cpu_isa(device);
+    const lw_isa *isa = isa_for_small_calls(device);
     if (isa && row && !events &&
         (info->is_reduction ? run_small_reduction(isa, row, inputs, false, outputs)
                             : run_small_call(isa, row, inputs, outputs)))
@@ -230,7 +237,7 @@ lw_status lw_reduce(lw_device *device, lw_op op, const lw_array *input, const in
     if (axis_count > LW_MAX_RANK)
         return lw_fail(LW_ERR_SHAPE, "%s: %zu axes are more than an array can have", row->info.name,
                        axis_count);
-    const lw_isa *isa = lw_cpu_isa(device);
+    const lw_isa *isa = isa_for_small_calls(device);
     bool takes_all = !axes || (axis_count == 1 && input->rank == 1 && (axes[0] == 0 || axes[0] == -1));
     if (isa && takes_all && !events && run_small_reduction(isa, row, input, keepdims, output))
         return LW_OK;

@@ -1,4 +1,5 @@
 /* Prepared calls: a schedule and all its memory, made ahead of a hot loop. */
+#include "runtime/deputy.h"
 #include "runtime/device.h"
 #include "runtime/program.h"
 
@@ -7,6 +8,7 @@ static const int64_t LARGEST_BOUND = (int64_t)1 << 40;
 
 struct lw_call {
     lw_program *program;
+    lw_device *device; /* the program's, or its deputy */
     /* The second copies its reshapes, for strides that the first cannot take. It is null if there are none
      * such. */
     lw_schedule *schedules[2];
@@ -17,9 +19,12 @@ struct lw_call {
     lw_array largest[]; /* by input */
 };
 
+/* Never a deputy, which must take every overlap that its GPU takes. */
+static bool never_allocates(const lw_call *call) { return call->program->device->is_real_time; }
+
 static lw_status reserve_scratch(lw_call *call)
 {
-    lw_device *device = call->program->device;
+    lw_device *device = call->device;
     size_t most = 0;
     for (int i = 0; i < 2 && call->schedules[i]; i++) {
         LW_EACH (const lw_scheduled_stage, stage, call->schedules[i]->stages) {
@@ -65,7 +70,7 @@ static lw_status reserve_copies(lw_call *call, const lw_schedule *schedule)
         if (input < 0 || call->workspace.copies[input].data || !lw_update_needs_copy(schedule, input, output))
             continue;
         const lw_array *largest = request->inputs[input];
-        LW_TRY(lw_array_alloc(call->program->device, largest->type, largest->rank, largest->shape,
+        LW_TRY(lw_array_alloc(call->device, largest->type, largest->rank, largest->shape,
                               &call->workspace.copies[input]));
     }
     return LW_OK;
@@ -73,7 +78,7 @@ static lw_status reserve_copies(lw_call *call, const lw_schedule *schedule)
 
 static lw_status add_schedule(lw_call *call, bool copies_reshapes)
 {
-    lw_device *device = call->program->device;
+    lw_device *device = call->device;
     lw_request request = call->bound.request;
     request.copies_reshapes = copies_reshapes;
     LW_TRY(lw_schedule_build(device, &request, &call->schedules[copies_reshapes]));
@@ -83,7 +88,7 @@ static lw_status add_schedule(lw_call *call, bool copies_reshapes)
     LW_TRY(lw_check_shapes(&call->run));
     LW_TRY(bound_extents(&call->run));
     LW_TRY(lw_workspace_fit(&call->workspace, device, schedule, call->run.extents));
-    return device->is_real_time ? reserve_copies(call, schedule) : LW_OK;
+    return never_allocates(call) ? reserve_copies(call, schedule) : LW_OK;
 }
 
 static lw_status prepare(lw_call *call, const lw_binding *inputs, const lw_binding *outputs,
@@ -93,8 +98,8 @@ static lw_status prepare(lw_call *call, const lw_binding *inputs, const lw_bindi
     LW_TRY(lw_bind(call->program, inputs, call->input_count, outputs, output_count, &call->bound));
     LW_TRY(lw_check_layouts(request));
     request->is_prepared = true;
-    call->run =
-        (lw_execution){.device = call->program->device, .request = request, .workspace = &call->workspace};
+    call->device = lw_device_for(call->device, request);
+    call->run = (lw_execution){.device = call->device, .request = request, .workspace = &call->workspace};
     for (size_t i = 0; i < call->input_count; i++)
         call->largest[call->bound.input_of_binding[i]] = inputs[i].array;
     LW_TRY(add_schedule(call, false));
@@ -103,7 +108,7 @@ static lw_status prepare(lw_call *call, const lw_binding *inputs, const lw_bindi
         depends_on_strides |= guard->is_expressible;
     if (depends_on_strides)
         LW_TRY(add_schedule(call, true));
-    call->workspace.never_allocates = call->program->device->is_real_time;
+    call->workspace.never_allocates = never_allocates(call);
     return reserve_scratch(call);
 }
 
@@ -118,6 +123,7 @@ lw_status lw_program_prepare(lw_program *program, const lw_binding *inputs, size
         return lw_out_of_memory();
     atomic_fetch_add(&program->extra_references, 1);
     made->program = program;
+    made->device = program->device;
     made->input_count = input_count;
     lw_status status = prepare(made, inputs, outputs, output_count);
     if (status == LW_OK)
@@ -184,6 +190,14 @@ static lw_status choose(lw_call *call, const lw_schedule *schedule)
     return guard ? refuse_guard(call, guard) : lw_check_shapes(&call->run);
 }
 
+/* For arrays that belong on the other of a GPU and its deputy. */
+static lw_status run_unprepared(const lw_call *call, const lw_events *events)
+{
+    lw_request request = call->bound.request;
+    request.is_prepared = false;
+    return lw_run_program(call->program, &request, events);
+}
+
 lw_status lw_call_run(lw_call *call, const lw_array *inputs, size_t input_count, const lw_array *outputs,
                       size_t output_count, const lw_events *events)
 {
@@ -204,6 +218,8 @@ lw_status lw_call_run(lw_call *call, const lw_array *inputs, size_t input_count,
     LW_TRY(lw_check_layouts(&bound->request));
     LW_TRY(check_bounds(call));
     LW_TRY(choose(call, call->schedules[0]));
+    if (lw_device_for(call->program->device, &bound->request) != call->device)
+        return run_unprepared(call, events);
     call->run.needs_copied_reshapes = lw_failing_reshape(&call->run);
     if (!call->run.needs_copied_reshapes)
         LW_TRY(lw_run_stages(&call->run, events));
@@ -217,9 +233,9 @@ lw_status lw_call_run(lw_call *call, const lw_array *inputs, size_t input_count,
 void lw_call_release(lw_call *call)
 {
     if (call) {
-        lw_workspace_free(&call->workspace, call->program->device);
+        lw_workspace_free(&call->workspace, call->device);
         for (int i = 0; i < 2; i++)
-            lw_schedule_release(call->schedules[i], call->program->device);
+            lw_schedule_release(call->schedules[i], call->device);
         lw_room_close(&call->bound.room);
         lw_room_close(&call->run.room);
         lw_program_release(call->program);

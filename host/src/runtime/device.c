@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "cpu/isa.h"
 #include "runtime/apply.h"
+#include "runtime/deputy.h"
 #include "runtime/self_test.h"
 #include "runtime/workspace.h"
 #include <stdio.h>
@@ -49,7 +50,7 @@ static lw_status open_untested(const char *selector, const lw_device_options *op
 {
     if (strcmp(selector, "auto") == 0) {
         *device = lw_opencl_open_gpu(is_exact);
-        return *device ? LW_OK : lw_cpu_open("cpu", options, device);
+        return *device ? lw_appoint_deputy(*device, options) : lw_cpu_open("cpu", options, device);
     }
     if (names_backend(selector, "cpu"))
         return lw_cpu_open(selector, options, device);
@@ -111,6 +112,7 @@ lw_device *lw_device_retain(lw_device *device)
 void lw_device_close(lw_device *device)
 {
     if (device && atomic_fetch_sub(&device->extra_references, 1) == 0) {
+        lw_device_close(device->deputy);
         lw_op_cache_free(device);
         lw_spare_workspace_free(device);
         device->backend->destroy(device);

@@ -1,5 +1,6 @@
 #include "runtime/program.h"
 #include "base/error.h"
+#include "runtime/deputy.h"
 #include "runtime/device.h"
 #include <stdlib.h>
 #include <string.h>
@@ -52,6 +53,7 @@ void lw_program_release(lw_program *program)
 {
     if (program && atomic_fetch_sub(&program->extra_references, 1) == 0) {
         lw_cache_clear(program->schedules, LW_PROGRAM_CACHE_SETS, program->device);
+        lw_cache_clear(program->deputy_schedules, LW_PROGRAM_CACHE_SETS, program->device->deputy);
         free((void *)program->input_names);
         lw_graph_free(&program->graph);
         lw_device_close(program->device);
@@ -79,12 +81,12 @@ size_t lw_program_last_statement(const lw_program *program)
     return program ? (size_t)program->graph.last_statement : 0;
 }
 
-static lw_status describe(const lw_program *program, const lw_request *request, lw_binding *outputs)
+static lw_status describe(const lw_device *device, const lw_request *request, lw_binding *outputs)
 {
     lw_array *results = calloc((size_t)request->output_count, sizeof *results);
     if (!results)
         return lw_out_of_memory();
-    lw_target target = lw_target_of(program->device);
+    lw_target target = lw_target_of(device);
     lw_status status = lw_describe_outputs(request, &target, results);
     for (int i = 0; status == LW_OK && i < request->output_count; i++)
         outputs[i].array = results[i];
@@ -102,9 +104,9 @@ lw_status lw_program_results(const lw_program *program, const lw_binding *inputs
         lw_request inputs_alone = bound.request;
         inputs_alone.output_count = 0;
         status = lw_check_layouts(&inputs_alone);
+        if (status == LW_OK)
+            status = describe(lw_device_for(program->device, &inputs_alone), &bound.request, outputs);
     }
-    if (status == LW_OK)
-        status = describe(program, &bound.request, outputs);
     lw_room_close(&bound.room);
     return status;
 }
@@ -127,6 +129,13 @@ static lw_status build(const lw_lookup *lookup, lw_device *device, const lw_requ
     return lw_schedule_build(device, request, schedule);
 }
 
+lw_status lw_run_program(lw_program *program, const lw_request *request, const lw_events *events)
+{
+    lw_device *device = lw_device_for(program->device, request);
+    lw_cache_set *sets = device == program->device ? program->schedules : program->deputy_schedules;
+    return lw_run_request(&(lw_lookup){sets, LW_PROGRAM_CACHE_SETS, .build = build}, device, request, events);
+}
+
 lw_status lw_program_run(lw_program *program, const lw_binding *inputs, size_t input_count,
                          const lw_binding *outputs, size_t output_count, const lw_events *events)
 {
@@ -137,8 +146,7 @@ lw_status lw_program_run(lw_program *program, const lw_binding *inputs, size_t i
     if (status == LW_OK)
         status = lw_check_layouts(&bound.request);
     if (status == LW_OK)
-        status = lw_run_request(&(lw_lookup){program->schedules, LW_PROGRAM_CACHE_SETS, .build = build},
-                                program->device, &bound.request, events);
+        status = lw_run_program(program, &bound.request, events);
     lw_room_close(&bound.room);
     return status;
 }

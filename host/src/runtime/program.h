@@ -8,7 +8,7 @@ struct lw_program {
     lw_device *device;
     lw_graph graph;
     const char **input_names;
-    lw_cache_set schedules[LW_PROGRAM_CACHE_SETS];
+    lw_cache_set schedules[LW_PROGRAM_CACHE_SETS], deputy_schedules[LW_PROGRAM_CACHE_SETS];
     atomic_long extra_references;
 };
 
@@ -19,6 +19,9 @@ typedef struct lw_bound {
     int *input_of_binding;
     lw_room room;
 } lw_bound;
+
+/* A run that was not prepared, after its events and layouts are checked. */
+lw_status lw_run_program(lw_program *program, const lw_request *request, const lw_events *events);
 
 /* binding.c: matches names. The caller closes the room whatever the status. */
 lw_status lw_bind(const lw_program *program, const lw_binding *inputs, size_t input_count,

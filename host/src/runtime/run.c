@@ -1,6 +1,7 @@
 /* Makes each stage's plan, and hands it to the backend. */
 #include "runtime/run.h"
 #include "cpu/plain.h"
+#include "runtime/deputy.h"
 #include "runtime/device.h"
 #include <string.h>
 
@@ -191,6 +192,8 @@ static lw_status submit(const lw_execution *run, const lw_events *events)
     lw_submission *submission = &run->workspace->submission;
     if (run->schedule->buffer_count > 0)
         LW_TRY(lw_workspace_fit(run->workspace, run->device, run->schedule, run->extents));
+    if (run->device->principal && lw_must_follow_queue(run->device->principal, events))
+        return lw_run_in_turn(run->device->principal, events, run_all, run);
     submission->events = events;
     if (!backend->begin)
         return run_all(run);

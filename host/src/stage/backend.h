@@ -74,7 +74,9 @@ struct lw_device {
     char reason[768];
     bool is_on_trial; /* during the self-test, when no stored kernel may stand in for the compiler */
     atomic_long extra_references;
+    atomic_bool shares_queue; /* the application has asked for the queue, and may have commands in it */
     /* The runtime's. */
+    lw_device *deputy, *principal; /* see runtime/deputy.h; a deputy points back to its owner */
     struct lw_op_cache *_Atomic op_cache;
     struct lw_workspace *_Atomic spare_workspace;
 };

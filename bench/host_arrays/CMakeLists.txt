@@ -1,0 +1,1 @@
+lanewise_benchmark(host_arrays host_arrays.c)
