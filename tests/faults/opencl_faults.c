@@ -55,6 +55,7 @@ START_TEST(without_a_platform_the_error_says_what_to_install)
     setenv("OCL_ICD_VENDORS", scratch, 1);
     unsetenv("OCL_ICD_FILENAMES");
     assert_only_the_cpu_works("pocl-opencl-icd");
+    assert_only_the_cpu_works("nvidia.icd in /etc/OpenCL/vendors");
 }
 END_TEST
 
@@ -120,7 +121,28 @@ static const step interop_steps[] = {
     {0},
 };
 
-static const step *const workloads[] = {op_steps, program_steps, interop_steps};
+/* The long array takes several trips, and the two that are added share a mirror. */
+static lw_status stage_by(world *w, lw_cl_host_route route)
+{
+    enum { LENGTH = 9000 };
+    static float numbers[LENGTH] = {1, 2, [LENGTH - 1] = 4};
+    lw_cl_device_of(w->device)->tuning.host_route = route;
+    w->device->max_allocation = 1 << 15;
+    w->results = (results){0};
+    lw_array all = lw_array_1d(LW_F32, numbers, LENGTH), total = lw_scalar(LW_F32, &w->results.total);
+    LW_TRY(lw_reduce(w->device, LW_OP_SUM, &all, NULL, 0, false, &total, NULL));
+    lw_array pair[] = {lw_array_1d(LW_F32, numbers, ELEMENTS), lw_array_1d(LW_F32, numbers + 1, ELEMENTS)};
+    lw_array sums = lw_array_1d(LW_F32, w->results.values, ELEMENTS);
+    return lw_apply(w->device, LW_OP_ADD, pair, 2, &sums, 1, NULL);
+}
+
+static lw_status stage_by_mapping(world *w) { return stage_by(w, LW_CL_MAPPED); }
+static lw_status stage_by_bus(world *w) { return stage_by(w, LW_CL_PINNED); }
+
+static const step staging_steps[] = {
+    {"open", open_device}, {"mapped", stage_by_mapping}, {"pinned", stage_by_bus}, {0}};
+
+static const step *const workloads[] = {op_steps, program_steps, interop_steps, staging_steps};
 
 START_TEST(each_call_and_each_allocation_may_fail)
 {

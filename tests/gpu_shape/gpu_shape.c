@@ -1,4 +1,4 @@
-/* Holds the rows of rows.def to their limits. CK_RUN_CASE=NAME runs one row. */
+/* Holds the rows of rows.def and host_rows.def to their limits. CK_RUN_CASE=NAME runs one row. */
 #include "gpu_shape/gpu_shape.h"
 #include <stdlib.h>
 #include <string.h>
@@ -25,6 +25,7 @@ static const row rows[] = {
 #define ON_DEVICE(name, text, inputs, usual, all, ...) \
     {#name, text, inputs, false, usual, all, {__VA_ARGS__}},
 #define ON_HOST(name, text, inputs, usual, all, ...) {#name, text, inputs, true, usual, all, {__VA_ARGS__}},
+#include "gpu_shape/host_rows.def"
 #include "gpu_shape/rows.def"
 };
 

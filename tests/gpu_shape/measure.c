@@ -21,15 +21,20 @@ static void require(bool holds, const char *what)
 
 static void must(lw_status status) { require(status == LW_OK, lw_last_error()); }
 
-lw_device *open_test_driver(void)
+void use_test_driver(void)
 {
     setenv("OCL_ICD_VENDORS", TEST_DRIVER_VENDORS, 1);
     setenv("LANEWISE_CACHE_DIR", "off", 1);
+}
+
+lw_device *open_test_driver(void)
+{
+    use_test_driver();
     lw_device *device;
     return lw_device_open("opencl:Simulated", NULL, &device) == LW_OK ? device : NULL;
 }
 
-static void record(journal *into)
+void record(journal *into)
 {
     record_function *function;
     void *driver = dlopen(TEST_DRIVER, RTLD_NOW | RTLD_NOLOAD);

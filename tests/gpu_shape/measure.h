@@ -20,8 +20,14 @@ typedef struct measurement {
     bool has_the_cpus_bits;
 } measurement;
 
+/* Makes it the only driver, if OpenCL has not been loaded yet. */
+void use_test_driver(void);
+
 /* The test driver's device, or null where NVIDIA's compiler is missing. */
 lw_device *open_test_driver(void);
+
+/* The driver adds what it does to `into`, until that is null. */
+void record(journal *into);
 
 /* Ends the process with a message if the workload is wrong. */
 measurement measure(lw_device *device, const workload *w);

@@ -1,13 +1,27 @@
+#include "opencl/staging.h"
 #include "opencl_kernels/trial.h"
 
 enum { SMALL_LIMIT = 32768 };
 
-START_TEST(host_maps_go_through_small_buffers)
+/* One device takes them all, and so builds its kernels once. An emulator takes its own alone. */
+static void on_each_route(kernel_shape shape, void (*test)(trial *t))
 {
-    trial *t = open_trial(CPU_SHAPE);
+    trial *t = open_trial(shape);
     if (!t)
         return;
-    t->device->max_allocation = SMALL_LIMIT;
+    lw_cl_host_route own = t->opencl->tuning.host_route;
+    for (lw_cl_host_route route = LW_CL_PINNED; route <= LW_CL_IN_PLACE; route++) {
+        lw_cl_free_depots(t->opencl);
+        t->opencl->tuning.host_route = route;
+        t->device->max_allocation = SMALL_LIMIT;
+        if (route == own || !t->is_slow)
+            test(t);
+    }
+    close_trial(t);
+}
+
+static void run_maps(trial *t)
+{
     use_program(t, "y = a * b + iota(a, axis=0)");
     const extents shapes[] = {EXTENTS(7), EXTENTS(30011), EXTENTS(3, 9001), EXTENTS(130, 131),
                               EXTENTS(5, 6, 7, 90)};
@@ -32,16 +46,13 @@ START_TEST(host_maps_go_through_small_buffers)
     add_view(&t->outputs, "even", *even);
     add_view(&t->outputs, "odd", odd);
     expect_same_bytes(t);
-    close_trial(t);
 }
+
+START_TEST(host_maps_go_through_small_buffers) { on_each_route(CPU_SHAPE, run_maps); }
 END_TEST
 
-START_TEST(long_host_rows_go_in_pieces_with_the_same_bits)
+static void run_long_rows(trial *t)
 {
-    trial *t = open_trial(_i);
-    if (!t)
-        return;
-    t->device->max_allocation = SMALL_LIMIT;
     use_program(t, "s = sum(x * w, axis=(1, 2), keepdims=true) + b; y = x / s\n"
                    "top = argmax(y, axis=(1, 2), keepdims=true)");
     const extents shapes[] = {EXTENTS(2, 1, 8193), EXTENTS(40, 2, 200), EXTENTS(3, 7, 10001),
@@ -61,6 +72,148 @@ START_TEST(long_host_rows_go_in_pieces_with_the_same_bits)
         expect_same_bytes(t);
         ck_assert_uint_le(seen.largest_buffer, t->device->max_allocation);
     }
+}
+
+START_TEST(long_host_rows_go_in_pieces_with_the_same_bits) { on_each_route(_i, run_long_rows); }
+END_TEST
+
+/* The array is read, written in part or whole, and read again. */
+static void run_updates(trial *t)
+{
+    t->host_percent = 100;
+    use_program(t, "x[1] = sum(x, axis=0); x[:, 2] = x[:, 1] - x[:, 0]; y = x - sum(x, axis=0)");
+    for (int i = 0; i < 12; i++) {
+        extents shape = i % 3 == 0 ? EXTENTS(40, 50) : i % 3 == 1 ? EXTENTS(3, 2000) : EXTENTS(130, 90);
+        lw_array *x = add_input(t, "x", LW_F32, shape, (arrangement)(i / 3 % 3));
+        if (i < 9)
+            add_view(&t->outputs, "x", *x);
+        else
+            add_output(t, "x", SCATTERED);
+        add_output(t, "y", SCATTERED);
+        expect_same_bytes(t);
+    }
+}
+
+START_TEST(a_write_to_a_host_array_reaches_later_stages) { on_each_route(CPU_SHAPE, run_updates); }
+END_TEST
+
+/* ---- What crosses the bus ---- */
+
+static lw_cl_functions inner;
+static size_t uploaded, largest_usable = SIZE_MAX;
+static int copying_buffers;
+
+/* As a driver does that allocates a buffer when it is first used. */
+static cl_int count_write(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset, size_t size,
+                          const void *from, cl_uint wait_count, const cl_event *wait, cl_event *event)
+{
+    size_t whole;
+    assert_ok(LW_CL(GetMemObjectInfo, buffer, CL_MEM_SIZE, sizeof whole, &whole, NULL));
+    if (whole > largest_usable)
+        return CL_MEM_OBJECT_ALLOCATION_FAILURE;
+    uploaded += size > 1 ? size : 0; /* one byte only tries a new buffer */
+    return inner.EnqueueWriteBuffer(queue, buffer, blocks, offset, size, from, wait_count, wait, event);
+}
+
+static cl_mem count_copying(cl_context context, cl_mem_flags flags, size_t size, void *host, cl_int *code)
+{
+    copying_buffers += !(flags & CL_MEM_USE_HOST_PTR);
+    return inner.CreateBuffer(context, flags, size, host, code);
+}
+
+static trial *open_counting_trial(lw_cl_host_route route)
+{
+    trial *t = open_trial(CPU_SHAPE);
+    if (!t)
+        return NULL;
+    t->opencl->tuning.host_route = route;
+    t->host_percent = 100;
+    inner = lw_cl;
+    lw_cl.EnqueueWriteBuffer = count_write;
+    lw_cl.CreateBuffer = count_copying;
+    return t;
+}
+
+/* Of the program's inputs x and w, counted in floats. */
+static int64_t floats_uploaded(trial *t, extents x, extents w, arrangement order)
+{
+    add_input(t, "x", LW_F32, x, order);
+    if (lw_program_input_at(t->on_cpu, 1))
+        add_input(t, "w", LW_F32, w, order);
+    for (size_t i = lw_program_last_statement(t->on_cpu); lw_program_output_at(t->on_cpu, i); i++)
+        add_output(t, lw_program_output_at(t->on_cpu, i), order);
+    uploaded = 0;
+    expect_same_bytes(t);
+    return (int64_t)(uploaded / sizeof(float));
+}
+
+START_TEST(nothing_is_uploaded_twice)
+{
+    const struct {
+        const char *text;
+        extents x, w;
+        int64_t floats;
+    } cases[] = {
+        {"x * w", EXTENTS(5, 3000), EXTENTS(3000), 18000},                    /* for each box */
+        {"sum(x * w)", EXTENTS(5, 3000), EXTENTS(3000), 18000},               /* for each piece */
+        {"x / sum(x, axis=1, keepdims=true)", EXTENTS(3, 6000), {0}, 18000},  /* for each pass */
+        {"x[1:] - x[:-1]", EXTENTS(8000), {0}, 8000},                         /* by two operands */
+        {"x[1:100] - x[:99]", EXTENTS(8000), {0}, 100},                       /* and no more than they need */
+        {"sum(sliding_window_view(x, 9), axis=1)", EXTENTS(8000), {0}, 8000}, /* by one */
+        {"x / sum(x, axis=0) / sum(x, axis=1, keepdims=true)",
+         EXTENTS(80, 90),
+         {0},
+         7200},                                                                 /* by two stages */
+        {"concat((x[0], sum(x, axis=0)))", EXTENTS(2, 900), {0}, 1800},         /* of which one only copies */
+        {"t = x @ w; y, z = t, t @ w", EXTENTS(70, 40), EXTENTS(40, 40), 4400}, /* an output, read back */
+        {"x @ w", EXTENTS(400, 40), EXTENTS(40, 30), 17200},
+    };
+    trial *t = open_counting_trial(LW_CL_PINNED);
+    if (!t)
+        return;
+    t->device->max_allocation = SMALL_LIMIT;
+    for (int i = 0; i < (t->is_slow ? 4 : COUNT_OF(cases)); i++) {
+        use_program(t, cases[i].text);
+        for (arrangement order = ROW_MAJOR; order <= SHIFTED; order++) {
+            int64_t floats = floats_uploaded(t, cases[i].x, cases[i].w, order);
+            ck_assert_msg(floats == cases[i].floats, "%s uploaded %d floats", cases[i].text, (int)floats);
+        }
+    }
+    close_trial(t);
+}
+END_TEST
+
+START_TEST(a_device_without_room_gets_a_long_row_once_for_each_pass)
+{
+    enum { COLUMNS = 6 << 20 };
+    trial *t = open_counting_trial(LW_CL_PINNED);
+    if (t && !t->is_slow) {
+        use_program(t, "x / sum(x)");
+        largest_usable = 16 << 20;
+        ck_assert_int_eq(floats_uploaded(t, EXTENTS(COLUMNS), EXTENTS(1), ROW_MAJOR), 2 * COLUMNS);
+        largest_usable = SIZE_MAX;
+        ck_assert_int_eq(floats_uploaded(t, EXTENTS(COLUMNS), EXTENTS(1), ROW_MAJOR), COLUMNS);
+        t->opencl->limits.global_memory = 32 << 20;
+        ck_assert_int_eq(floats_uploaded(t, EXTENTS(COLUMNS), EXTENTS(1), ROW_MAJOR), 2 * COLUMNS);
+    }
+    if (t)
+        close_trial(t);
+}
+END_TEST
+
+START_TEST(a_cpu_device_copies_no_host_array)
+{
+    trial *t = open_trial(CPU_SHAPE);
+    if (!t)
+        return;
+    bool is_pocl = strstr(t->device->info.driver, "Portable Computing Language");
+    ck_assert(!is_pocl || t->opencl->tuning.host_route == LW_CL_IN_PLACE);
+    close_trial(t);
+    t = open_counting_trial(LW_CL_IN_PLACE);
+    use_program(t, "x * w");
+    for (arrangement order = ROW_MAJOR; order <= SCATTERED; order++)
+        ck_assert_int_eq(floats_uploaded(t, EXTENTS(50, 30), EXTENTS(30), order), 0);
+    ck_assert_int_eq(copying_buffers, 0);
     close_trial(t);
 }
 END_TEST
@@ -90,5 +243,9 @@ void add_staging_tests(Suite *suite)
     TCase *staging = add_case(suite, "staging");
     tcase_add_test(staging, host_maps_go_through_small_buffers);
     tcase_add_loop_test(staging, long_host_rows_go_in_pieces_with_the_same_bits, 0, SHAPE_COUNT);
+    tcase_add_test(staging, a_write_to_a_host_array_reaches_later_stages);
+    tcase_add_test(staging, nothing_is_uploaded_twice);
+    tcase_add_test(staging, a_device_without_room_gets_a_long_row_once_for_each_pass);
+    tcase_add_test(staging, a_cpu_device_copies_no_host_array);
     tcase_add_test(staging, a_contiguous_copy_needs_no_kernel);
 }

@@ -1,7 +1,10 @@
 /* Calls wait for the caller's events and give one back. A hidden wait here would hang on the closed gate. */
 #include "application.h"
 #include <pthread.h>
+#include <stdlib.h>
 #include <unistd.h>
+
+enum { ROUTES = LW_CL_IN_PLACE + 1 };
 
 static const cl_command_queue_properties orders[] = {0, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE};
 
@@ -104,6 +107,7 @@ START_TEST(on_an_out_of_order_queue_a_blocking_call_waits_only_for_its_own_work)
     application app;
     if (!start_application(&app, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE))
         return;
+    lw_cl_device_of(app.device)->tuning.host_route = (lw_cl_host_route)_i;
     cl_mem buffer = counting_buffer(app.context, 0);
     lw_array x = floats_of(buffer, 0, COUNT);
     cl_event gate = clCreateUserEvent(app.context, NULL), done;
@@ -175,6 +179,100 @@ START_TEST(a_host_input_that_needs_a_copy_is_read_after_the_waits)
 }
 END_TEST
 
+enum { LONG = 3 << 20 }; /* floats: several trips */
+
+static lw_array long_floats(float step)
+{
+    float *values = malloc(LONG * sizeof *values);
+    ck_assert_ptr_nonnull(values);
+    for (int i = 0; i < LONG; i++)
+        values[i] = step * (float)i;
+    return lw_array_1d(LW_F32, values, LONG);
+}
+
+static void assert_long_multiples(lw_array array, float step)
+{
+    lw_array expected = long_floats(step);
+    assert_same_bytes(array.data, expected.data, LONG * sizeof(float));
+    free(expected.data);
+    free(array.data);
+}
+
+/* An upload, a sum of host arrays and a download each read what a command behind a gate writes. */
+START_TEST(host_arrays_are_read_after_the_waits_on_every_route)
+{
+    application app;
+    if (!start_application(&app, orders[_i % 2]))
+        return;
+    lw_cl_device_of(app.device)->tuning.host_route = (lw_cl_host_route)(_i / 2);
+    lw_array counting = long_floats(1), source, copy;
+    assert_ok(lw_array_upload(app.device, &counting, &source));
+    assert_ok(lw_array_alloc(app.device, LW_F32, 1, source.shape, &copy));
+    for (int way = 0; way < 3; way++) {
+        lw_array late = long_floats(0), result = long_floats(0);
+        cl_event gate = clCreateUserEvent(app.context, NULL), arrived, done;
+        lw_events first = events_for(&gate, &arrived), second = events_for(&arrived, &done);
+        if (way < 2)
+            assert_cl(clEnqueueReadBuffer(app.queue, source.data, CL_FALSE, 0, LONG * sizeof(float),
+                                          late.data, 1, &gate, &arrived));
+        else
+            assert_ok(add(&app, source, source, copy, &first));
+        pthread_t opener;
+        ck_assert_int_eq(pthread_create(&opener, NULL, open_late, gate), 0);
+        assert_ok(way == 1 ? add(&app, late, late, result, &second)
+                           : lw_apply(app.device, LW_OP_CAST, way ? &copy : &late, 1, way ? &result : &copy,
+                                      1, &second));
+        pthread_join(opener, NULL);
+        assert_cl(clWaitForEvents(1, &done));
+        if (way == 0)
+            assert_ok(lw_array_download(app.device, &copy, &result));
+        assert_long_multiples(result, way ? 2 : 1);
+        free(late.data);
+        assert_cl(clReleaseEvent(gate) | clReleaseEvent(arrived) | clReleaseEvent(done));
+    }
+    free(counting.data);
+    lw_array_free(&source);
+    lw_array_free(&copy);
+    stop_application(&app);
+}
+END_TEST
+
+typedef struct doubler {
+    pthread_t thread;
+    const application *app;
+    lw_array values;
+    lw_status status;
+} doubler;
+
+static void *double_twice(void *argument)
+{
+    doubler *self = argument;
+    for (int i = 0; i < 2 && self->status == LW_OK; i++)
+        self->status = add(self->app, self->values, self->values, self->values, NULL);
+    return NULL;
+}
+
+START_TEST(threads_share_a_device_but_not_its_pinned_memory)
+{
+    enum { THREADS = LW_CL_SPARE_DEPOTS + 1 };
+    application app;
+    if (!start_application(&app, orders[_i]))
+        return;
+    lw_cl_device_of(app.device)->tuning.host_route = LW_CL_PINNED;
+    doubler doublers[THREADS];
+    for (int i = 0; i < THREADS; i++)
+        doublers[i] = (doubler){.app = &app, .values = long_floats((float)(i + 1))};
+    for (int i = 0; i < THREADS; i++)
+        ck_assert_int_eq(pthread_create(&doublers[i].thread, NULL, double_twice, &doublers[i]), 0);
+    for (int i = 0; i < THREADS; i++) {
+        pthread_join(doublers[i].thread, NULL);
+        ck_assert_int_eq(doublers[i].status, LW_OK);
+        assert_long_multiples(doublers[i].values, (float)(4 * (i + 1)));
+    }
+    stop_application(&app);
+}
+END_TEST
+
 static int launches;
 
 static cl_int launch_without_events(cl_command_queue queue, cl_kernel kernel, cl_uint rank,
@@ -212,7 +310,10 @@ void add_event_tests(TCase *tests)
     tcase_add_loop_test(tests, a_call_without_elements_still_gives_an_event_that_follows_the_waits, 0, 2);
     tcase_add_loop_test(tests, a_prepared_call_follows_its_last_run_and_outlives_its_handles, 0, 2);
     tcase_add_loop_test(tests, a_host_input_that_needs_a_copy_is_read_after_the_waits, 0, 2);
-    tcase_add_test(tests, on_an_out_of_order_queue_a_blocking_call_waits_only_for_its_own_work);
+    tcase_add_loop_test(tests, host_arrays_are_read_after_the_waits_on_every_route, 0, 2 * ROUTES);
+    tcase_add_loop_test(tests, threads_share_a_device_but_not_its_pinned_memory, 0, 2);
+    tcase_add_loop_test(tests, on_an_out_of_order_queue_a_blocking_call_waits_only_for_its_own_work, 0,
+                        ROUTES);
     tcase_add_test(tests, an_event_of_another_context_is_refused);
     tcase_add_test(tests, an_in_order_queue_gets_one_launch_and_no_events);
 }

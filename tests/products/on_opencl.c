@@ -33,8 +33,10 @@ START_TEST(host_factors_go_through_small_buffers)
     lw_device *devices[2] = {open_opencl(0), open_test_cpu("cpu", 1)};
     float *a = new_ordinary(LW_F32, (size_t)M * K, 1), *b = new_ordinary(LW_F32, (size_t)K * N, 2);
     static float y[2][M * N];
-    if (devices[0])
+    if (devices[0]) {
         devices[0]->max_allocation = 1 << 15;
+        lw_cl_device_of(devices[0])->tuning.host_route = (lw_cl_host_route)_i;
+    }
     for (int i = 0; i < 2 && devices[0]; i++) {
         lw_binding in[] = {{"a", lw_array_2d(LW_F32, a, M, K)}, {"b", lw_array_2d(LW_F32, b, K, N)}};
         run_program(devices[i], "a @ b + 1", in, 2, &(lw_binding){"out", lw_array_2d(LW_F32, y[i], M, N)}, 1);
@@ -50,6 +52,7 @@ Suite *test_suite(void)
     Suite *suite = suite_create("products on OpenCL");
     tcase_add_loop_test(add_case(suite, "opencl"), products_follow_the_order_on_opencl, 0,
                         full_mode() ? 15 : 5);
-    tcase_add_test(add_case(suite, "staging"), host_factors_go_through_small_buffers);
+    tcase_add_loop_test(add_case(suite, "staging"), host_factors_go_through_small_buffers, LW_CL_PINNED,
+                        LW_CL_MAPPED + 1);
     return suite;
 }

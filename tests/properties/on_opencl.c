@@ -2,7 +2,7 @@
 #include "opencl/device.h"
 #include "properties/properties.h"
 
-/* Odd seeds get the kernels that a GPU would. */
+/* Odd seeds get the kernels that a GPU would, and its way with host arrays. */
 static void run(int count, int sizes, void (*property)(uint64_t, void *))
 {
     bench b = {.most_elements = 1 << 18, .sizes_per_signature = sizes, .device_count = 1, .variant_count = 2};
@@ -13,6 +13,7 @@ static void run(int count, int sizes, void (*property)(uint64_t, void *))
     lw_cl_device *like_a_gpu = lw_cl_device_of(b.devices[1][0]);
     like_a_gpu->tuning.gpu_shape = true;
     like_a_gpu->tuning.width = 1;
+    like_a_gpu->tuning.host_route = LW_CL_PINNED;
     like_a_gpu->limits.compute_units = 8;
     for_each_seed(count, property, &b);
     close_bench(&b);

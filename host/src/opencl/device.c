@@ -4,6 +4,7 @@
 #include "opencl/kernel.h"
 #include "opencl/probes.h"
 #include "opencl/properties.h"
+#include "opencl/staging.h"
 #include "opencl/submission.h"
 #include <stdlib.h>
 
@@ -11,8 +12,7 @@ static void destroy(lw_device *device)
 {
     lw_cl_device *self = lw_cl_device_of(device);
     lw_cl_programs_destroy(self);
-    if (self->spare_staging && !lw_cl_forked())
-        lw_cl.ReleaseMemObject(self->spare_staging);
+    lw_cl_free_depots(self);
     if (self->queue && !lw_cl_forked())
         lw_cl.ReleaseCommandQueue(self->queue);
     if (self->context && !lw_cl_forked())
@@ -41,6 +41,12 @@ static lw_status copy(lw_device *device, void *from, int64_t first, size_t bytes
     return lw_cl_enqueued(self, submission, "clEnqueueCopyBuffer", code);
 }
 
+static lw_status end(lw_device *device, lw_submission *submission, lw_status status)
+{
+    lw_cl_end_staging(lw_cl_device_of(device), submission, status);
+    return lw_cl_end(device, submission, status);
+}
+
 static const lw_backend backend = {
     .destroy = destroy,
     .probe = lw_cl_probe,
@@ -48,7 +54,7 @@ static const lw_backend backend = {
                 [LW_STAGE_REDUCE] = &lw_cl_map_and_reduce,
                 [LW_STAGE_PRODUCT] = &lw_cl_products},
     .begin = lw_cl_begin,
-    .end = lw_cl_end,
+    .end = end,
     .dispose = lw_cl_dispose,
     .finish = lw_cl_finish,
     .catch_up = lw_cl_catch_up,
@@ -90,6 +96,12 @@ static lw_cl_tuning tuning_for(const lw_cl_limits *limits)
     return (lw_cl_tuning){.width = width, .gpu_shape = width == 1, .soft_divide = !limits->has_exact_divide};
 }
 
+/* A GPU's driver may copy or pin all that a buffer wraps, gaps included, even where memory is shared. */
+static lw_cl_host_route host_route_for(const lw_cl_limits *limits)
+{
+    return !limits->has_host_memory ? LW_CL_PINNED : limits->is_cpu ? LW_CL_IN_PLACE : LW_CL_MAPPED;
+}
+
 static uint32_t types_for(const lw_cl_limits *limits)
 {
     uint32_t types = 0;
@@ -105,6 +117,7 @@ static lw_status set_up(lw_cl_device *self, cl_command_queue queue, const char *
     LW_TRY(lw_cl_identify(self->id, &self->identity));
     LW_TRY(lw_cl_read_limits(self->id, &self->limits));
     self->tuning = tuning_for(&self->limits);
+    self->tuning.host_route = host_route_for(&self->limits);
     self->conditions = lw_cl_conditions_now();
     self->base.backend = &backend;
     self->base.max_allocation = self->limits.max_allocation;

@@ -13,7 +13,7 @@ typedef struct lw_cl_identity {
 
 /* What the driver reports. */
 typedef struct lw_cl_limits {
-    bool is_cpu;
+    bool is_cpu, has_host_memory;
     bool has_f64, has_i64, has_f16;
     bool has_exact_divide; /* of f32, and square root */
     bool has_doubtful_fma; /* in software, and without subnormals: rusticl's loses the sign of a zero */
@@ -21,15 +21,26 @@ typedef struct lw_cl_limits {
     cl_uint native_width; /* of f32 */
     size_t max_group_size, argument_bytes;
     size_t max_item_sizes[3];
-    cl_ulong local_memory, max_allocation;
+    cl_ulong local_memory, global_memory, max_allocation;
 } lw_cl_limits;
+
+/* How host arrays reach a kernel. */
+typedef enum lw_cl_host_route {
+    LW_CL_PINNED,  /* over a bus, to the device's own memory */
+    LW_CL_MAPPED,  /* packed into buffers that are in host memory */
+    LW_CL_IN_PLACE /* as they are; those that span more than an allocation are mapped */
+} lw_cl_host_route;
 
 /* No result depends on these. A test may change them between opening a device and its first use. */
 typedef struct lw_cl_tuning {
     int width;        /* of the native form of the library's functions: 1 (none), 2, 4, 8 or 16 */
     bool gpu_shape;   /* neighbouring work-items take neighbouring elements */
     bool soft_divide; /* f32 divide and square root are rounded with fma, not by the device */
+    lw_cl_host_route host_route;
 } lw_cl_tuning;
+
+/* So many threads can have calls with host arrays under way, and still not allocate. */
+enum { LW_CL_SPARE_DEPOTS = 4 };
 
 typedef struct lw_cl_device {
     lw_device base; /* with max_allocation, which a test may lower */
@@ -44,8 +55,8 @@ typedef struct lw_cl_device {
 
     atomic_int lost; /* the code with which enqueued work failed, or 0 */
     struct lw_cl_programs *programs;
-    _Atomic(cl_mem) spare_staging; /* see staging.c */
-    char *_Atomic library;         /* for lw_opencl_source */
+    struct lw_cl_depot *_Atomic spare_depots[LW_CL_SPARE_DEPOTS];
+    char *_Atomic library; /* for lw_opencl_source */
 } lw_cl_device;
 
 static inline lw_cl_device *lw_cl_device_of(lw_device *device) { return (lw_cl_device *)device; }

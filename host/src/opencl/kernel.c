@@ -2,7 +2,6 @@
 #include "opencl/build.h"
 #include "opencl/stage_source.h"
 #include "opencl/staging.h"
-#include "opencl/submission.h"
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -106,46 +105,6 @@ static lw_status compile(lw_device *device, const lw_stage *stage, void **kernel
 
 /* ---- Running ---- */
 
-/* Whether the run is a contiguous copy between the host and a buffer that lets the host do that. */
-static lw_status is_transfer(const lw_stage *stage, const lw_plan *plan, bool *answer)
-{
-    *answer = false;
-    if (!is_copy(stage) || plan->rank > 1 || !lw_cl_needs_staging(stage, plan))
-        return LW_OK;
-    const lw_plan_operand *from = &plan->operands[stage->steps[0].id],
-                          *to = &plan->operands[stage->steps[1].id];
-    if (from->memory == to->memory || (plan->rank == 1 && (from->strides[0] != 1 || to->strides[0] != 1)))
-        return LW_OK;
-    bool is_upload = from->memory == LW_MEMORY_HOST;
-    cl_mem_flags flags;
-    LW_TRY(
-        LW_CL(GetMemObjectInfo, is_upload ? to->data : from->data, CL_MEM_FLAGS, sizeof flags, &flags, NULL));
-    *answer =
-        !(flags & (CL_MEM_HOST_NO_ACCESS | (is_upload ? CL_MEM_HOST_READ_ONLY : CL_MEM_HOST_WRITE_ONLY)));
-    return LW_OK;
-}
-
-static lw_status transfer(const lw_cl_run_state *run, const lw_plan *plan)
-{
-    const lw_stage *stage = run->kernel->stage;
-    const lw_plan_operand *from = &plan->operands[stage->steps[0].id],
-                          *to = &plan->operands[stage->steps[1].id];
-    size_t bytes = (size_t)lw_plan_rows(plan) * lw_size_of(stage->operands[0].type);
-    cl_command_queue queue = run->device->queue;
-    lw_cl_order order = lw_cl_next(run->device, run->submission);
-    bool is_upload = from->memory == LW_MEMORY_HOST;
-    cl_bool blocks = !run->device->out_of_order; /* see lw_cl_wait */
-    cl_int code = is_upload ? lw_cl.EnqueueWriteBuffer(queue, to->data, blocks, (size_t)to->offset, bytes,
-                                                       (char *)from->data + from->offset, order.wait_count,
-                                                       order.wait, order.event)
-                            : lw_cl.EnqueueReadBuffer(queue, from->data, blocks, (size_t)from->offset, bytes,
-                                                      (char *)to->data + to->offset, order.wait_count,
-                                                      order.wait, order.event);
-    LW_TRY(lw_cl_enqueued(run->device, run->submission,
-                          is_upload ? "clEnqueueWriteBuffer" : "clEnqueueReadBuffer", code));
-    return lw_cl_wait(run->device, run->submission);
-}
-
 /* Without 64-bit integers a kernel counts in 32 bits, and only a map can be cut to fit them. */
 static lw_status check_reach(const lw_cl_device *device, const lw_stage *stage, const lw_plan *plan)
 {
@@ -160,10 +119,11 @@ static lw_status run_plan(lw_device *device, void *compiled, const lw_plan *plan
 {
     lw_cl_kernel *kernel = compiled;
     const lw_cl_run_state run = {lw_cl_device_of(device), kernel, submission, lw_cl_launch};
-    bool transfers;
-    LW_TRY(is_transfer(kernel->stage, plan, &transfers));
-    if (transfers)
-        return transfer(&run, plan);
+    bool is_done = false;
+    if (is_copy(kernel->stage))
+        LW_TRY(lw_cl_try_transfer(&run, plan, &is_done));
+    if (is_done)
+        return LW_OK;
     LW_TRY(check_reach(run.device, kernel->stage, plan));
     LW_TRY(lw_cl_kernel_build(run.device, kernel));
     return lw_cl_needs_staging(kernel->stage, plan) ? lw_cl_run_staged(&run, plan) : lw_cl_launch(&run, plan);

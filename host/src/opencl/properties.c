@@ -108,11 +108,15 @@ lw_status lw_cl_read_limits(cl_device_id id, lw_cl_limits *limits)
     cl_device_type type;
     LW_TRY(READ(id, CL_DEVICE_TYPE, type));
     limits->is_cpu = type & CL_DEVICE_TYPE_CPU;
+    cl_bool has_host_memory;
+    LW_TRY(READ(id, CL_DEVICE_HOST_UNIFIED_MEMORY, has_host_memory));
+    limits->has_host_memory = has_host_memory;
     LW_TRY(READ(id, CL_DEVICE_MAX_COMPUTE_UNITS, limits->compute_units));
     LW_TRY(READ(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, limits->native_width));
     LW_TRY(READ(id, CL_DEVICE_MAX_WORK_GROUP_SIZE, limits->max_group_size));
     LW_TRY(READ(id, CL_DEVICE_MAX_PARAMETER_SIZE, limits->argument_bytes));
     LW_TRY(READ(id, CL_DEVICE_LOCAL_MEM_SIZE, limits->local_memory));
+    LW_TRY(READ(id, CL_DEVICE_GLOBAL_MEM_SIZE, limits->global_memory));
     LW_TRY(READ(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, limits->max_allocation));
 
     char *item_sizes; /* a device may have more than three dimensions */

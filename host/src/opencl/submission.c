@@ -2,11 +2,15 @@
 #include "base/float_modes.h"
 #include <stdlib.h>
 
+/* The command before, and two of lw_cl_follow. */
+enum { OWN_WAITS = 3 };
+
 typedef struct chain {
     lw_float_modes modes; /* the caller's; some drivers run kernels on the thread that waits for them */
     bool records;         /* whether commands give events */
     cl_event last;        /* owned; on an out-of-order queue it is kept for a prepared call's next run */
     cl_event next;
+    struct lw_cl_depot *depot;
     cl_uint wait_count;
     size_t capacity;
     cl_event wait[]; /* for the next command; borrowed */
@@ -67,7 +71,7 @@ lw_status lw_cl_begin(lw_device *device, lw_submission *submission)
     const lw_events *events = submission->events ? submission->events : &no_events;
     LW_TRY(lw_cl_check_device(self));
     LW_TRY(check_events(self, events));
-    LW_TRY(reserve(submission, (size_t)events->wait_count + 1));
+    LW_TRY(reserve(submission, (size_t)events->wait_count + OWN_WAITS));
     chain *commands = submission->state;
     LW_TRY(forget_last_if_over(commands));
 
@@ -78,6 +82,7 @@ lw_status lw_cl_begin(lw_device *device, lw_submission *submission)
     if (commands->last)
         commands->wait[commands->wait_count++] = commands->last;
     commands->next = NULL;
+    commands->depot = NULL;
     commands->modes = lw_float_modes_enter();
     return LW_OK;
 }
@@ -91,10 +96,22 @@ lw_cl_order lw_cl_next(lw_cl_device *device, lw_submission *submission)
                          .event = commands->records ? &commands->next : NULL};
 }
 
+struct lw_cl_depot **lw_cl_depot_of(lw_submission *submission)
+{
+    return &((chain *)submission->state)->depot;
+}
+
 static lw_status lose(lw_cl_device *device, cl_int code)
 {
     atomic_store(&device->lost, code);
     return lw_cl_check_device(device);
+}
+
+static void follow_last_alone(const lw_cl_device *device, chain *commands)
+{
+    commands->wait_count = 0;
+    if (device->out_of_order)
+        commands->wait[commands->wait_count++] = commands->last;
 }
 
 lw_status lw_cl_enqueued(lw_cl_device *device, lw_submission *submission, const char *call, cl_int code)
@@ -106,13 +123,11 @@ lw_status lw_cl_enqueued(lw_cl_device *device, lw_submission *submission, const 
         bool gone = code == CL_INVALID_COMMAND_QUEUE || code == CL_DEVICE_NOT_AVAILABLE;
         return gone ? lose(device, code) : lw_cl_failure(call, code);
     }
-    commands->wait_count = 0;
     if (commands->records) {
         forget_last(commands);
         commands->last = commands->next;
     }
-    if (device->out_of_order)
-        commands->wait[commands->wait_count++] = commands->last;
+    follow_last_alone(device, commands);
     return LW_OK;
 }
 
@@ -126,11 +141,16 @@ static lw_status check_wait(lw_cl_device *device, const char *call, cl_int code)
     return lw_cl_check(call, code);
 }
 
+lw_status lw_cl_wait_for(lw_cl_device *device, cl_event event)
+{
+    return check_wait(device, "clWaitForEvents", lw_cl.WaitForEvents(1, &event));
+}
+
 lw_status lw_cl_wait(lw_cl_device *device, lw_submission *submission)
 {
     const chain *commands = submission->state;
     if (commands->last)
-        return check_wait(device, "clWaitForEvents", lw_cl.WaitForEvents(1, &commands->last));
+        return lw_cl_wait_for(device, commands->last);
     return commands->records ? LW_OK : check_wait(device, "clFinish", lw_cl.Finish(device->queue));
 }
 
@@ -139,6 +159,37 @@ static lw_status enqueue_marker(lw_cl_device *device, lw_submission *submission)
     lw_cl_order order = lw_cl_next(device, submission);
     cl_int code = lw_cl.EnqueueMarkerWithWaitList(device->queue, order.wait_count, order.wait, order.event);
     return lw_cl_enqueued(device, submission, "clEnqueueMarkerWithWaitList", code);
+}
+
+void lw_cl_follow(lw_submission *submission, cl_event event)
+{
+    chain *commands = submission->state;
+    if (event)
+        commands->wait[commands->wait_count++] = event;
+}
+
+lw_status lw_cl_mark(lw_cl_device *device, lw_submission *submission, cl_event *event)
+{
+    chain *commands = submission->state;
+    if (commands->records) {
+        LW_TRY(LW_CL(RetainEvent, commands->last));
+        *event = commands->last;
+        follow_last_alone(device, commands);
+    } else {
+        LW_TRY(lw_cl_enqueued(device, submission, "clEnqueueMarkerWithWaitList",
+                              lw_cl.EnqueueMarkerWithWaitList(device->queue, 0, NULL, event)));
+    }
+    return LW_CL(Flush, device->queue);
+}
+
+lw_status lw_cl_count_as_last(lw_cl_device *device, lw_submission *submission, cl_event event)
+{
+    chain *commands = submission->state;
+    if (!commands->records)
+        return LW_OK;
+    LW_TRY(LW_CL(RetainEvent, event));
+    commands->next = event;
+    return lw_cl_enqueued(device, submission, "clRetainEvent", CL_SUCCESS);
 }
 
 lw_status lw_cl_catch_up(lw_device *device, lw_submission *submission)

@@ -22,7 +22,25 @@ lw_status lw_cl_enqueued(lw_cl_device *device, lw_submission *submission, const 
  * this, not a blocking transfer, for which PoCL finishes the whole queue. */
 lw_status lw_cl_wait(lw_cl_device *device, lw_submission *submission);
 
-/* As in lw_backend. */
+/* ---- For a call that has commands on other queues too, and has caught up. These use no marker on an
+ * out-of-order queue, where PoCL makes one wait for all earlier commands. ---- */
+
+/* The next command also waits for `event`, if that is not null. At most two, and only until lw_cl_mark. */
+void lw_cl_follow(lw_submission *submission, cl_event event);
+
+/* Gives the caller an event that follows the call's commands so far, of which there must be some. */
+lw_status lw_cl_mark(lw_cl_device *device, lw_submission *submission, cl_event *event);
+
+/* Takes another queue's command, which follows all of the call's so far, for the call's latest. */
+lw_status lw_cl_count_as_last(lw_cl_device *device, lw_submission *submission, cl_event event);
+
+lw_status lw_cl_wait_for(lw_cl_device *device, cl_event event);
+
+/* Where the call holds what it stages host arrays with; null at first. */
+struct lw_cl_depot **lw_cl_depot_of(lw_submission *submission);
+
+/* ---- As in lw_backend ---- */
+
 lw_status lw_cl_begin(lw_device *device, lw_submission *submission);
 lw_status lw_cl_end(lw_device *device, lw_submission *submission, lw_status status);
 void lw_cl_dispose(lw_device *device, lw_submission *submission);

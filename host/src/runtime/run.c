@@ -101,6 +101,15 @@ static void follow_path(const planning *p, int index, const lw_array *array, siz
         operand->strides[p->in_plan[axis]] = striding.strides[axis];
 }
 
+static bool is_read_later(const planning *p, const lw_operand_source *source)
+{
+    const lw_schedule *schedule = p->run->schedule;
+    if (source->kind == LW_FROM_OUTPUT)
+        return schedule->outputs[source->index].is_read_back;
+    return schedule->inputs[source->index].last_stage >
+           p->stage - LW_ITEMS(lw_scheduled_stage, schedule->stages);
+}
+
 static void bind_array(planning *p, int index, lw_plan_operand *operand)
 {
     const lw_execution *run = p->run;
@@ -116,6 +125,8 @@ static void bind_array(planning *p, int index, lw_plan_operand *operand)
     operand->data = array->data;
     operand->offset = array->offset;
     operand->memory = array->memory;
+    operand->array = array;
+    operand->is_read_later = is_read_later(p, source);
     operand->in_place |= state && state->in_place && kind->role == LW_ROLE_OUTPUT;
     p->peeks_at_host |= array->memory == LW_MEMORY_HOST && kind->level == LW_LEVEL_UNIFORM;
     follow_path(p, index, array, lw_size_of(array->type), operand);

@@ -9,6 +9,9 @@ typedef struct lw_plan_operand {
     int64_t strides[LW_MAX_RANK]; /* in elements */
     lw_memory memory;
     bool in_place; /* an output that is exactly one of the stage's inputs */
+    /* For a backend that copies host arrays: whether a later stage reads this one, and all of it, or null. */
+    bool is_read_later;
+    const lw_array *array;
 } lw_plan_operand;
 
 /* Axes below kept_rank are kept, and the rest reduced. After lw_plan_simplify no axis has an extent of 1, so

@@ -16,6 +16,7 @@ struct _cl_command_queue { /* NOLINT(bugprone-reserved-identifier) */
 struct _cl_event { /* NOLINT(bugprone-reserved-identifier) */
     object base;
     cl_context context;
+    int queue;
     moment when;
     task task;
     command *next;
@@ -24,7 +25,7 @@ struct _cl_event { /* NOLINT(bugprone-reserved-identifier) */
 
 static command *pending; /* oldest first */
 static int pending_count;
-static moment known_to_host, last_of_queue[MOST_QUEUES];
+static moment known_to_host, flushed, last_of_queue[MOST_QUEUES];
 static bool is_taken[MOST_QUEUES];
 
 static void merge(moment *into, const moment *other)
@@ -59,6 +60,7 @@ static cl_int wait_for(moment when)
     LOCK;
     run_until(when);
     merge(&known_to_host, &when);
+    merge(&flushed, &when);
     return CL_SUCCESS;
 }
 
@@ -75,12 +77,17 @@ cl_int enqueue(cl_command_queue queue, task t, WAIT_PARAMETERS)
         stop("a list of events that disagrees with its count");
     moment *last = &last_of_queue[queue->number];
     merge(last, &known_to_host);
-    for (cl_uint i = 0; i < wait_count; i++)
+    for (cl_uint i = 0; i < wait_count; i++) {
+        int other = wait[i]->queue;
+        if (other != queue->number && wait[i]->when.of_queue[other] > flushed.of_queue[other])
+            stop("a command waits for one that another queue has not flushed, and which may never start");
         merge(last, &wait[i]->when);
+    }
     last->of_queue[queue->number]++;
 
     command *c = new_object(sizeof *c, NULL, NULL), **end = &pending;
     c->context = queue->context;
+    c->queue = queue->number;
     c->when = *last;
     c->task = t;
     while (*end)
@@ -99,7 +106,12 @@ static cl_int finish(cl_command_queue queue)
     return wait_for(last_of_queue[queue->number]);
 }
 
-static cl_int flush(cl_command_queue queue) { return CL_SUCCESS; }
+static cl_int flush(cl_command_queue queue)
+{
+    LOCK;
+    flushed.of_queue[queue->number] = last_of_queue[queue->number].of_queue[queue->number];
+    return CL_SUCCESS;
+}
 
 static void destroy_queue(void *handle)
 {

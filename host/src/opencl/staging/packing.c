@@ -1,16 +1,5 @@
-#include "opencl/packing.h"
+#include "opencl/staging/packing.h"
 #include <string.h>
-
-void lw_host_view_append(lw_host_view *view, int64_t extent, int64_t stride)
-{
-    int last = view->rank - 1;
-    if (last >= 0 && view->strides[last] == extent * stride) {
-        extent *= view->shape[last];
-        view->rank--;
-    }
-    view->shape[view->rank] = extent;
-    view->strides[view->rank++] = stride;
-}
 
 static inline void copy_each(char *to, int64_t to_stride, const char *from, int64_t from_stride,
                              int64_t count, size_t size)

@@ -1,0 +1,163 @@
+/* Which host elements stay on the device, so that a call uploads none twice. */
+#include "opencl/staging/stager.h"
+#include <stdlib.h>
+
+static bool has_role(const lw_cl_stager *self, int i, lw_role role)
+{
+    return lw_cl_is_staged(self->stage, self->plan, i) && self->stage->operands[i].role == role;
+}
+
+static lw_host_view footprint_of(const lw_cl_stager *self, int i)
+{
+    lw_host_view view = lw_host_view_of_operand(self->stage, self->plan, i);
+    return lw_footprint(&view);
+}
+
+static bool find_in(lw_cl_stager *self, int i, const lw_host_view *footprint)
+{
+    lw_host_view view = lw_host_view_of_operand(self->stage, self->plan, i);
+    return lw_find_in_footprint(footprint, &view, &self->arrays[i].in_mirror);
+}
+
+static void settle(lw_cl_staged *array, lw_cl_mirror *mirror)
+{
+    array->mirror = mirror;
+    array->in_mirror.data = mirror->block.buffer;
+    array->in_mirror.memory = LW_MEMORY_OPENCL;
+    array->streams = false;
+}
+
+/* Does nothing if the operand has a mirror, is not in the footprint, or finds no room. */
+static lw_status try_mirror(lw_cl_stager *self, int i, lw_host_view footprint)
+{
+    if (self->arrays[i].mirror || !find_in(self, i, &footprint))
+        return LW_OK;
+    lw_cl_mirror made = {.next = self->depot->mirrors, .footprint = footprint};
+    LW_TRY(lw_cl_take_block(self->depot, (size_t)lw_host_view_count(&footprint) * footprint.element_size,
+                            true, &made.block));
+    if (!made.block.buffer)
+        return LW_OK;
+    lw_cl_mirror *mirror = malloc(sizeof *mirror);
+    if (!mirror) {
+        lw_cl_return_block(self->depot, &made.block);
+        return lw_out_of_memory();
+    }
+    *mirror = made;
+    self->depot->mirrors = mirror;
+    settle(&self->arrays[i], mirror);
+    return LW_OK;
+}
+
+lw_status lw_cl_mirror_operand(lw_cl_stager *self, int operand)
+{
+    return try_mirror(self, operand, footprint_of(self, operand));
+}
+
+/* The inputs of a stage whose memory meets one's own, itself included, as the slices of a stencil do. */
+typedef struct neighbours {
+    int64_t reads;     /* the elements that they would upload, each by itself */
+    lw_host_view hull; /* dense, from the first of their elements to the last */
+    bool are_dense, have_one_array;
+} neighbours;
+
+static neighbours neighbours_of(const lw_cl_stager *self, int i, const lw_host_view *own)
+{
+    neighbours found = {.are_dense = true, .have_one_array = true};
+    char *first = own->data, *end = lw_footprint_end(own);
+    for (int other = 0; other < self->plan->operand_count; other++) {
+        if (!has_role(self, other, LW_ROLE_INPUT))
+            continue;
+        lw_host_view view = lw_host_view_of_operand(self->stage, self->plan, other),
+                     print = lw_footprint(&view);
+        if (print.element_size != own->element_size || !lw_footprints_meet(&print, own))
+            continue;
+        found.reads += lw_least(lw_host_view_count(&view), INT64_MAX / 2 / LW_MAX_OPERANDS);
+        found.are_dense &= lw_footprint_is_dense(&print);
+        found.have_one_array &= self->plan->operands[other].array == self->plan->operands[i].array;
+        first = print.data < first ? print.data : first;
+        end = lw_footprint_end(&print) > end ? lw_footprint_end(&print) : end;
+    }
+    found.hull =
+        (lw_host_view){first, own->element_size, 1, {(end - first) / (int64_t)own->element_size}, {1}};
+    return found;
+}
+
+static lw_host_view footprint_of_array(const lw_array *array)
+{
+    lw_host_view view = lw_host_view_of_array(array);
+    return lw_footprint(&view);
+}
+
+/* Other stages may take other views, so the whole array is best, unless this stage reads little of it. */
+static lw_status mirror_if_read_again(lw_cl_stager *self, int i)
+{
+    const lw_plan_operand *operand = &self->plan->operands[i];
+    lw_host_view own = footprint_of(self, i);
+    neighbours near = neighbours_of(self, i, &own);
+    if (!operand->is_read_later && near.reads == lw_host_view_count(&own))
+        return LW_OK;
+    bool hull_is_readable = near.are_dense;
+    if (operand->array && near.have_one_array) {
+        lw_host_view whole = footprint_of_array(operand->array);
+        if (lw_host_view_count(&whole) <= 2 * near.reads)
+            LW_TRY(try_mirror(self, i, whole));
+        hull_is_readable |= lw_footprint_is_dense(&whole);
+    }
+    if (hull_is_readable && lw_host_view_count(&near.hull) <= near.reads)
+        LW_TRY(try_mirror(self, i, near.hull));
+    return try_mirror(self, i, own);
+}
+
+static lw_status assign_input(lw_cl_stager *self, int i)
+{
+    for (lw_cl_mirror *mirror = self->depot->mirrors; mirror; mirror = mirror->next)
+        if (find_in(self, i, &mirror->footprint)) {
+            settle(&self->arrays[i], mirror);
+            return LW_OK;
+        }
+    return mirror_if_read_again(self, i);
+}
+
+/* The outputs come last, so that no input is found in a mirror that the stage has yet to write. */
+lw_status lw_cl_assign_mirrors(lw_cl_stager *self)
+{
+    if (lw_plan_row_length(self->plan) == 0)
+        return LW_OK;
+    for (int i = 0; i < self->plan->operand_count; i++)
+        if (has_role(self, i, LW_ROLE_INPUT))
+            LW_TRY(assign_input(self, i));
+    for (int i = 0; i < self->plan->operand_count; i++) {
+        if (!has_role(self, i, LW_ROLE_OUTPUT) || !self->plan->operands[i].is_read_later)
+            continue;
+        LW_TRY(lw_cl_mirror_operand(self, i));
+        if (self->arrays[i].mirror)
+            self->arrays[i].mirror->filled = lw_host_view_count(&self->arrays[i].mirror->footprint);
+    }
+    return LW_OK;
+}
+
+static bool is_worth_keeping(const lw_cl_stager *self, const lw_cl_mirror *mirror)
+{
+    bool is_used = false, is_read_later = false;
+    for (int i = 0; i < self->plan->operand_count; i++) {
+        if (self->arrays[i].mirror == mirror) {
+            is_used = true;
+            is_read_later |= self->plan->operands[i].is_read_later;
+        } else if (has_role(self, i, LW_ROLE_OUTPUT)) {
+            lw_host_view written = footprint_of(self, i);
+            if (lw_footprints_meet(&written, &mirror->footprint))
+                return false;
+        }
+    }
+    return is_read_later || !is_used;
+}
+
+void lw_cl_prune_mirrors(lw_cl_stager *self)
+{
+    for (lw_cl_mirror **link = &self->depot->mirrors; *link;) {
+        if (is_worth_keeping(self, *link))
+            link = &(*link)->next;
+        else
+            lw_cl_drop_mirror(self->depot, link);
+    }
+}
