@@ -88,6 +88,8 @@ exit_status check_device(lw_device *reference, lw_device *device, const argument
     TRY(compare_batches(
         (comparison){.reference = reference, .device = device, .report = stream, .tally = &total}, &info,
         given));
+    (void)fprintf(stream, "%s digest: %016" PRIx64 ", and on %s %016" PRIx64 "\n", info.selector,
+                  total.digest, against.selector, total.reference_digest);
     if (total.mismatches == 0)
         (void)fprintf(stream, "%s PASSED: all %" PRIu64 " results have the bits of %s\n", info.selector,
                       total.compared, against.selector);

@@ -138,6 +138,18 @@ static void show_mismatch(const trial *t, const batch_result *result, const lw_a
     (void)fprintf(stream, " (%s)\n", device.driver);
 }
 
+/* FNV-1a on elements, with the high bits folded down, since a product carries only upwards. */
+static uint64_t hash_of(const lw_array *array)
+{
+    uint64_t hash = 0xcbf29ce484222325U;
+    size_t size = lw_type_size(array->type);
+    for (int64_t i = 0; i < array->shape[0]; i++) {
+        hash = (hash ^ element_bits(size, (const char *)array->data + (size_t)i * size)) * 0x100000001b3U;
+        hash ^= hash >> 32;
+    }
+    return hash;
+}
+
 static void count_mismatches(const trial *t, size_t output, const lw_array *got)
 {
     comparison *c = t->c;
@@ -146,7 +158,11 @@ static void count_mismatches(const trial *t, size_t output, const lw_array *got)
     int64_t length = got->shape[0];
     size_t size = lw_type_size(got->type);
     c->tally->compared += (uint64_t)(length - t->offset - MARGIN);
-    if (memcmp(expected->data, got->data, (size_t)length * size) == 0)
+    bool matches = memcmp(expected->data, got->data, (size_t)length * size) == 0;
+    uint64_t hash = hash_of(got);
+    c->tally->digest += hash;
+    c->tally->reference_digest += matches ? hash : hash_of(expected);
+    if (matches)
         return;
     for (int64_t i = 0; i < length; i++) {
         if (memcmp(element_of(expected, i), element_of(got, i), size) == 0)

@@ -7,6 +7,8 @@
 typedef struct tally {
     uint64_t compared, mismatches;
     uint64_t free_of_subnormals; /* mismatches that flushing cannot explain */
+    /* Sums of a hash of each output, so that they do not depend on how ops are batched. */
+    uint64_t digest, reference_digest;
 } tally;
 
 /* Set the first five fields, and zero the rest. */
