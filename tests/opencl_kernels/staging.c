@@ -82,7 +82,7 @@ static void run_updates(trial *t)
 {
     t->host_percent = 100;
     use_program(t, "x[1] = sum(x, axis=0); x[:, 2] = x[:, 1] - x[:, 0]; y = x - sum(x, axis=0)");
-    for (int i = 0; i < 12; i++) {
+    for (int i = 0; i < 12; i += t->is_slow ? 9 : 1) {
         extents shape = i % 3 == 0 ? EXTENTS(40, 50) : i % 3 == 1 ? EXTENTS(3, 2000) : EXTENTS(130, 90);
         lw_array *x = add_input(t, "x", LW_F32, shape, (arrangement)(i / 3 % 3));
         if (i < 9)
@@ -174,7 +174,7 @@ START_TEST(nothing_is_uploaded_twice)
     t->device->max_allocation = SMALL_LIMIT;
     for (int i = 0; i < (t->is_slow ? 4 : COUNT_OF(cases)); i++) {
         use_program(t, cases[i].text);
-        for (arrangement order = ROW_MAJOR; order <= SHIFTED; order++) {
+        for (arrangement order = ROW_MAJOR; order <= (t->is_slow ? ROW_MAJOR : SHIFTED); order++) {
             int64_t floats = floats_uploaded(t, cases[i].x, cases[i].w, order);
             ck_assert_msg(floats == cases[i].floats, "%s uploaded %d floats", cases[i].text, (int)floats);
         }
@@ -198,6 +198,26 @@ START_TEST(a_device_without_room_gets_a_long_row_once_for_each_pass)
     }
     if (t)
         close_trial(t);
+}
+END_TEST
+
+static cl_mem copy_instead_of_wrapping(cl_context context, cl_mem_flags flags, size_t size, void *host,
+                                       cl_int *code)
+{
+    return inner.CreateBuffer(context, flags & CL_MEM_USE_HOST_PTR ? CL_MEM_COPY_HOST_PTR : flags, size, host,
+                              code);
+}
+
+START_TEST(a_driver_that_copies_what_a_buffer_wraps_is_found_out)
+{
+    trial *t = open_counting_trial(LW_CL_IN_PLACE);
+    if (!t)
+        return;
+    close_trial(t);
+    lw_cl.CreateBuffer = copy_instead_of_wrapping;
+    t = open_trial(CPU_SHAPE);
+    ck_assert_int_ne(t->opencl->tuning.host_route, LW_CL_IN_PLACE);
+    close_trial(t);
 }
 END_TEST
 
@@ -246,6 +266,7 @@ void add_staging_tests(Suite *suite)
     tcase_add_test(staging, a_write_to_a_host_array_reaches_later_stages);
     tcase_add_test(staging, nothing_is_uploaded_twice);
     tcase_add_test(staging, a_device_without_room_gets_a_long_row_once_for_each_pass);
+    tcase_add_test(staging, a_driver_that_copies_what_a_buffer_wraps_is_found_out);
     tcase_add_test(staging, a_cpu_device_copies_no_host_array);
     tcase_add_test(staging, a_contiguous_copy_needs_no_kernel);
 }

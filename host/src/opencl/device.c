@@ -5,6 +5,7 @@
 #include "opencl/probes.h"
 #include "opencl/properties.h"
 #include "opencl/staging.h"
+#include "opencl/staging/in_place.h"
 #include "opencl/submission.h"
 #include <stdlib.h>
 
@@ -96,10 +97,16 @@ static lw_cl_tuning tuning_for(const lw_cl_limits *limits)
     return (lw_cl_tuning){.width = width, .gpu_shape = width == 1, .soft_divide = !limits->has_exact_divide};
 }
 
-/* A GPU's driver may copy or pin all that a buffer wraps, gaps included, even where memory is shared. */
-static lw_cl_host_route host_route_for(const lw_cl_limits *limits)
+/* Even where memory is shared, a GPU's driver would pin all that a buffer wraps, for each call. */
+static lw_status choose_host_route(lw_cl_device *self)
 {
-    return !limits->has_host_memory ? LW_CL_PINNED : limits->is_cpu ? LW_CL_IN_PLACE : LW_CL_MAPPED;
+    bool in_place = false;
+    if (self->limits.has_host_memory && self->limits.is_cpu)
+        LW_TRY(lw_cl_wraps_in_place(self, &in_place));
+    self->tuning.host_route = in_place                       ? LW_CL_IN_PLACE
+                              : self->limits.has_host_memory ? LW_CL_MAPPED
+                                                             : LW_CL_PINNED;
+    return LW_OK;
 }
 
 static uint32_t types_for(const lw_cl_limits *limits)
@@ -117,7 +124,7 @@ static lw_status set_up(lw_cl_device *self, cl_command_queue queue, const char *
     LW_TRY(lw_cl_identify(self->id, &self->identity));
     LW_TRY(lw_cl_read_limits(self->id, &self->limits));
     self->tuning = tuning_for(&self->limits);
-    self->tuning.host_route = host_route_for(&self->limits);
+    LW_TRY(choose_host_route(self));
     self->conditions = lw_cl_conditions_now();
     self->base.backend = &backend;
     self->base.max_allocation = self->limits.max_allocation;

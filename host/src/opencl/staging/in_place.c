@@ -89,6 +89,7 @@ static lw_status show_to_host(const lw_cl_run_state *run, const range *written)
                                           (size_t)(written->end - written->first), order.wait_count,
                                           order.wait, order.event, &code);
     LW_TRY(lw_cl_enqueued(run->device, run->submission, "clEnqueueMapBuffer", code));
+    LW_TRY(lw_cl_wait(run->device, run->submission)); /* rusticl refuses to unmap any sooner */
     order = lw_cl_next(run->device, run->submission);
     code = lw_cl.EnqueueUnmapMemObject(queue, written->buffer, mapped, order.wait_count, order.wait,
                                        order.event);
@@ -105,6 +106,30 @@ static lw_status enqueue(wrapping *self, const lw_cl_run_state *run, const lw_pl
         if (self->ranges[i].is_written)
             LW_TRY(show_to_host(run, &self->ranges[i]));
     return LW_OK;
+}
+
+/* Reads a byte through the buffer, before and after the host changes it. */
+static lw_status sees_change(const lw_cl_device *device, cl_mem buffer, char *wrapped, bool *answer)
+{
+    char seen = 0;
+    LW_TRY(LW_CL(EnqueueReadBuffer, device->queue, buffer, CL_TRUE, 0, 1, &seen, 0, NULL, NULL));
+    *wrapped = 1;
+    LW_TRY(LW_CL(EnqueueReadBuffer, device->queue, buffer, CL_TRUE, 0, 1, &seen, 0, NULL, NULL));
+    *answer = seen == 1;
+    return LW_OK;
+}
+
+lw_status lw_cl_wraps_in_place(const lw_cl_device *device, bool *answer)
+{
+    _Alignas(2 * BUFFER_ALIGNMENT) char memory[2 * BUFFER_ALIGNMENT] = {0};
+    char *least_aligned = memory + BUFFER_ALIGNMENT;
+    cl_int code;
+    cl_mem buffer =
+        lw_cl.CreateBuffer(device->context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, 1, least_aligned, &code);
+    LW_TRY(lw_cl_check("clCreateBuffer", code));
+    lw_status status = sees_change(device, buffer, least_aligned, answer);
+    lw_cl.ReleaseMemObject(buffer);
+    return status;
 }
 
 lw_status lw_cl_try_in_place(const lw_cl_run_state *run, const lw_plan *plan, bool *is_done)
