@@ -154,18 +154,21 @@ START_TEST(nothing_is_uploaded_twice)
         extents x, w;
         int64_t floats;
     } cases[] = {
-        {"x * w", EXTENTS(5, 3000), EXTENTS(3000), 18000},                    /* for each box */
-        {"sum(x * w)", EXTENTS(5, 3000), EXTENTS(3000), 18000},               /* for each piece */
-        {"x / sum(x, axis=1, keepdims=true)", EXTENTS(3, 6000), {0}, 18000},  /* for each pass */
-        {"x[1:] - x[:-1]", EXTENTS(8000), {0}, 8000},                         /* by two operands */
-        {"x[1:100] - x[:99]", EXTENTS(8000), {0}, 100},                       /* and no more than they need */
-        {"sum(sliding_window_view(x, 9), axis=1)", EXTENTS(8000), {0}, 8000}, /* by one */
-        {"x / sum(x, axis=0) / sum(x, axis=1, keepdims=true)",
-         EXTENTS(80, 90),
-         {0},
-         7200},                                                                 /* by two stages */
-        {"concat((x[0], sum(x, axis=0)))", EXTENTS(2, 900), {0}, 1800},         /* of which one only copies */
-        {"t = x @ w; y, z = t, t @ w", EXTENTS(70, 40), EXTENTS(40, 40), 4400}, /* an output, read back */
+        /* For each box, piece or pass. */
+        {"x * w", EXTENTS(5, 3000), EXTENTS(3000), 18000},
+        {"sum(x * w)", EXTENTS(5, 3000), EXTENTS(3000), 18000},
+        {"x / sum(x, axis=1, keepdims=true)", EXTENTS(3, 6000), {0}, 18000},
+        /* By operands that overlap, and no more than they need. */
+        {"x[1:] - x[:-1]", EXTENTS(8000), {0}, 8000},
+        {"x[1:100] - x[:99]", EXTENTS(8000), {0}, 100},
+        {"sum(sliding_window_view(x, 9), axis=1)", EXTENTS(8000), {0}, 8000},
+        /* By two stages, of which one may only copy. */
+        {"x / sum(x, axis=0) / sum(x, axis=1, keepdims=true)", EXTENTS(80, 90), {0}, 7200},
+        {"concat((x[0], sum(x, axis=0)))", EXTENTS(2, 900), {0}, 1800},
+        /* An output that is read back, written whole or in parts. */
+        {"t = x @ w; y, z = t, t @ w", EXTENTS(70, 40), EXTENTS(40, 40), 4400},
+        {"t = concat((x, w)); y, z = t, t @ t", EXTENTS(1200), EXTENTS(800), 2000},
+        /* A factor, beside one that is too large to stay. */
         {"x @ w", EXTENTS(400, 40), EXTENTS(40, 30), 17200},
     };
     trial *t = open_counting_trial(LW_CL_PINNED);

@@ -16,6 +16,12 @@ typedef struct lw_cl_mirror {
     int64_t filled; /* how many of its first elements are there */
 } lw_cl_mirror;
 
+static inline lw_cl_parcel lw_cl_mirror_parcel(const lw_cl_mirror *mirror, int64_t first, int64_t end)
+{
+    lw_cl_spot spot = {mirror->block.buffer, first * (int64_t)mirror->footprint.element_size};
+    return (lw_cl_parcel){mirror->footprint, first, end - first, spot};
+}
+
 enum { LW_CL_SPARE_BLOCKS = 16 };
 
 typedef struct lw_cl_depot {

@@ -118,6 +118,52 @@ static lw_status assign_input(lw_cl_stager *self, int i)
     return mirror_if_read_again(self, i);
 }
 
+/* Whether an output would be one run of a packed footprint, which can be downloaded as it is. */
+static bool find_run(lw_cl_stager *self, int i, const lw_host_view *footprint, int64_t *first, int64_t *end)
+{
+    lw_host_view own = footprint_of(self, i);
+    lw_plan_operand place;
+    if (!lw_find_in_footprint(footprint, &own, &place) || !find_in(self, i, footprint))
+        return false;
+    *first = place.offset / (int64_t)own.element_size;
+    int64_t count = 1;
+    for (int axis = own.rank - 1; axis >= 0; count *= own.shape[axis--])
+        if (place.strides[axis] != count)
+            return false;
+    *end = *first + count;
+    return true;
+}
+
+static bool has_input_in(const lw_cl_stager *self, const lw_cl_mirror *mirror)
+{
+    for (int i = 0; i < self->plan->operand_count; i++)
+        if (self->arrays[i].mirror == mirror && has_role(self, i, LW_ROLE_INPUT))
+            return true;
+    return false;
+}
+
+/* An output may replace what a mirror holds, or continue it, as the parts of a concatenation do. It may not
+ * pass for elements that an input has yet to upload. */
+static lw_status assign_output(lw_cl_stager *self, int i)
+{
+    lw_cl_staged *array = &self->arrays[i];
+    int64_t first = 0, end = 0;
+    for (lw_cl_mirror *mirror = self->depot->mirrors; mirror && !array->mirror; mirror = mirror->next)
+        if (find_run(self, i, &mirror->footprint, &first, &end) &&
+            (has_input_in(self, mirror) ? end : first) <= mirror->filled)
+            settle(array, mirror);
+    const lw_host_view choices[] = {footprint_of_array(self->plan->operands[i].array), footprint_of(self, i)};
+    for (int k = 0; k < 2 && !array->mirror; k++)
+        if (find_run(self, i, &choices[k], &first, &end) && first == 0)
+            LW_TRY(try_mirror(self, i, choices[k]));
+    lw_cl_mirror *mirror = array->mirror;
+    if (mirror) {
+        mirror->filled = lw_most(mirror->filled, end);
+        array->written = lw_cl_mirror_parcel(mirror, first, end);
+    }
+    return LW_OK;
+}
+
 /* The outputs come last, so that no input is found in a mirror that the stage has yet to write. */
 lw_status lw_cl_assign_mirrors(lw_cl_stager *self)
 {
@@ -126,13 +172,9 @@ lw_status lw_cl_assign_mirrors(lw_cl_stager *self)
     for (int i = 0; i < self->plan->operand_count; i++)
         if (has_role(self, i, LW_ROLE_INPUT))
             LW_TRY(assign_input(self, i));
-    for (int i = 0; i < self->plan->operand_count; i++) {
-        if (!has_role(self, i, LW_ROLE_OUTPUT) || !self->plan->operands[i].is_read_later)
-            continue;
-        LW_TRY(lw_cl_mirror_operand(self, i));
-        if (self->arrays[i].mirror)
-            self->arrays[i].mirror->filled = lw_host_view_count(&self->arrays[i].mirror->footprint);
-    }
+    for (int i = 0; i < self->plan->operand_count; i++)
+        if (has_role(self, i, LW_ROLE_OUTPUT) && self->plan->operands[i].is_read_later)
+            LW_TRY(assign_output(self, i));
     return LW_OK;
 }
 

@@ -7,6 +7,7 @@
 typedef struct lw_cl_staged {
     lw_cl_mirror *mirror; /* or null */
     lw_plan_operand in_mirror;
+    lw_cl_parcel written; /* an output's part of its mirror */
 
     bool streams;
     bool goes_in_pieces; /* then the columns are the outer axes of its room */

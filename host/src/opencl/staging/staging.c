@@ -67,11 +67,7 @@ static void load_mirrors(journey *self, const lw_box *read)
             end += (read->shape[axis] - 1) * lw_most(array->in_mirror.strides[axis], 0);
         if (end <= mirror->filled)
             continue;
-        add_parcel(self, i,
-                   (lw_cl_parcel){mirror->footprint,
-                                  mirror->filled,
-                                  end - mirror->filled,
-                                  {mirror->block.buffer, mirror->filled * size}});
+        add_parcel(self, i, lw_cl_mirror_parcel(mirror, mirror->filled, end));
         mirror->filled = end;
     }
 }
@@ -206,12 +202,9 @@ static int axis_beyond_tile(void *context, const lw_box *box)
 
 static lw_status fetch_mirrored_outputs(journey *self)
 {
-    for (int i = 0; i < self->on_device.operand_count; i++) {
-        const lw_cl_mirror *mirror = self->stager->arrays[i].mirror;
-        if (mirror && self->stager->stage->operands[i].role == LW_ROLE_OUTPUT)
-            add_parcel(self, i,
-                       (lw_cl_parcel){mirror->footprint, 0, mirror->filled, {mirror->block.buffer, 0}});
-    }
+    for (int i = 0; i < self->on_device.operand_count; i++)
+        if (self->stager->arrays[i].written.count > 0)
+            add_parcel(self, i, self->stager->arrays[i].written);
     return depart(self, NULL);
 }
 
