@@ -128,7 +128,7 @@ static lw_status cut_into_boxes(lw_cl_stager *self)
 {
     for (int axis; (axis = axis_to_cut(self)) >= 0;) {
         bool is_first_cut = self->tile.shape[axis] == self->plan->shape[axis];
-        self->tile.shape[axis] = (int64_t)1 << (lw_ceil_log2((uint64_t)self->tile.shape[axis]) - 1);
+        self->tile.shape[axis] = (int64_t)1 << lw_floor_log2((uint64_t)self->tile.shape[axis] - 1);
         for (int i = 0; i < self->plan->operand_count && is_first_cut; i++)
             if (is_streaming_input(self, i) && !self->plan->operands[i].strides[axis] &&
                 lw_cl_streamed_count(self, i, &self->tile) > 0)
