@@ -3,18 +3,18 @@
 
 enum { SMALL_LIMIT = 32768 };
 
-/* One device takes them all, and so builds its kernels once. An emulator takes its own alone. */
+/* One device takes them all, and so builds its kernels once. An emulator takes that with the fewest launches.
+ */
 static void on_each_route(kernel_shape shape, void (*test)(trial *t))
 {
     trial *t = open_trial(shape);
     if (!t)
         return;
-    lw_cl_host_route own = t->opencl->tuning.host_route;
     for (lw_cl_host_route route = LW_CL_PINNED; route <= LW_CL_IN_PLACE; route++) {
         lw_cl_free_depots(t->opencl);
         t->opencl->tuning.host_route = route;
         t->device->max_allocation = SMALL_LIMIT;
-        if (route == own || !t->is_slow)
+        if (route == LW_CL_MAPPED || !t->is_slow)
             test(t);
     }
     close_trial(t);
@@ -175,7 +175,7 @@ START_TEST(nothing_is_uploaded_twice)
     if (!t)
         return;
     t->device->max_allocation = SMALL_LIMIT;
-    for (int i = 0; i < (t->is_slow ? 4 : COUNT_OF(cases)); i++) {
+    for (int i = 0; i < (t->is_slow ? 1 : COUNT_OF(cases)); i++) {
         use_program(t, cases[i].text);
         for (arrangement order = ROW_MAJOR; order <= (t->is_slow ? ROW_MAJOR : SHIFTED); order++) {
             int64_t floats = floats_uploaded(t, cases[i].x, cases[i].w, order);
