@@ -27,11 +27,11 @@ need_build_packages() {
 }
 
 need_test_packages() {
-    local emulation=()
+    local on_x86=()
     [[ $(uname -m) != x86_64 ]] ||
-        emulation=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user bochs bochs-term bochsbios vgabios)
+        on_x86=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user bochs bochs-term bochsbios vgabios intel-opencl-icd)
     need_build_packages g++ git pkg-config check libmpfr-dev libsleef-dev sollya python3-numpy locales libdlpack-dev \
-        ocl-icd-opencl-dev mpich libmpich-dev dpkg-dev file clang-15 libclc-15 libclc-15-dev oclgrind "${emulation[@]}"
+        ocl-icd-opencl-dev mpich libmpich-dev dpkg-dev file clang-15 libclc-15 libclc-15-dev oclgrind "${on_x86[@]}"
 }
 
 # Shows a command's output only if it fails.

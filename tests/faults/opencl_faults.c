@@ -177,7 +177,7 @@ static lw_status fill_and_use_cache(world *w)
     struct lw_cl_programs *none = lw_cl_programs_create();
     if (!none)
         return lw_out_of_memory();
-    lw_cl_programs_destroy(lw_cl_device_of(w->device)->programs);
+    lw_cl_programs_destroy(lw_cl_device_of(w->device));
     lw_cl_device_of(w->device)->programs = none;
     return build_small_program(w);
 }

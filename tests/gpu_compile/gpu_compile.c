@@ -1,4 +1,4 @@
-/* What a compiler for NVIDIA and AMD makes of the GPU shape. Nothing here is run. */
+/* What compilers for NVIDIA, AMD and Intel make of the GPU shape. Nothing here is run. */
 #include "gpu_compile/offline.h"
 #include <regex.h>
 #include <stdlib.h>
@@ -19,6 +19,7 @@ static const example examples[] = {
     {"argmax", "argmax(x, axis=0)", LW_F32, false, false},
     {"softmax", "e = exp(x - max(x, axis=-1, keepdims=true)); e / sum(e, axis=-1, keepdims=true)", LW_F32,
      true, true},
+    {"layer_norm", "d = x - mean(x, axis=-1, keepdims=true); d * rsqrt(mean(d**2, axis=-1, keepdims=true) + 1e-5) * w + b", LW_F32, true, true},
 };
 
 static bool matches(const char *text, const char *pattern)
@@ -62,11 +63,25 @@ START_TEST(amd_code_is_wide_in_registers_and_uncontracted)
         assert_has("global_store_dwordx4");
     assert_has("; ScratchSize: 0$");
     assert_lacks("; ScratchSize: [1-9]");
+    assert_lacks("; Occupancy: [12]$"); /* waves that fit beside each other, with these registers */
     assert_lacks("v_fma_mix(lo|hi)_f16");
     /* Maps only: integer division, which a reduction's shell does in 64 bits, is made of
      * such instructions. */
     if (!kernel->has_fma && kernel->stores_elements)
         assert_lacks("v_(fma|fmac|mad|mac)(_mix)?_f(32|64)");
+    free(code);
+}
+END_TEST
+
+START_TEST(intel_code_is_in_registers)
+{
+    const example *kernel = &examples[_i];
+    if (kernel->type == LW_F64 || !has_intels_compiler())
+        return;
+    char *code = compile_program(kernel->name, kernel->text, kernel->type, INTEL);
+    assert_has("name: *lw_stage");
+    assert_has("simd_size: *(8|16|32)");
+    assert_lacks("per_thread_memory_buffers"); /* for spills and private arrays */
     free(code);
 }
 END_TEST
@@ -116,6 +131,9 @@ Suite *test_suite(void)
     tcase_add_loop_test(add_case(suite, "nvidia"), nvidia_code_is_wide_in_registers_and_uncontracted, 0,
                         count);
     tcase_add_loop_test(add_case(suite, "amd"), amd_code_is_wide_in_registers_and_uncontracted, 0, count);
+#ifdef __x86_64__
+    tcase_add_loop_test(add_case(suite, "intel"), intel_code_is_in_registers, 0, count);
+#endif
     tcase_add_loop_test(add_case(suite, "lint"), the_shells_compile_cleanly_beside_every_op, LINT_CPU_SHAPE,
                         LINT_WITHOUT_64_BITS + 1);
     return suite;

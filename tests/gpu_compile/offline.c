@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -23,6 +24,30 @@ bool has_gpu_compilers(void)
         "-Xclang", "-mlink-builtin-bitcode", "-Xclang", library
 #define LINT "-fsyntax-only", "-Wall", "-Werror", "-Wno-psabi", "-Wno-unused-but-set-variable"
 
+static void run_compiler(char **command, const char *input)
+{
+    pid_t child;
+    int status;
+    ck_assert_int_eq(posix_spawn(&child, command[0], NULL, NULL, command, environ), 0);
+    ck_assert_msg(waitpid(child, &status, 0) == child && status == 0, "%s refused %s", command[0], input);
+}
+
+bool has_intels_compiler(void)
+{
+    if (access(OCLOC, X_OK) == 0)
+        return true;
+    skip_visibly("compiling for Intel's GPUs needs ocloc, of Debian's intel-opencl-icd");
+    return false;
+}
+
+/* For DG2, which has no f64. The binary describes its kernels in a section of text. */
+static void run_ocloc(char *input, char *output)
+{
+    char *command[] = {OCLOC, "compile", "-q", "-file", input, "-device", "dg2", "--format", "zebin", "-options",
+                       "-cl-std=CL1.2 -DLW_HAS_F16=0 -DLW_HAS_F64=0 -w", "-output_no_suffix", "-out_dir", WORK_DIR, "-output", strrchr(output, '/') + 1, NULL};
+    run_compiler(command, input);
+}
+
 static void run_clang(target to, char *input, char *output)
 {
     enum { MOST_WORDS = 24, COMMON_WORDS = 7 };
@@ -35,38 +60,44 @@ static void run_clang(target to, char *input, char *output)
     char *command[COMMON_WORDS + MOST_WORDS] = {CLANG, "-cl-std=CL1.2", "-DLW_HAS_F16=0", "-xcl", input,
                                                 "-o",  output};
     memcpy((void *)(command + COMMON_WORDS), (const void *)options[to], sizeof options[to]);
-    pid_t child;
-    int status;
-    ck_assert_int_eq(posix_spawn(&child, CLANG, NULL, NULL, command, environ), 0);
-    ck_assert_msg(waitpid(child, &status, 0) == child && status == 0, "clang refused %s", input);
+    run_compiler(command, input);
 }
 
+/* Each zero byte becomes a space. */
 static char *read_text(const char *path)
 {
-    char *text = NULL;
-    size_t size = 0;
     FILE *file = fopen(path, "r");
-    ck_assert_msg(file && getdelim(&text, &size, '\0', file) > 0, "cannot read %s", path);
+    struct stat status;
+    ck_assert_msg(file && fstat(fileno(file), &status) == 0, "cannot read %s", path);
+    size_t size = (size_t)status.st_size;
+    char *text = calloc(size + 1, 1);
+    ck_assert(text && fread(text, 1, size, file) == size);
     (void)fclose(file);
+    for (size_t i = 0; i < size; i++)
+        if (!text[i])
+            text[i] = ' ';
     return text;
 }
 
 char *compile_stage(const char *name, const lw_stage *stage, target to)
 {
     const lw_cl_device device = {
-        .limits = {.has_f64 = true, .has_i64 = true, .local_memory = 32768, .argument_bytes = 1024},
+        .limits = {.is_cpu = to == LINT_CPU_SHAPE, .has_f64 = true, .has_i64 = true, .local_memory = 32768, .argument_bytes = 1024},
         .tuning = {.width = 8, .gpu_shape = to != LINT_CPU_SHAPE}};
     lw_cl_form form;
     char *source, input[4096], output[4096];
     assert_ok(lw_cl_choose_form(&device, stage, 256, &form));
     assert_ok(lw_cl_stage_source(stage, &form, &source));
     (void)snprintf(input, sizeof input, "%s/%s.%d.cl", WORK_DIR, name, (int)to);
-    (void)snprintf(output, sizeof output, "%s/%s.%s", WORK_DIR, name, to == NVIDIA ? "ptx" : "s");
+    (void)snprintf(output, sizeof output, "%s/%s.%s", WORK_DIR, name, to == NVIDIA ? "ptx" : to == INTEL ? "bin" : "s");
     FILE *file = fopen(input, "w");
     ck_assert_msg(file && fputs(source, file) >= 0 && fclose(file) == 0, "cannot write %s", input);
     free(source);
-    run_clang(to, input, output);
-    return to <= AMD ? read_text(output) : NULL;
+    if (to == INTEL)
+        run_ocloc(input, output);
+    else
+        run_clang(to, input, output);
+    return to <= INTEL ? read_text(output) : NULL;
 }
 
 /* A device that only hands its stage to clang. */

@@ -38,6 +38,8 @@ LW_INLINE lw_band lw_band_of(lw_layout_ref layout, int room)
     return band;
 }
 
+LW_INLINE int lw_track_of(const lw_band *band, int total) { return total & ((1 << band->track_bits) - 1); }
+
 LW_COLD void lw_clear(int kind, lw_total *totals, int count)
 {
     const lw_total empty = lw_empty_total(kind);

@@ -21,8 +21,8 @@
 #define LW_SAVE(name, element) name##_of_rows[vector] = name;
 #define LW_RESTORE(name, element) name = name##_of_rows[vector];
 #define LW_FOR_TRACK(name, element)                 \
-    name = across ? name##_of_rows[at & last_track] \
-                  : (LW_N(element))(((element *)name##_of_rows)[at & last_track]);
+    name = across ? name##_of_rows[lw_track_of(&band, at)] \
+                  : (LW_N(element))(((element *)name##_of_rows)[lw_track_of(&band, at)]);
 #define LW_DECLARE_FOR_TRACK(name, element) LW_N(element) LW_FOR_TRACK(name, element)
 
 /* Of several passes the second does it, since that finds its own elements in cache. */
@@ -110,13 +110,12 @@ LW_COLD void lw_work(LW_POINTERS restrict lw_layout_ref layout, __global lw_tota
         int room;
         const lw_cursor first_row = lw_row_start(layout, y, LW_LANE_SLOT, &room);
         const lw_band band = lw_band_of(layout, room);
-        const int last_track = (1 << band.track_bits) - 1,
-                  last_total = (1 << (band.lane_bits + band.track_bits)) - 1;
+        const int last_total = (1 << (band.lane_bits + band.track_bits)) - 1;
         LW_NO_UNROLL
         for (uint pass = 0; pass <= last_pass; pass++) {
             LW_NO_UNROLL
             for (int vector = 0; vector < band.vectors; vector++) {
-                const lw_cursor row = lw_vector_of_rows(layout, first_row, &band, vector);
+                __attribute__((unused)) const lw_cursor row = lw_vector_of_rows(layout, first_row, &band, vector);
                 LW_ROW_DECLARATIONS
                 if (pass == 0) {
                     LW_FIRST_ROW_STEPS

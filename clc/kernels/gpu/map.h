@@ -80,7 +80,7 @@ LW_KERNEL void lw_stage(LW_POINTERS LW_LAYOUT_PARAMETER)
     LW_UNIFORM_STEPS
     LW_EACH_VECTOR(turn)
     {
-        const lw_cursor cursor = lw_vector_in(&turn, layout, vector);
+        __attribute__((unused)) const lw_cursor cursor = lw_vector_in(&turn, layout, vector);
         LW_ELEMENT_STEPS
     }
 }
