@@ -38,9 +38,11 @@ void lw_library_options(const lw_library_target *target, char options[LW_LIBRARY
 static const char *shape_of(int op)
 {
     static const char *const shapes[] = {
-        [LW_UNARY] = "UNARY",     [LW_BINARY] = "BINARY", [LW_TERNARY] = "TERNARY",  [LW_TEST] = "TEST",
-        [LW_COMPARE] = "COMPARE", [LW_SELECT] = "SELECT", [LW_SCALE] = "SCALE",      [LW_PAIR] = "PAIR",
-        [LW_SPLIT] = "SPLIT",     [LW_TO_INT] = "TO_INT", [LW_TO_FLOAT] = "TO_FLOAT"};
+        [LW_UNARY] = "UNARY",   [LW_BINARY] = "BINARY",     [LW_TERNARY] = "TERNARY",
+        [LW_TEST] = "TEST",     [LW_COMPARE] = "COMPARE",   [LW_SELECT] = "SELECT",
+        [LW_SCALE] = "SCALE",   [LW_PAIR] = "PAIR",         [LW_SPLIT] = "SPLIT",
+        [LW_TO_INT] = "TO_INT", [LW_TO_FLOAT] = "TO_FLOAT", [LW_TWO_TO_FLOAT] = "TWO_TO_FLOAT",
+        [LW_HALVES] = "HALVES"};
     return op == LW_ID_step         ? "STEP"
            : op == LW_ID_smoothstep ? "SMOOTHSTEP"
                                     : shapes[lw_op_rows[op].signature];
@@ -54,9 +56,15 @@ static void read_body(lw_clc_reader *reader, int op, lw_type type)
     lw_clc_read(reader, name);
 }
 
+/* A body that works on halves belongs to the passes of 32 bits. */
+static unsigned body_types(const lw_library_needs *needs, int op)
+{
+    return needs->types[op] && lw_op_rows[op].signature == LW_HALVES ? 1U << LW_U32 : needs->types[op];
+}
+
 static bool is_needed(const lw_library_needs *needs, int op, lw_type type)
 {
-    return needs->types[op] >> type & 1;
+    return body_types(needs, op) >> type & 1;
 }
 
 static void write_type(lw_clc_reader *reader, const lw_library_needs *needs, const device_type *type)
@@ -82,7 +90,7 @@ static unsigned needed_types(const lw_library_needs *needs, int bits)
     const unsigned wide = 1U << LW_I64 | 1U << LW_U64 | 1U << LW_F64;
     unsigned types = 0;
     for (int op = 0; op < LW_OP_ID_LIMIT; op++)
-        types |= needs->types[op];
+        types |= body_types(needs, op);
     return types & (bits == 64 ? wide : ~wide);
 }
 
