@@ -28,6 +28,20 @@
     }                                                                         \
     LW_IF_SCALAR(_CLC_BINARY_VECTORIZE(LW_INLINE, T, FN, T, T))
 
+#define LW_OVERLOAD_TWO_TO_FLOAT(T, I, KIND, FN, BODY)                                     \
+    LW_INLINE vfloat FN(LW_VECTOR(T) a, LW_VECTOR(T) b) { return BODY(a, b); }             \
+    LW_IF_SCALAR(_CLC_BINARY_VECTORIZE(LW_INLINE, lw_real, FN, T, T))
+
+/* In a pass of 32-bit lanes. */
+#define LW_OVERLOAD_HALVES(T, I, KIND, FN, BODY)                               \
+    LW_INLINE LW_VECTOR(ulong) FN(LW_VECTOR(ulong) a, LW_VECTOR(ulong) b)      \
+    {                                                                          \
+        vint high = LW_CONVERT(uint, b >> 32), low = LW_CONVERT(uint, b);      \
+        BODY(LW_CONVERT(uint, a >> 32), LW_CONVERT(uint, a), &high, &low);     \
+        return LW_CONVERT(ulong, high) << 32 | LW_CONVERT(ulong, low);         \
+    }                                                                          \
+    LW_IF_SCALAR(_CLC_BINARY_VECTORIZE(LW_INLINE, ulong, FN, ulong, ulong))
+
 #define LW_MAP_3(A, A_KIND, T, KIND, FN, BODY)                                                     \
     LW_INLINE LW_VECTOR(T) FN(LW_VECTOR(A) a, LW_VECTOR(T) b, LW_VECTOR(T) c)                      \
     {                                                                                              \

@@ -8,6 +8,7 @@ foreach(table IN LISTS tables)
     file(READ ${table} text)
     string(REGEX REPLACE ", *\"[^\n]*" "" text "${text}")
     string(REGEX MATCHALL "\nLW_OP\\([^\n]*" rows "${text}")
+    list(FILTER rows EXCLUDE REGEX " HALVES,") # their loops are written by hand
     foreach(row IN LISTS rows)
         string(REPLACE " " "" row "${row}")
         string(REPLACE "," ";" columns "${row}")

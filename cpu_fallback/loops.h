@@ -68,6 +68,8 @@ typedef struct lw_word_loops {
     size_t (*find)(size_t n, const void *x, const void *wanted);
     /* Fills row i of y with x[i * stride]. */
     void (*spread)(size_t rows, size_t length, const void *x, ptrdiff_t stride, void *y);
+    /* 64-bit lanes: y[i] = first + i * step. */
+    void (*count)(size_t n, int64_t first, int64_t step, void *y);
     /* A square with a cache line's bytes on each side: word j of row i of x becomes word i of row j of y. */
     void (*transpose)(const char *x, ptrdiff_t x_pitch, char *y, ptrdiff_t y_pitch);
 } lw_word_loops;

@@ -99,6 +99,26 @@ static void spread(size_t rows, size_t length, const void *x, ptrdiff_t stride, 
     }
 }
 
+#if LW_LANE_BITS == 64
+LW_INLINE void count_vector(size_t at, size_t count, vint *next, vint leap, lw_word *y)
+{
+    vi_store(y + at, *next, count);
+    *next = vi_add(*next, leap);
+}
+
+static void count_up(size_t n, int64_t first, int64_t step, void *y)
+{
+    lw_word *values = y;
+    size_t head = n < V_LANES ? n : V_LANES;
+    for (size_t i = 0; i < head; i++)
+        values[i] = (lw_word)first + i * (lw_word)step;
+    if (n == head)
+        return;
+    vint leap = vi_splat(V_LANES * (lw_word)step), next = vi_add(get(values, V_LANES), leap);
+    LW_EACH_VECTOR_UNROLLED(n - head, count_vector, &next, leap, values + head);
+}
+#endif
+
 const lw_word_loops LW_TABLE_NAME(words, LW_LANE_BITS) = {
     .find = find,
     .spread = spread,
@@ -106,6 +126,9 @@ const lw_word_loops LW_TABLE_NAME(words, LW_LANE_BITS) = {
     .rank = rank,
     .improve = improve,
     .transpose = transpose,
+#endif
+#if LW_LANE_BITS == 64
+    .count = count_up,
 #endif
 };
 

@@ -141,6 +141,28 @@ LW_INLINE vint vi_max(vint a, vint b) { return _mm256_max_epi32(a, b); }
 LW_INLINE vint vu_min(vint a, vint b) { return _mm256_min_epu32(a, b); }
 LW_INLINE vint vu_max(vint a, vint b) { return _mm256_max_epu32(a, b); }
 
+#define LW_LANES_ROTATE
+LW_INLINE vint vi_rotate(vint x, int n)
+{
+    if (n % 8 != 0)
+        return vi_or(vi_shl(x, n), vi_shr(x, 32 - n));
+    lw_word from = 0x03020100U << n | 0x03020100U >> (32 - n);
+    vint lane_start = _mm256_broadcastsi128_si256(_mm_setr_epi32(0, 0x04040404, 0x08080808, 0x0c0c0c0c));
+    return _mm256_shuffle_epi8(x, vi_add(lane_start, vi_splat(from)));
+}
+
+LW_INLINE vint vi_unzip(vint a, vint b, vint *odd)
+{
+    *odd = v_bits(_mm256_shuffle_ps(v_from_bits(a), v_from_bits(b), 0xdd));
+    return v_bits(_mm256_shuffle_ps(v_from_bits(a), v_from_bits(b), 0x88));
+}
+
+LW_INLINE vint vi_zip(vint even, vint odd, vint *b)
+{
+    *b = _mm256_unpackhi_epi32(even, odd);
+    return _mm256_unpacklo_epi32(even, odd);
+}
+
 /* A quotient of 32-bit integers is never close enough to an integer for f64 to round across it. */
 LW_INLINE __m128i divide_four(__m128i a, __m128i b)
 {

@@ -167,6 +167,21 @@ LW_INLINE void store_halves(void *p, __m256i x, size_t count)
 }
 
 #if LW_LANE_BITS == 32
+#define LW_LANES_ROTATE
+LW_INLINE vint vi_rotate(vint x, int n) { return _mm512_rolv_epi32(x, vi_splat((lw_word)n)); }
+
+LW_INLINE vint vi_unzip(vint a, vint b, vint *odd)
+{
+    *odd = v_bits(_mm512_shuffle_ps(v_from_bits(a), v_from_bits(b), 0xdd));
+    return v_bits(_mm512_shuffle_ps(v_from_bits(a), v_from_bits(b), 0x88));
+}
+
+LW_INLINE vint vi_zip(vint even, vint odd, vint *b)
+{
+    *b = _mm512_unpackhi_epi32(even, odd);
+    return _mm512_unpacklo_epi32(even, odd);
+}
+
 LW_INLINE __m128i load_bytes(const void *p, size_t count)
 {
     return count == V_LANES ? _mm_loadu_si128(p) : _mm_maskz_loadu_epi8(first_lanes(count), p);

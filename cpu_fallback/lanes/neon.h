@@ -118,6 +118,18 @@ LW_INLINE uint64x1_t load_narrow(const void *p, size_t bytes)
 LW_INLINE void store_narrow(void *p, uint64x1_t packed, size_t bytes) { memcpy(p, &packed, bytes); }
 
 #if LW_LANE_BITS == 32
+LW_INLINE vint vi_unzip(vint a, vint b, vint *odd)
+{
+    *odd = vuzp2q_u32(a, b);
+    return vuzp1q_u32(a, b);
+}
+
+LW_INLINE vint vi_zip(vint even, vint odd, vint *b)
+{
+    *b = vzip2q_u32(even, odd);
+    return vzip1q_u32(even, odd);
+}
+
 LW_INLINE vint vi_min(vint a, vint b) { return (vint)vminq_s32((vsigned)a, (vsigned)b); }
 LW_INLINE vint vi_max(vint a, vint b) { return (vint)vmaxq_s32((vsigned)a, (vsigned)b); }
 LW_INLINE vint vu_min(vint a, vint b) { return vminq_u32(a, b); }

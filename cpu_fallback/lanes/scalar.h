@@ -120,6 +120,18 @@ LW_INLINE void v_stream_fence(void) {}
 LW_INLINE vint vi_shift_down(vint x, size_t n) { return n ? 0 : x; }
 
 #if LW_LANE_BITS == 32
+LW_INLINE vint vi_unzip(vint a, vint b, vint *odd)
+{
+    *odd = b;
+    return a;
+}
+
+LW_INLINE vint vi_zip(vint even, vint odd, vint *b)
+{
+    *b = odd;
+    return even;
+}
+
 DEFINE_LOAD(vi_load_i8, vint, int8_t)
 DEFINE_LOAD(vi_load_u8, vint, uint8_t)
 DEFINE_LOAD(vi_load_i16, vint, int16_t)

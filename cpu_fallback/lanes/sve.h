@@ -125,6 +125,18 @@ LW_INLINE vint vi_shift_down(vint x, size_t n)
 }
 
 #if LW_LANE_BITS == 32
+LW_INLINE vint vi_unzip(vint a, vint b, vint *odd)
+{
+    *odd = svuzp2(a, b);
+    return svuzp1(a, b);
+}
+
+LW_INLINE vint vi_zip(vint even, vint odd, vint *b)
+{
+    *b = svzip2(even, odd);
+    return svzip1(even, odd);
+}
+
 LW_INLINE vint vi_load_i8(const void *p, size_t count) { return svld1sb_u32(first_lanes(count), p); }
 LW_INLINE vint vi_load_u8(const void *p, size_t count) { return svld1ub_u32(first_lanes(count), p); }
 LW_INLINE vint vi_load_i16(const void *p, size_t count) { return svld1sh_u32(first_lanes(count), p); }

@@ -8,7 +8,7 @@ function(lanewise_numpy_test name labels)
     set_tests_properties(${name} PROPERTIES LABELS "${labels}" ENVIRONMENT LANEWISE_SERVER=$<TARGET_FILE:program_server>)
 endfunction()
 
-lanewise_numpy_test(numpy_programs_cpu "" test_programs.OnCpu test_gradients)
+lanewise_numpy_test(numpy_programs_cpu "" test_programs.OnCpu test_gradients test_statistics)
 if(LANEWISE_OPENCL)
     lanewise_numpy_test(numpy_programs_opencl opencl test_programs.OnOpenCL)
 endif()

@@ -91,6 +91,18 @@ static const struct {
     {"concat([exp(x), x])", 2, 2, 0, 1},
     {"exp(f64(x) @ f64(x).T + 1)", 1, 1, 0, 1},
     {"x[0] += w", 2, 2, 0, 0},
+    {"var(x, axis=1)", 1, 2, 0, 0},
+    {"var(x * w)", 1, 2, 0, 0},
+    {"std(x, axis=0, ddof=1)", 1, 3, 0, 0},
+    {"x / vector_norm(x, axis=1, keepdims=true)", 1, 3, 0, 0},
+    {"vector_norm(x, ord=3)", 1, 2, 0, 0},
+    {"logsumexp(x, axis=1)", 1, 2, 0, 1},
+    {"softmax(x * w, axis=1)", 1, 3, 0, 1},
+    {"log_softmax(x, axis=0)", 1, 3, 0, 1},
+    {"grad(logsumexp(x, axis=1), x)", 1, 3, 0, 1},
+    {"where(uniform(1, x.shape) < 0.9, x, 0)", 1, 1, 0, 0},
+    {"mean(exp(x * normal(fold_in(1, 2), x.shape)))", 1, 1, 0, 1},
+    {"x + randint(1, x.shape, 0, len(x))", 1, 1, 0, 0},
 };
 
 START_TEST(a_program_takes_no_more_passes_than_it_must)
@@ -109,6 +121,21 @@ START_TEST(new_sizes_reuse_the_schedule)
     assert_ok(lw_program_compile(cpu, "x * w / mean(x, axis=-1, keepdims=true)", &program));
     for (int64_t n = 0; n < 25; n++)
         run_on_matrix(program, (n + 1) % 5, (n / 5 + 1) % 5);
+    ck_assert_int_eq(cost_of(program).schedules, 1);
+    lw_program_release(program);
+}
+END_TEST
+
+START_TEST(new_keys_and_sizes_of_a_draw_reuse_the_schedule)
+{
+    lw_program *program;
+    assert_ok(lw_program_compile(cpu, "var(normal(key, n) * randint(fold_in(key, n), n, 0, n))", &program));
+    for (int64_t n = 2; n < 25; n++) {
+        uint64_t key = (uint64_t)n * 0x9e3779b97f4a7c15U;
+        assert_ok(lw_program_run(program,
+                                 INPUTS({"key", lw_scalar(LW_U64, &key)}, {"n", lw_scalar(LW_I64, &n)}),
+                                 INPUTS({"out", lw_scalar(LW_F32, &(float){0})}), NULL));
+    }
     ck_assert_int_eq(cost_of(program).schedules, 1);
     lw_program_release(program);
 }
@@ -231,6 +258,7 @@ Suite *test_suite(void)
     TCase *tests = add_case_on_cpu(suite, "fusion");
     tcase_add_loop_test(tests, a_program_takes_no_more_passes_than_it_must, 0, LENGTH(fused));
     tcase_add_test(tests, new_sizes_reuse_the_schedule);
+    tcase_add_test(tests, new_keys_and_sizes_of_a_draw_reuse_the_schedule);
     tcase_add_loop_test(tests, the_steps_of_a_chain_grow_linearly, 0, LENGTH(links));
     tcase_add_test(tests, a_chain_far_deeper_than_the_stack_runs_and_differentiates);
     tcase_add_loop_test(tests, temporaries_share_memory_by_lifetime, 0, LENGTH(layers));

@@ -12,10 +12,13 @@
 #define TYPES_F64 (1U << LW_F64)
 #define TYPES_INT32 (1U << LW_I32 | 1U << LW_U32)
 #define TYPES_INT64 (1U << LW_I64 | 1U << LW_U64)
+#define TYPES_U32 (1U << LW_U32)
+#define TYPES_U64 (1U << LW_U64)
 
 #define INPUTS(s)                                                   \
     ((s) == LW_TERNARY || (s) == LW_SELECT                      ? 3 \
      : (s) == LW_BINARY || (s) == LW_COMPARE || (s) == LW_SCALE ? 2 \
+     : (s) == LW_TWO_TO_FLOAT || (s) == LW_HALVES               ? 2 \
                                                                 : 1)
 #define OUTPUTS(s) ((s) == LW_PAIR || (s) == LW_SPLIT ? 2 : 1)
 
@@ -81,6 +84,9 @@ lw_type lw_op_output_type(const lw_op_row *row, lw_type type, int index)
         return LW_BOOL;
     case LW_SPLIT:
         return index == 1 ? LW_I32 : type;
+    case LW_TO_FLOAT:
+    case LW_TWO_TO_FLOAT:
+        return lw_size_of(type) == 8 ? LW_F64 : LW_F32;
     case LW_REDUCE_WIDE:
         return lw_is_float(type) ? type : lw_is_unsigned(type) ? LW_U64 : LW_I64;
     case LW_REDUCE_FLOAT:

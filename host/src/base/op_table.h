@@ -14,6 +14,8 @@ typedef enum lw_signature {
     LW_SPLIT,
     LW_TO_INT,
     LW_TO_FLOAT,
+    LW_TWO_TO_FLOAT,
+    LW_HALVES,
     /* Reductions, by their result. */
     LW_REDUCE_SAME,
     LW_REDUCE_WIDE,

@@ -163,3 +163,9 @@ int lw_typed_stack(lw_typed *t, int tuple, int axis);
 
 /* `value` at the start of an array of this shape that is `fill` elsewhere. */
 int lw_typed_extend(lw_typed *t, int value, lw_shape shape, int fill);
+
+/* ---- random.c ---- */
+
+/* An output that `uniform` drew, capped so that rounding to the stored type cannot make it 1. Any other value
+ * is as it was. */
+int lw_keep_below_one(lw_typed *t, int value, lw_type stored);

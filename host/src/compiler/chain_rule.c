@@ -24,7 +24,9 @@ static int as_held(lw_typed *t, int value)
 bool lw_passes_gradient(const lw_value *value, int operand)
 {
     if (value->kind == LW_VALUE_MARK)
-        return value->variant == LW_MARK_OTHERS ? operand > 0 : value->variant != LW_MARK_STOP;
+        return value->variant == LW_MARK_OTHERS || value->variant == LW_MARK_TWIN
+                   ? operand > 0
+                   : value->variant != LW_MARK_STOP;
     bool only_checks = value->id == LW_ID_spoil || value->id == LW_ID_keep_faint ||
                        value->id == LW_ID_doubt_faint || value->id == LW_ID_doubt_range;
     return value->kind != LW_VALUE_OP || !only_checks || operand == 0;

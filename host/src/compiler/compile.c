@@ -111,7 +111,8 @@ lw_status lw_compile(const lw_request *request, const lw_target *target, lw_sche
         lw_infer_outputs(&t, outputs);
     for (int i = 0; outputs && lw_typed_ok(&t) && i < request->output_count; i++) {
         t.at = lw_node_at(request->graph, request->output_nodes[i])->at;
-        outputs[i] = lw_typed_cast(&t, outputs[i], request->outputs[i]->type);
+        lw_type type = request->outputs[i]->type;
+        outputs[i] = lw_typed_cast(&t, lw_keep_below_one(&t, outputs[i], type), type);
     }
     if (outputs && lw_typed_ok(&t))
         describe_slots(&t, outputs, schedule);

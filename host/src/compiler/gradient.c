@@ -118,3 +118,11 @@ int lw_call_stop_gradient(lw_typed *t, const int *args)
     int x = lw_typed_operand(t, args[0]);
     return lw_kind_of(t, x) >= LW_VALUE_LITERAL ? x : lw_typed_mark(t, x, LW_MARK_STOP, 0);
 }
+
+int lw_call__with_gradient_of(lw_typed *t, const int *args)
+{
+    lw_value mark = lw_typed_derive(t, LW_VALUE_MARK, args[0]);
+    mark.variant = LW_MARK_TWIN;
+    mark.arg[mark.arg_count++] = args[1];
+    return lw_typed_add(t, mark);
+}

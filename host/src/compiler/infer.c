@@ -125,7 +125,7 @@ static int argument_named(lw_typed *t, const void *context, const char *name)
     return c->args[lw_parameter_place(lw_function_rows[c->function].signature, name)];
 }
 
-static int type_call(lw_typed *t, lw_function function, const int *args)
+int lw_infer_call(lw_typed *t, lw_function function, const int *args)
 {
     static int (*const builtins[LW_FUNCTION_COUNT])(lw_typed *, const int *) = {
 #define LW_BUILTIN(name, signature) [LW_FUNCTION_##name] = lw_call_##name,
@@ -170,7 +170,7 @@ static int type_node(const walk *w, const lw_node *node, const int *args)
     case LW_NODE_REDUCE:
         return lw_call_reduction(t, node->id, args, node->arg_count == 4);
     case LW_NODE_CALL:
-        return type_call(t, (lw_function)node->id, args);
+        return lw_infer_call(t, (lw_function)node->id, args);
     case LW_NODE_NONE:
     case LW_NODE_ELLIPSIS:
         return lw_typed_add(

@@ -6,6 +6,9 @@
  * or untyped. */
 void lw_infer_outputs(lw_typed *t, int *values);
 
+/* A builtin or a formula of functions.def, with an argument for each parameter. */
+int lw_infer_call(lw_typed *t, lw_function function, const int *args);
+
 /* A program in the library's own source, which stands for a function or a derivative. */
 typedef struct lw_formula {
     int key; /* an op's id, or LW_OP_ID_LIMIT plus a function's */

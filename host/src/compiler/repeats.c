@@ -29,7 +29,7 @@ typedef struct review {
 static int cost_of_op(int op)
 {
     const lw_op_info *info = &lw_op_rows[op].info;
-    if (info->accuracy == LW_ACCURACY_ULP || info->accuracy == LW_ACCURACY_STATED)
+    if (info->accuracy == LW_ACCURACY_ULP || info->accuracy == LW_ACCURACY_STATED || op == LW_ID_threefry)
         return FUNCTION;
     bool divides = op == LW_ID_divide || op == LW_ID_reciprocal || op == LW_ID_sqrt ||
                    op == LW_ID_smoothstep || op == LW_ID_floor_divide || op == LW_ID_remainder ||

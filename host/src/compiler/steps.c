@@ -122,10 +122,10 @@ void lw_steps_store(lw_steps *s, int value, int operand, lw_type type, lw_level 
 
 static lw_lane result_lane(const lw_op_row *row, lw_type type, int result)
 {
-    lw_lane lane = lw_lane_of(type);
-    if (lw_op_output_type(row, type, result) == type)
-        return lane;
-    return lw_lane_size(lane) == 8 ? LW_LANE_I64 : LW_LANE_I32;
+    lw_type output = lw_op_output_type(row, type, result);
+    if (output == type || lw_is_float(output))
+        return lw_lane_of(output);
+    return lw_size_of(type) == 8 ? LW_LANE_I64 : LW_LANE_I32;
 }
 
 static int add_constant(lw_steps *s, lw_lane lane, uint32_t bits)

@@ -48,11 +48,13 @@ typedef enum lw_value_kind {
 } lw_value_kind;
 
 typedef enum lw_mark {
-    LW_MARK_TARGET, /* of a grad: node `id` */
-    LW_MARK_PART,   /* of an update: a value of its own, so that it can be copied */
-    LW_MARK_STOP,   /* no gradient passes */
-    LW_MARK_OTHERS, /* see prod_gradient.c */
-    LW_MARK_APART   /* and above: see gradient.c */
+    LW_MARK_TARGET,   /* of a grad: node `id` */
+    LW_MARK_PART,     /* of an update: a value of its own, so that it can be copied */
+    LW_MARK_STOP,     /* no gradient passes */
+    LW_MARK_OTHERS,   /* see prod_gradient.c */
+    LW_MARK_TWIN,     /* its gradient goes to arg[1], which is never computed for its sake */
+    LW_MARK_FRACTION, /* drawn by uniform */
+    LW_MARK_APART     /* and above: see gradient.c */
 } lw_mark;
 
 typedef struct lw_value {

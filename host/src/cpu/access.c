@@ -2,13 +2,18 @@
 #include "cpu/copy.h"
 #include <string.h>
 
-static void count_into(const lw_grid *packed, int64_t first, lw_run outer, lw_run inner)
+/* Lines that carry on from each other are counted as one. */
+static void count_into(const lw_loops *loops, const lw_grid *packed, int64_t first, lw_run outer,
+                       lw_run inner)
 {
-    for (int64_t i = 0; i < outer.count; i++) {
-        int64_t *row = (void *)(packed->first + i * packed->row_stride);
-        for (int64_t j = 0; j < inner.count; j++)
-            row[j] = first + i * outer.stride + j * inner.stride;
+    if (packed->row_stride == inner.count * packed->column_stride &&
+        outer.stride == inner.count * inner.stride) {
+        inner.count *= outer.count;
+        outer.count = 1;
     }
+    for (int64_t i = 0; i < outer.count; i++)
+        loops->word[lw_size_index(sizeof first)]->count((size_t)inner.count, first + i * outer.stride,
+                                                        inner.stride, packed->first + i * packed->row_stride);
 }
 
 static void copy_runs(const lw_loops *loops, const lw_access *access, lw_run outer, lw_run inner,
@@ -16,7 +21,7 @@ static void copy_runs(const lw_loops *loops, const lw_access *access, lw_run out
 {
     int64_t offset = access->offset + outer.offset + inner.offset;
     if (!access->data) {
-        count_into(packed, offset, outer, inner);
+        count_into(loops, packed, offset, outer, inner);
         return;
     }
     lw_grid memory = {access->data + offset, outer.stride, inner.stride};

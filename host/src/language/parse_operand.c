@@ -10,6 +10,11 @@ bool lw_parse_module(lw_parser *parser)
         !lw_lexer_precedes(lexer, "."))
         return false;
     while (lexer->token.kind == LW_TOKEN_NAME && lw_lexer_precedes(lexer, ".")) {
+        /* np.random.normal(0, 1) would be taken for a key and a shape. */
+        if (lw_token_is_name(&lexer->token, "random"))
+            lw_parser_fail(
+                parser, lexer->token.at,
+                "np.random has a hidden state, which no program has; give a key, as in normal(key, shape)");
         lw_lexer_advance(lexer);
         lw_lexer_advance(lexer);
     }
