@@ -1,7 +1,7 @@
 /* The normal quantile of chosen bits, of which the furthest are too rare to draw. */
 #include "cpu/isa.h"
+#include "support/evaluate.h"
 #include "support/random.h"
-#include "support/suite.h"
 #include <math.h>
 #include <stdio.h>
 
@@ -36,7 +36,10 @@ static void quantiles(const lw_isa *isa, bool is_wide, const uint64_t *bits, dou
     static uint32_t high[COUNT], low[COUNT];
     static float narrow[COUNT];
     if (is_wide) {
-        isa->loops->op[LW_ID_normal_f64][LW_LANE_U64](COUNT, bits, NULL, NULL, z, NULL);
+        isa->loops->op[LW_ID_normal_depth][LW_LANE_U64](COUNT, bits, NULL, NULL, z, NULL);
+        isa->loops->op[LW_ID_normal_ratio][LW_LANE_F64](COUNT, z, NULL, NULL, z, NULL);
+        for (int i = 0; i < COUNT; i++)
+            z[i] *= (double)(int64_t)((bits[i] | 1) ^ (uint64_t)1 << 63) * 0x1p-63;
         return;
     }
     for (int i = 0; i < COUNT; i++) {
@@ -87,11 +90,27 @@ START_TEST(opposite_bits_give_the_opposite_value_on_every_instruction_set)
 }
 END_TEST
 
+START_TEST(a_draw_is_the_quantile_of_its_block)
+{
+    static double expected[COUNT];
+    lw_device *cpu = open_test_cpu("cpu", 1);
+    lw_binding n = {"n", lw_scalar(LW_I32, &(int32_t){COUNT})};
+    lw_array blocks = evaluate(cpu, "fold_in(3, arange(n))", &n, 1);
+    lw_array drawn = evaluate(cpu, _i ? "normal(3, n, f64)" : "f64(normal(3, n))", &n, 1);
+    quantiles(lw_best_isa(), _i, blocks.data, expected);
+    assert_same_bytes(drawn.data, expected, sizeof expected);
+    lw_array_free(&blocks);
+    lw_array_free(&drawn);
+    lw_device_close(cpu);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("the normal quantile");
     TCase *tests = add_case(suite, "quantile");
     tcase_add_loop_test(tests, the_quantile_is_within_its_bound, 0, 2);
     tcase_add_loop_test(tests, opposite_bits_give_the_opposite_value_on_every_instruction_set, 0, 2);
+    tcase_add_loop_test(tests, a_draw_is_the_quantile_of_its_block, 0, 2);
     return suite;
 }

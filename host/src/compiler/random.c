@@ -3,6 +3,7 @@
 #include "compiler/arguments.h"
 #include "compiler/infer.h"
 
+#define TOP_BIT ((uint64_t)1 << 63)
 #define NARROW_SPAN ((int64_t)1 << 32)
 
 static int integer_argument(lw_typed *t, int given, const char *what)
@@ -109,12 +110,22 @@ int lw_keep_below_one(lw_typed *t, int value, lw_type stored)
     return lw_op(t, minimum, value, lw_typed_float(t, 1 - 1 / (double)((int64_t)2 << fraction_bits(stored))));
 }
 
+/* clc/math/normal.h has the method. */
+static int wide_quantile(lw_typed *t, int blocks)
+{
+    int depth = lw_typed_op_in(t, LW_ID_normal_depth, LW_U64, (int[3]){blocks}, 0);
+    int odd = lw_op(t, bitwise_or, blocks, lw_typed_integer(t, 1));
+    int from_median = lw_typed_cast(t, lw_op(t, bitwise_xor, odd, lw_typed_integer(t, TOP_BIT)), LW_I64);
+    int x = lw_op(t, multiply, lw_typed_cast(t, from_median, LW_F64), lw_typed_float(t, 0x1p-63));
+    return lw_op(t, multiply, x, lw_op(t, normal_ratio, depth));
+}
+
 int lw_call_normal(lw_typed *t, const int *args)
 {
     lw_type type = float_type_argument(t, args[2]);
     int blocks = blocks_of(t, draw_of(t, args));
     if (type == LW_F64)
-        return lw_typed_op_in(t, LW_ID_normal_f64, LW_U64, (int[3]){blocks}, 0);
+        return wide_quantile(t, blocks);
     int halves[3] = {lw_typed_cast(t, shift_down(t, blocks, 32), LW_U32), lw_typed_cast(t, blocks, LW_U32)};
     return lw_typed_cast(t, lw_typed_op_in(t, LW_ID_normal_f32, LW_U32, halves, 0), type);
 }
@@ -183,7 +194,7 @@ int lw_call_randint(lw_typed *t, const int *args)
     int blocks = blocks_of(t, d), low = bound_in(t, bounds[0], type, blocks);
     int high = lw_op(t, maximum, bound_in(t, bounds[1], type, blocks), low);
     int span = lw_op(t, subtract, lw_typed_cast(t, high, LW_U64), lw_typed_cast(t, low, LW_U64));
-    d.counter = lw_op(t, bitwise_or, d.counter, lw_typed_integer(t, (lw_any_integer)1 << 63));
+    d.counter = lw_op(t, bitwise_or, d.counter, lw_typed_integer(t, TOP_BIT));
     int offset = is_narrow ? lw_infer_call(t, LW_FUNCTION__narrow_share, (int[]){span, blocks})
                            : lw_infer_call(t, LW_FUNCTION__share, (int[]){span, blocks, blocks_of(t, d)});
     return lw_op(t, add, lw_typed_cast(t, offset, type), low);
