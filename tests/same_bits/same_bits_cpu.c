@@ -15,8 +15,8 @@ END_TEST
 
 START_TEST(the_batches_leave_nothing_out)
 {
-    const int casts = LW_F64 * LW_F64, products = 3 * 5;
-    int expected = casts + products, results = 0;
+    const int casts = LW_F64 * LW_F64, products = 3 * 5, statistics = 7 * 4, draws = 10;
+    int expected = casts + products + statistics + draws, results = 0;
     for (size_t i = 0; lw_op_at(i); i++)
         expected += lw_op_at(i)->output_count * __builtin_popcount(lw_op_at(i)->types);
     batch b;

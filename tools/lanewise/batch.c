@@ -49,14 +49,50 @@ static void add_casts(batch *b, uint32_t types)
 static void add_products(batch *b)
 {
     static const char *const products[] = {"a @ b.T", "a.T[:131] @ b[:, :67]", "vecdot(a, b)"};
-    b->reduces = b->multiplies = true;
+    b->reduces = b->mixes = b->multiplies = true;
     for (size_t i = 0; i < sizeof products / sizeof *products; i++) {
         add_result(b, products[i], "", "ab");
         APPEND(b, " = %s\n", products[i]);
     }
 }
 
-enum { EXACT_GROUP, REDUCTION_GROUP, PRODUCT_GROUP, FIRST_FUNCTION_GROUP };
+enum { EXACT_GROUP, REDUCTION_GROUP, PRODUCT_GROUP, STATISTICS_GROUP, RANDOM_GROUP, FIRST_FUNCTION_GROUP };
+
+#define ONLY(type) (1U << LW_##type)
+#define FLOATS (ONLY(F16) | ONLY(BF16) | ONLY(F32) | ONLY(F64))
+
+static const struct call {
+    const char *function;
+    int group;
+    uint32_t types, needs;
+    const char *inputs, *text;
+} calls[] = {
+#define LW_CHECK(function, group, types, needs, inputs, text) \
+    {#function, group##_GROUP, types, needs, inputs, text},
+#include "function_checks.def"
+};
+
+static const struct call *const end_of_calls = calls + sizeof calls / sizeof *calls;
+
+static void add_calls(batch *b, int group, const char *only, uint32_t device_types)
+{
+    for (const struct call *call = calls; call < end_of_calls; call++) {
+        if (call->group != group || !(call->types >> b->type & 1) || call->needs & ~device_types ||
+            (only && strcmp(only, call->function) != 0))
+            continue;
+        b->reduces = b->mixes = true;
+        add_result(b, call->text, "", call->inputs);
+        APPEND(b, " = %s\n", call->text);
+    }
+}
+
+bool is_batch_name(const char *name)
+{
+    bool is_known = lw_op_find(name) || strcmp(name, "cast") == 0 || strcmp(name, "matmul") == 0;
+    for (const struct call *call = calls; call < end_of_calls; call++)
+        is_known |= strcmp(name, call->function) == 0;
+    return is_known;
+}
 
 /* Long functions go a few to a batch, since compile time grows faster than a kernel's length. On rusticl,
  * four take forty times as long as one. */
@@ -83,6 +119,7 @@ static void fill(batch *b, int group, const char *only, const lw_device_info *de
     bool has_weights = b->type >= LW_F16 || (b->type == LW_I8 && device->types >> LW_I64 & 1);
     if (group == PRODUCT_GROUP && has_weights && (!only || strcmp(only, "matmul") == 0))
         add_products(b);
+    add_calls(b, group, only, device->types);
 }
 
 bool batch_at(int index, const char *only, const lw_device_info *device, batch *found)

@@ -121,8 +121,7 @@ static exit_status check_selector(const char *selector, const arguments *given)
 
 exit_status run_check(arguments *given)
 {
-    if (given->op && !lw_op_find(given->op) && strcmp(given->op, "cast") != 0 &&
-        strcmp(given->op, "matmul") != 0)
+    if (given->op && !is_batch_name(given->op))
         return fail_with(WRONG_USAGE, "unknown op '%s'; lanewise ops lists them", given->op);
     if (given->device)
         return check_selector(given->device, given);

@@ -93,7 +93,7 @@ static bool reads_near_subnormal(const trial *t, const batch_result *result, int
 {
     int64_t length = t->c->batch->reduces ? t->views[0].array.shape[1] : 1,
             first = t->offset + (index - t->offset) * length;
-    if (t->c->batch->multiplies) {
+    if (t->c->batch->mixes) {
         first = t->offset;
         length = lw_array_count(&t->views[0].array);
     }
@@ -121,9 +121,10 @@ static void show_mismatch(const trial *t, const batch_result *result, const lw_a
     (void)fprintf(stream, "MISMATCH in %s %s", lw_type_name(t->c->batch->type), result->label);
     if (outside)
         (void)fprintf(stream, ", outside the output at %" PRId64, index - t->offset);
-    else if (t->c->batch->multiplies)
-        (void)fprintf(stream, " at element %" PRId64 ", for factors of %" PRId64 " by %" PRId64,
-                      index - t->offset, t->views[0].array.shape[0], t->views[0].array.shape[1]);
+    else if (t->c->batch->mixes)
+        (void)fprintf(stream, " at element %" PRId64 ", for %s of %" PRId64 " by %" PRId64, index - t->offset,
+                      t->c->batch->multiplies ? "factors" : "inputs", t->views[0].array.shape[0],
+                      t->views[0].array.shape[1]);
     else if (t->c->batch->reduces)
         (void)fprintf(stream, " of row %" PRId64 ", with %" PRId64 " elements", index - t->offset,
                       t->views[0].array.shape[1]);

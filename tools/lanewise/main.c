@@ -36,7 +36,8 @@ static const subcommand subcommands[] = {
     {"check", "[--device SELECTOR] [--op NAME] [--full]",
      "Compare this machine's devices with the CPU, bit for bit",
      "  --device SELECTOR   check only this device\n"
-     "  --op NAME           check only this op, the casts for 'cast', or the products for 'matmul'\n"
+     "  --op NAME           check only this op or function, the casts for 'cast', or the products for "
+     "'matmul'\n"
      "  --full              also sweep every f32 input, and 2^24 more of each other type; this takes hours\n",
      TAKES_DEVICE | TAKES_CHECK_OPTIONS, run_check},
     {"bench", "PROGRAM [NAME=VALUE]... [-o NAME=]... [--device SELECTOR] [--threads N] [--json]",
