@@ -43,6 +43,9 @@ endforeach()
 option(LANEWISE_UNITY_LOOPS "Compile the op loops of each instruction set as one unit" ON)
 set_source_files_properties(${lane_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
+# Otherwise gcc computes all the terms of a round before it adds any, and spills the totals.
+set_source_files_properties(folds.c PROPERTIES COMPILE_OPTIONS $<$<C_COMPILER_ID:GNU>:-fno-tree-ter>)
+
 function(lanewise_instruction_set isa)
     foreach(bits 8 16 32 64)
         set(target lanewise_${isa}_${bits})

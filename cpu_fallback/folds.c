@@ -97,38 +97,73 @@ LW_INLINE vint absorb(method how, vint total, const lw_word *x, size_t count)
     return combine(how, total, vi_load(x, count, identity(how)));
 }
 
-LW_INLINE vint absorb_within(method how, vint total, const lw_word *x, size_t at, size_t n)
+/* A row that is folded along. `term` is a constant too: an lw_term_fold, or AS_STORED. */
+enum { AS_STORED = -1 };
+
+typedef struct source {
+    const lw_word *x;
+    int term;
+    lw_word scale, shift;
+} source;
+
+#if LW_LANE_BITS >= 32
+LW_INLINE vint terms_of(source from, vint x)
+{
+    vfloat term =
+        v_sub(v_mul(v_from_bits(x), v_from_bits(vi_splat(from.scale))), v_from_bits(vi_splat(from.shift)));
+    if (from.term == LW_SUM_OF_SQUARES)
+        term = v_mul(term, term);
+    else if (from.term != LW_SUM_OF_TERMS)
+        term = v_abs(term);
+    return v_bits(term);
+}
+#endif
+
+LW_INLINE vint fetch(method how, source from, size_t at, size_t count)
+{
+    vint x = vi_load(from.x + at, count, identity(how));
+#if LW_LANE_BITS >= 32
+    static const lw_word zeros[QUARTER];
+    if (from.term != AS_STORED && count == V_LANES)
+        return terms_of(from, x);
+    if (from.term != AS_STORED)
+        return vi_select(vi_is_zero(vi_load(zeros, count, vi_splat(1))), terms_of(from, x), identity(how));
+#endif
+    return x;
+}
+
+LW_INLINE vint absorb_within(method how, vint total, source from, size_t at, size_t n)
 {
     if (at + SPAN <= n)
-        return absorb(how, total, x + at, SPAN);
-    return at < n ? absorb(how, total, x + at, n - at) : total;
+        return combine(how, total, fetch(how, from, at, SPAN));
+    return at < n ? combine(how, total, fetch(how, from, at, n - at)) : total;
 }
 
 /* Lanes `at` to at + SPAN of a block, after the first two folds in half. */
-LW_INLINE vint fold_quarters(method how, const lw_word *x, size_t at, size_t n)
+LW_INLINE vint fold_quarters(method how, source from, size_t at, size_t n)
 {
     vint first = identity(how), second = first, third = first, fourth = first;
     for (; at + 3 * QUARTER + SPAN <= n; at += ROUND) {
-        first = absorb(how, first, x + at, SPAN);
-        second = absorb(how, second, x + at + QUARTER, SPAN);
-        third = absorb(how, third, x + at + 2 * QUARTER, SPAN);
-        fourth = absorb(how, fourth, x + at + 3 * QUARTER, SPAN);
+        first = combine(how, first, fetch(how, from, at, SPAN));
+        second = combine(how, second, fetch(how, from, at + QUARTER, SPAN));
+        third = combine(how, third, fetch(how, from, at + 2 * QUARTER, SPAN));
+        fourth = combine(how, fourth, fetch(how, from, at + 3 * QUARTER, SPAN));
     }
     if (at < n) {
-        first = absorb_within(how, first, x, at, n);
-        second = absorb_within(how, second, x, at + QUARTER, n);
-        third = absorb_within(how, third, x, at + 2 * QUARTER, n);
-        fourth = absorb_within(how, fourth, x, at + 3 * QUARTER, n);
+        first = absorb_within(how, first, from, at, n);
+        second = absorb_within(how, second, from, at + QUARTER, n);
+        third = absorb_within(how, third, from, at + 2 * QUARTER, n);
+        fourth = absorb_within(how, fourth, from, at + 3 * QUARTER, n);
     }
     return combine(how, combine(how, first, third), combine(how, second, fourth));
 }
 
 /* The same for two spans side by side, in whole rounds. Then a block is read in one pass even where a vector
  * is half a cache line, and memory does not idle during a second. */
-LW_INLINE void fold_two_spans(method how, const lw_word *x, size_t n, lw_word *lanes)
+LW_INLINE void fold_two_spans(method how, source from, size_t first, size_t n, lw_word *lanes)
 {
-#define START(total, lane) vint total = vi_load(x + (lane), SPAN, identity(how));
-#define ABSORB(total, lane) total = absorb(how, total, x + at + (lane), SPAN);
+#define START(total, lane) vint total = fetch(how, from, first + (lane), SPAN);
+#define ABSORB(total, lane) total = combine(how, total, fetch(how, from, first + at + (lane), SPAN));
 #define BOTH(DO, total, quarter) DO(total##0, (quarter)*QUARTER) DO(total##1, (quarter)*QUARTER + SPAN)
 #define ALL(DO) BOTH(DO, a, 0) BOTH(DO, b, 1) BOTH(DO, c, 2) BOTH(DO, d, 3)
     ALL(START)
@@ -139,23 +174,57 @@ LW_INLINE void fold_two_spans(method how, const lw_word *x, size_t n, lw_word *l
     vi_store(lanes + SPAN, combine(how, combine(how, a1, c1), combine(how, b1, d1)), SPAN);
 }
 
-LW_INLINE vint fold_to_one_vector(method how, const lw_word *x, size_t n)
+LW_INLINE vint fold_quarter(method how, lw_word *lanes)
 {
-    if (n <= SPAN)
-        return vi_load(x, n, identity(how));
-    lw_word lanes[QUARTER];
-    if (QUARTER % (2 * SPAN) == 0 && n % ROUND == 0)
-        for (size_t at = 0; at < QUARTER; at += 2 * SPAN)
-            fold_two_spans(how, x + at, n, lanes + at);
-    else
-        for (size_t at = 0; at < QUARTER; at += SPAN)
-            vi_store(lanes + at, fold_quarters(how, x, at, n), SPAN);
     for (size_t half = QUARTER / 2; half >= SPAN; half /= 2)
         for (size_t at = 0; at < half; at += SPAN) {
             vint low = vi_load(lanes + at, SPAN, identity(how));
             vi_store(lanes + at, absorb(how, low, lanes + at + half, SPAN), SPAN);
         }
     return vi_load(lanes, SPAN, identity(how));
+}
+
+/* For more than one span, and up to four. */
+LW_INLINE vint fold_few_spans(method how, source from, size_t n)
+{
+    vint even = fetch(how, from, 0, SPAN);
+    if (n <= 2 * SPAN)
+        return absorb_within(how, even, from, SPAN, n);
+    vint odd = absorb_within(how, fetch(how, from, SPAN, SPAN), from, 3 * SPAN, n);
+    return combine(how, absorb_within(how, even, from, 2 * SPAN, n), odd);
+}
+
+LW_INLINE vint fold_to_one_vector(method how, source from, size_t n)
+{
+    if (n <= SPAN)
+        return fetch(how, from, 0, n);
+    if (n <= 4 * SPAN)
+        return fold_few_spans(how, from, n);
+    lw_word lanes[QUARTER];
+    if (QUARTER % (2 * SPAN) == 0 && n % ROUND == 0)
+        for (size_t at = 0; at < QUARTER; at += 2 * SPAN)
+            fold_two_spans(how, from, at, n, lanes + at);
+    else
+        for (size_t at = 0; at < QUARTER; at += SPAN)
+            vi_store(lanes + at, fold_quarters(how, from, at, n), SPAN);
+    return fold_quarter(how, lanes);
+}
+
+/* For a row of that length. */
+LW_INLINE lw_word fold_vector(method how, vint total, size_t length)
+{
+    LW_UNROLL
+    for (size_t half = QUARTER / 2; half > 0; half /= 2)
+        if (half < SPAN && half < length)
+            total = combine(how, total, vi_shift_down(total, half));
+    lw_word lanes[QUARTER];
+    vi_store(lanes, total, SPAN);
+    return lanes[0];
+}
+
+LW_INLINE lw_word fold_row(method how, source from, size_t length)
+{
+    return fold_vector(how, fold_to_one_vector(how, from, length), length);
 }
 
 LW_INLINE const lw_word *row_at(const void *x, size_t row, ptrdiff_t pitch)
@@ -165,16 +234,8 @@ LW_INLINE const lw_word *row_at(const void *x, size_t row, ptrdiff_t pitch)
 
 LW_INLINE void along(method how, size_t rows, size_t length, const void *x, ptrdiff_t pitch, lw_word *y)
 {
-    for (size_t row = 0; row < rows; row++) {
-        vint total = fold_to_one_vector(how, row_at(x, row, pitch), length);
-        LW_UNROLL
-        for (size_t half = QUARTER / 2; half > 0; half /= 2)
-            if (half < SPAN && half < length)
-                total = combine(how, total, vi_shift_down(total, half));
-        lw_word lanes[QUARTER];
-        vi_store(lanes, total, SPAN);
-        y[row] = lanes[0];
-    }
+    for (size_t row = 0; row < rows; row++)
+        y[row] = fold_row(how, (source){.x = row_at(x, row, pitch), .term = AS_STORED}, length);
 }
 
 LW_INLINE void down_one_vector(size_t at, size_t count, method how, size_t rows, ptrdiff_t pitch,
@@ -249,6 +310,67 @@ DEFINE(PROD_float)
 DEFINE(MIN_float)
 DEFINE(MAX_float)
 TABLE(float, LOOPS(SUM, float) LOOPS(PROD, float));
+
+/* The sums of the terms and of their squares, in whole rounds. The registers hold one span of each, so the
+ * next block is fetched meanwhile. */
+LW_INLINE void fold_moments(source from, size_t n, lw_word *sum, lw_word *squares)
+{
+#define FIRST_TERMS(total, quarter)                                                     \
+    vfloat total = v_from_bits(fetch(SUM_float, from, span + (quarter)*QUARTER, SPAN)), \
+           total##2 = v_mul(total, total);
+#define NEXT_TERMS(total, quarter)                                                   \
+    term = v_from_bits(fetch(SUM_float, from, span + at + (quarter)*QUARTER, SPAN)); \
+    total = v_add(total, term);                                                      \
+    total##2 = v_add(total##2, v_mul(term, term));
+#define EACH_QUARTER(DO) DO(a, 0) DO(b, 1) DO(c, 2) DO(d, 3)
+    lw_word lanes[2][QUARTER];
+    for (size_t span = 0; span < QUARTER; span += SPAN) {
+        EACH_QUARTER(FIRST_TERMS)
+        for (size_t at = ROUND; at < n; at += ROUND) {
+            vfloat term;
+            EACH_QUARTER(NEXT_TERMS)
+            for (size_t line = 0; line < 4 * SPAN; line += LW_CACHE_LINE / sizeof(lw_word))
+                __builtin_prefetch(from.x + n + at + 4 * span + line);
+        }
+        vi_store(lanes[0] + span, v_bits(v_add(v_add(a, c), v_add(b, d))), SPAN);
+        vi_store(lanes[1] + span, v_bits(v_add(v_add(a2, c2), v_add(b2, d2))), SPAN);
+    }
+    *sum = fold_vector(SUM_float, fold_quarter(SUM_float, lanes[0]), n);
+    *squares = fold_vector(SUM_float, fold_quarter(SUM_float, lanes[1]), n);
+}
+
+LW_INLINE void along_terms(method how, int term, size_t rows, size_t length, const void *x, ptrdiff_t pitch,
+                           lw_term_numbers numbers, lw_word *y, lw_word *z)
+{
+    for (size_t row = 0; row < rows; row++) {
+        source from = {.x = row_at(x, row, pitch), .term = term == LW_BOTH_SUMS ? LW_SUM_OF_TERMS : term};
+        memcpy(&from.scale, row_at(numbers.scale, row, numbers.scale_step), sizeof from.scale);
+        memcpy(&from.shift, row_at(numbers.shift, row, numbers.shift_step), sizeof from.shift);
+        if (term == LW_BOTH_SUMS && length % ROUND == 0) {
+            fold_moments(from, length, y + row, z + row);
+            continue;
+        }
+        y[row] = fold_row(how, from, length);
+        from.term = LW_SUM_OF_SQUARES;
+        if (term == LW_BOTH_SUMS)
+            z[row] = fold_row(how, from, length);
+    }
+}
+
+/* Without their signs, floats order as integers do, with every NaN on top. */
+#define EACH_TERM_FOLD(X)      \
+    X(SUM_OF_TERMS, SUM_float) \
+    X(SUM_OF_SQUARES, SUM_float) X(SUM_OF_SIZES, SUM_float) X(LARGEST_SIZE, MAX_int) X(BOTH_SUMS, SUM_float)
+#define DEFINE_TERM_FOLD(name, how)                                                      \
+    static void along_##name(size_t rows, size_t length, const void *x, ptrdiff_t pitch, \
+                             const lw_term_numbers *numbers, void *y, void *z)           \
+    {                                                                                    \
+        along_terms(how, LW_##name, rows, length, x, pitch, *numbers, y, z);             \
+    }
+#define LIST_TERM_FOLD(name, how) [LW_##name] = along_##name,
+EACH_TERM_FOLD(DEFINE_TERM_FOLD)
+lw_term_loop *const LW_TABLE_NAME(term_folds,
+                                  LW_LANE_BITS)[LW_TERM_FOLD_COUNT] = {EACH_TERM_FOLD(LIST_TERM_FOLD)};
 #endif
 TABLE(int, INTEGER_ARITHMETIC);
 TABLE(uint, INTEGER_ARITHMETIC);

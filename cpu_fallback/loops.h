@@ -57,6 +57,26 @@ typedef struct lw_fold_loops {
     void (*down)(size_t rows, size_t length, const void *x, ptrdiff_t pitch, const void *start, void *y);
 } lw_fold_loops;
 
+/* Folds of floats that first make each value a term: x * scale - shift, with both roundings. */
+typedef enum lw_term_fold {
+    LW_SUM_OF_TERMS,
+    LW_SUM_OF_SQUARES,
+    LW_SUM_OF_SIZES,
+    LW_LARGEST_SIZE,
+    LW_BOTH_SUMS, /* of the terms to y, and of their squares to z */
+    LW_TERM_FOLD_COUNT
+} lw_term_fold;
+
+/* Those of row i are i steps on, in bytes. */
+typedef struct lw_term_numbers {
+    const char *scale, *shift;
+    ptrdiff_t scale_step, shift_step;
+} lw_term_numbers;
+
+/* As lw_fold_loops.along, for rows of at most a block. */
+typedef void lw_term_loop(size_t rows, size_t length, const void *x, ptrdiff_t pitch,
+                          const lw_term_numbers *numbers, void *y, void *z);
+
 /* The loops that care only for the size of a lane. A rank is a signed integer that orders values for argmin
  * or argmax: the winner has the largest. Lanes of 8 and 16 bits have only `find` and `spread`. */
 typedef struct lw_word_loops {
@@ -83,6 +103,7 @@ typedef struct lw_loops {
     const struct lw_machine *machine[4]; /* in scripts.h */
     const lw_fold_loops *fold[4][3];     /* then by lw_kind_index, and by lw_fold */
     const lw_word_loops *word[4];
+    lw_term_loop *const *term_fold[2];                   /* for f32 and f64, by lw_term_fold */
     const struct lw_product_tiles *tiles[LW_LANE_COUNT]; /* these two are in products.h */
     const struct lw_product_packing *packing[2];
     /* Copies whole cache lines to an aligned y, around the cache. A fence must follow the last. */

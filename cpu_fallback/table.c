@@ -25,6 +25,7 @@
     extern const lw_fold_loops FOLDS(int, bits)[], FOLDS(uint, bits)[];
 EACH_SIZE(DECLARE_SIZE)
 extern const lw_fold_loops FOLDS(float, 32)[], FOLDS(float, 64)[];
+extern lw_term_loop *const LW_TABLE_NAME(term_folds, 32)[], *const LW_TABLE_NAME(term_folds, 64)[];
 extern const lw_product_tiles LW_TABLE_NAME(float_tiles, 32), LW_TABLE_NAME(float_tiles, 64);
 extern const lw_product_tiles LW_TABLE_NAME(integer_tiles, 64);
 extern const lw_product_packing LW_TABLE_NAME(packing, 32), LW_TABLE_NAME(packing, 64);
@@ -47,6 +48,7 @@ const lw_loops LW_FOR_ISA(lw_loops) = {
              {FOLDS(float, 32), FOLDS(int, 32), FOLDS(uint, 32)},
              {FOLDS(float, 64), FOLDS(int, 64), FOLDS(uint, 64)}},
     .word = {&WORDS(8), &WORDS(16), &WORDS(32), &WORDS(64)},
+    .term_fold = {LW_TABLE_NAME(term_folds, 32), LW_TABLE_NAME(term_folds, 64)},
     .tiles = {[LW_LANE_F32] = &LW_TABLE_NAME(float_tiles, 32),
               [LW_LANE_F64] = &LW_TABLE_NAME(float_tiles, 64),
               [LW_LANE_I64] = &LW_TABLE_NAME(integer_tiles, 64),

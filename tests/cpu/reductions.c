@@ -2,6 +2,7 @@
 #include "base/op_table.h"
 #include "cpu/arrays.h"
 #include "cpu/naive.h"
+#include "support/evaluate.h"
 #include <stdlib.h>
 
 typedef struct matrix {
@@ -9,9 +10,9 @@ typedef struct matrix {
 } matrix;
 
 /* Tiny, short and long rows, in groups that are whole, ragged, and few enough for threads to split rows. */
-static const matrix matrices[] = {{3, 0},    {1500, 1},   {2111, 3},   {700, 7},   {300, 16},
-                                  {67, 37},  {33, 130},   {1100, 70},  {5, 1024},  {70, 1031},
-                                  {3, 4099}, {600, 2100}, {2, 200003}, {1, 600011}};
+static const matrix matrices[] = {{3, 0},     {1500, 1}, {2111, 3},   {700, 7},    {300, 16},  {90, 13},
+                                  {90, 27},   {67, 37},  {40, 64},    {33, 130},   {1100, 70}, {5, 1024},
+                                  {70, 1031}, {3, 4099}, {600, 2100}, {2, 200003}, {1, 600011}};
 
 typedef enum layout { AS_ROWS, AS_COLUMNS, SPACED_AND_REVERSED, LAYOUT_COUNT } layout;
 
@@ -104,6 +105,73 @@ START_TEST(every_layout_and_thread_count_follows_the_definition)
 }
 END_TEST
 
+static void check_terms(lw_device *const *devices, lw_op op, const char *terms, const lw_binding *x)
+{
+    char *program = formatted("%s(%s, axis=1)", lw_op_rows[op].info.name, terms);
+    lw_array stored = evaluate(devices[0], terms, x, 1);
+    size_t rows = (size_t)stored.shape[0], length = (size_t)stored.shape[1], size = lw_size_of(stored.type);
+    char *expected = malloc(rows * size);
+    for (size_t row = 0; row < rows; row++)
+        put_element(stored.type, expected, row,
+                    naive_reduce(op, stored.type, length, (char *)stored.data + row * length * size));
+    for (int d = 0; devices[d]; d++) {
+        lw_array got = evaluate(devices[d], program, x, 1);
+        expect(memcmp(got.data, expected, rows * size) == 0, "%s of %zu x %zu %s on device %d", program, rows,
+               length, lw_type_name(stored.type), d);
+        lw_array_free(&got);
+    }
+    lw_array_free(&stored);
+    free(expected);
+    free(program);
+}
+
+/* Two sums of the same terms share a fold. */
+static void check_both_sums(lw_device *device, const lw_binding *x)
+{
+    lw_binding apart[] = {{"a", evaluate(device, "sum(x - x[:, :1], axis=1)", x, 1)},
+                          {"b", evaluate(device, "sum((x - x[:, :1])**2, axis=1)", x, 1)}};
+    lw_array expected = evaluate(device, "a - b", apart, 2);
+    lw_array got = evaluate(device, "d = x - x[:, :1]; sum(d, axis=1) - sum(d**2, axis=1)", x, 1);
+    assert_same_bytes(got.data, expected.data, (size_t)got.shape[0] * lw_size_of(got.type));
+    lw_array *arrays[] = {&apart[0].array, &apart[1].array, &expected, &got};
+    for (size_t i = 0; i < COUNT(arrays); i++)
+        lw_array_free(arrays[i]);
+}
+
+START_TEST(terms_that_a_fold_computes_give_what_stored_ones_do)
+{
+    static const char *const sizes[] = {"abs(x)", "abs(0.3 * x - max(x, axis=1, keepdims=true))"};
+    static const char *const others[] = {"x - 0.1",  "x * x",
+                                         "x * -0.0", "(x * x[:, -1:] - x[:, :1])**2",
+                                         "0.1 - x",  "(x - mean(x, axis=1, keepdims=true))**2"};
+    matrix m = matrices[_i];
+    lw_device *devices[5] = {0};
+    for (size_t d = 0; d < COUNT(devices) - 1; d++)
+        devices[d] = open_test_cpu(cpu_selector_at(d) ? cpu_selector_at(d) : "cpu", d % 2 ? 1 : 3);
+    size_t count = (size_t)(m.rows * m.length), length = (size_t)m.length;
+    for (int variant = 0; variant < (count < 100000 || full_mode() ? 4 : 1); variant++) {
+        lw_type type = variant % 2 ? LW_F64 : LW_F32;
+        char *values = new_ordinary(type, count, count);
+        for (size_t row = 0; variant >= 2 && row < (size_t)m.rows; row++)
+            fill_awkward(type, length, values + row * length * lw_size_of(type), row + length, row % 2);
+        guarded memory = guarded_alloc(count * lw_size_of(type));
+        lw_binding x = {"x", lay_out(AS_ROWS, type, m, values, memory)};
+        for (size_t i = 0; i < COUNT(sizes); i++) {
+            check_terms(devices, LW_OP_MAX, sizes[i], &x);
+            check_terms(devices, LW_OP_SUM, sizes[i], &x);
+        }
+        for (size_t i = 0; i < COUNT(others); i++)
+            check_terms(devices, LW_OP_SUM, others[i], &x);
+        for (int d = 0; devices[d]; d++)
+            check_both_sums(devices[d], &x);
+        guarded_free(memory);
+        free(values);
+    }
+    for (size_t d = 0; devices[d]; d++)
+        lw_device_close(devices[d]);
+}
+END_TEST
+
 START_TEST(blocks_run_on_through_reduced_axes_that_do_not_merge)
 {
     enum { A = 37, KEPT = 5, B = 101 };
@@ -176,6 +244,7 @@ Suite *test_suite(void)
     Suite *suite = suite_create("cpu_reductions");
     TCase *c = add_case(suite, "reductions");
     tcase_add_loop_test(c, every_layout_and_thread_count_follows_the_definition, 0, COUNT(matrices));
+    tcase_add_loop_test(c, terms_that_a_fold_computes_give_what_stored_ones_do, 1, COUNT(matrices));
     tcase_add_test(c, blocks_run_on_through_reduced_axes_that_do_not_merge);
     tcase_add_loop_test(c, a_whole_transpose_reduces_in_the_order_of_its_own_rows, 0, 10);
     tcase_add_loop_test(c, is_zero_stops_soon_after_a_value_that_is_not, 1, 3);

@@ -57,7 +57,10 @@ static lw_status build(lw_cpu_kernel *kernel, const lw_stage *stage)
 {
     survey(kernel, stage);
     LW_TRY(lw_routine_build(stage, kernel->loops, false, &kernel->recomputing));
-    bool may_keep = stage->pass_count > 1;
+    /* Terms cost less to compute again. */
+    bool may_keep = false;
+    for (int pass = 0; pass < stage->pass_count - 1; pass++)
+        may_keep |= !kernel->recomputing.lists[lw_element_list(pass)].has_only_terms;
     /* A pass that stopped early would leave its kept values unwritten. */
     for (int pass = 0; pass < stage->pass_count - 1; pass++)
         may_keep &= !kernel->stops_early[pass];

@@ -1,6 +1,7 @@
 /* Sorts a stage's steps into lists, and cuts each list into scripts and loops. */
 #include "base/error.h"
 #include "cpu/builder.h"
+#include "cpu/terms.h"
 #include <stdlib.h>
 
 enum { FUNCTION_COST = 6, MOST_COMMANDS_PER_STEP = 5 };
@@ -199,6 +200,55 @@ static void write_instructions(lw_builder *b, const int *order, int count)
     }
 }
 
+static int slot_of(const lw_builder *b, int step)
+{
+    return step < 0                             ? LW_NONE
+           : lw_is_read(&b->stage->steps[step]) ? b->stage->steps[step].id
+                                                : b->values[step].slot;
+}
+
+static bool squares_its_terms(const lw_reduction *squares, const lw_reduction *sum)
+{
+    return squares->term_fold == LW_SUM_OF_SQUARES && !squares->is_fed_by_other &&
+           sum->term_fold == LW_SUM_OF_TERMS && squares->terms_of == sum->terms_of &&
+           squares->scale == sum->scale && squares->shift == sum->shift;
+}
+
+static void pair_sums(lw_reduction *reductions, int count, int pass)
+{
+    for (lw_reduction *sum = reductions; sum < reductions + count; sum++) {
+        for (int i = 0; i < count && sum->pass == pass; i++) {
+            if (reductions[i].pass == pass && squares_its_terms(&reductions[i], sum)) {
+                sum->term_fold = LW_BOTH_SUMS;
+                sum->squares = i;
+                reductions[i].is_fed_by_other = true;
+            }
+        }
+    }
+}
+
+/* Returns whether the list has only terms. */
+static bool find_terms(const lw_builder *b, const int *order, int count)
+{
+    if (b->level != LW_LEVEL_ELEMENT || !lw_pass_has_only_terms(b->stage, b->list / 2 - 1))
+        return false;
+    for (int i = 0; i < count; i++) {
+        const lw_step *step = &b->stage->steps[order[i]];
+        lw_term_form form;
+        if (step->kind == LW_STEP_OP && b->values[order[i]].is_exported)
+            return false;
+        if (!is_feed(b, step) || !lw_match_terms(b->stage, step, &form))
+            continue;
+        lw_reduction *reduction = reduction_of(b, order[i]);
+        reduction->term_fold = form.fold;
+        reduction->terms_of = slot_of(b, form.load);
+        reduction->scale = slot_of(b, form.scale);
+        reduction->shift = slot_of(b, form.shift);
+    }
+    pair_sums(b->routine->reductions.items, b->routine->reductions.count, b->list / 2 - 1);
+    return true;
+}
+
 static void write_list(lw_builder *b, int *order)
 {
     b->level = b->list == LW_UNIFORM_LIST ? LW_LEVEL_UNIFORM : b->list % 2 ? LW_LEVEL_ROW : LW_LEVEL_ELEMENT;
@@ -215,6 +265,7 @@ static void write_list(lw_builder *b, int *order)
             list->feeds = true;
         }
     }
+    list->has_only_terms = !b->out_of_memory && find_terms(b, order, count);
     list[1] = (lw_list){.first_port = routine->ports.count, .first_instruction = routine->instructions.count};
     for (int i = list->first_instruction; i < list[1].first_instruction; i++)
         list->cost += LW_ITEMS(lw_instruction, routine->instructions)[i].cost;

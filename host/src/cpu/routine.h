@@ -58,6 +58,11 @@ typedef struct lw_reduction {
     lw_tally_kind kind;
     uint8_t pass;
     int32_t fed, result; /* slots */
+    /* If its list has only terms (terms.h): their fold, and their slots or -1. */
+    lw_term_fold term_fold;
+    int32_t terms_of, scale, shift;
+    int32_t squares; /* for LW_BOTH_SUMS, the other reduction */
+    bool is_fed_by_other;
 } lw_reduction;
 
 /* The lists, in order: the uniform steps; for each pass its row steps and its element steps; the last row
@@ -71,6 +76,7 @@ typedef struct lw_list {
     int first_port, first_instruction;
     int cost;
     bool feeds;
+    bool has_only_terms; /* and keeps none of them, so the folds can do its work */
 } lw_list;
 
 typedef struct lw_routine {

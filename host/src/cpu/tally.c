@@ -5,7 +5,7 @@
 #include "cpu/seek.h"
 #include <string.h>
 
-enum { ANY_BLOCK = 1 << 12, LONG_BLOCK = 1 << 30, LANE_LEVELS = 6, MOST_BLOCKS_AT_ONCE = 4 };
+enum { ANY_BLOCK = 1 << 12, LONG_BLOCK = 1 << 30, LANE_LEVELS = 6, MOST_BLOCKS_AT_ONCE = 16 };
 
 void lw_tally_init(lw_tally *tally, const lw_loops *loops, lw_tally_kind kind, const lw_tally_limits *limits,
                    lw_arena *arena)
@@ -120,19 +120,31 @@ static int64_t feed_lanes(lw_tally *tally, int64_t count, const void *x)
     return lanes * (int64_t)rounds;
 }
 
-/* Takes whole blocks of one row past the lanes, as many as make a small subtree, and returns their length. */
-static int64_t feed_blocks(lw_tally *tally, int64_t count, const void *x)
+/* How many whole blocks of `count` positions make a small subtree from here. */
+static size_t blocks_at_once(const lw_tally *tally, int64_t count)
 {
     size_t aligned = (size_t)1 << __builtin_ctzll(tally->end / LW_TREE_BLOCK | MOST_BLOCKS_AT_ONCE);
-    size_t blocks = (size_t)lw_least((int64_t)aligned, lw_power_of_two_within(count / LW_TREE_BLOCK));
-    ptrdiff_t size = (ptrdiff_t)tally->size;
-    uint64_t totals[MOST_BLOCKS_AT_ONCE];
-    void *entry = stack_entry(tally, tally->depth);
-    tally->fold.along(blocks, LW_TREE_BLOCK, x, LW_TREE_BLOCK * size, blocks == 1 ? entry : totals);
+    return (size_t)lw_least((int64_t)aligned, lw_power_of_two_within(count / LW_TREE_BLOCK));
+}
+
+/* Joins the totals of those blocks. That of a single one is above the top already. */
+static int64_t push_blocks(lw_tally *tally, size_t blocks, void *totals)
+{
     for (size_t pairs = blocks / 2; pairs > 0; pairs /= 2)
-        tally->fold.along(pairs, 2, totals, 2 * size, pairs == 1 ? entry : totals);
+        tally->fold.along(pairs, 2, totals, 2 * (ptrdiff_t)tally->size,
+                          pairs == 1 ? stack_entry(tally, tally->depth) : totals);
     push(tally, blocks * LW_TREE_BLOCK);
     return (int64_t)blocks * LW_TREE_BLOCK;
+}
+
+/* Takes whole blocks of one row past the lanes, and returns their length. */
+static int64_t feed_blocks(lw_tally *tally, int64_t count, const void *x)
+{
+    size_t blocks = blocks_at_once(tally, count);
+    uint64_t totals[MOST_BLOCKS_AT_ONCE];
+    tally->fold.along(blocks, LW_TREE_BLOCK, x, LW_TREE_BLOCK * (ptrdiff_t)tally->size,
+                      blocks == 1 ? stack_entry(tally, tally->depth) : totals);
+    return push_blocks(tally, blocks, totals);
 }
 
 /* The same where the order does not matter. */
@@ -207,6 +219,27 @@ void lw_tally_feed_rows(lw_tally *tally, size_t length, const void *x, ptrdiff_t
         lw_seek_in_rows(tally, length, x, pitch, NULL, stack_entry(tally, 0));
     else
         tally->fold.along(tally->width, length, x, pitch, tally->stack);
+}
+
+void lw_tally_feed_terms(lw_tally *tally, lw_tally *squares, int64_t length, const char *x, ptrdiff_t pitch,
+                         lw_term_fold fold, lw_term_numbers numbers)
+{
+    lw_term_loop *loop = tally->loops->term_fold[tally->size == 8][fold];
+    if (tally->width == 1) {
+        pitch = LW_TREE_BLOCK * (ptrdiff_t)tally->size;
+        numbers.scale_step = numbers.shift_step = 0;
+    }
+    for (int64_t at = 0; at < length;) {
+        size_t blocks = length - at > LW_TREE_BLOCK ? blocks_at_once(tally, length - at) : 1;
+        uint64_t totals[2][MOST_BLOCKS_AT_ONCE];
+        loop(blocks * tally->width, (size_t)lw_least(length - at, LW_TREE_BLOCK),
+             x + at * (ptrdiff_t)tally->size, pitch, &numbers,
+             blocks == 1 ? stack_entry(tally, tally->depth) : totals[0],
+             blocks == 1 && squares ? stack_entry(squares, squares->depth) : totals[1]);
+        at += push_blocks(tally, blocks, totals[0]);
+        if (squares)
+            push_blocks(squares, blocks, totals[1]);
+    }
 }
 
 static bool has_true_bits(const lw_tally *tally, size_t i)

@@ -66,6 +66,12 @@ void lw_tally_feed(lw_tally *tally, int64_t count, const void *x, ptrdiff_t pitc
 /* Takes everything at once: x has `width` rows of 1 to LW_TREE_BLOCK values, `pitch` bytes apart. */
 void lw_tally_feed_rows(lw_tally *tally, size_t length, const void *x, ptrdiff_t pitch);
 
+/* Takes the terms of the next `length` values of each row, which are whole blocks or end the row. Rows are
+ * `pitch` bytes apart, and if there are several, at most a block. No other feed may come before or after.
+ * `squares` is null but for LW_BOTH_SUMS. */
+void lw_tally_feed_terms(lw_tally *tally, lw_tally *squares, int64_t length, const char *x, ptrdiff_t pitch,
+                         lw_term_fold fold, lw_term_numbers numbers);
+
 /* A block may also come a lane at a time, which needs only a few accumulators for each row. Its lanes are
  * then subtrees, in the order in which the folds in half meet them: that of their numbers with the bits
  * reversed. A short block has fewer lanes, each of which takes in what the first folds would add to it. */

@@ -37,7 +37,8 @@ static void plan_prefetches(lw_cpu_walk *walk, const lw_plan *plan, bool gathers
         kernel->stage->pass_count > 1 && !walk->across ? LW_CACHED_BYTES / kernel->value_size : 0;
     walk->prefetches_groups = walk->length <= lw_most(walk->tile_length, cached / walk->group);
     for (int pass = 0; pass < kernel->stage->pass_count; pass++)
-        walk->cost_of_passes += walk->routine->lists[lw_element_list(pass)].cost;
+        walk->cost_of_passes +=
+            walk->folds_terms[pass] ? 0 : walk->routine->lists[lw_element_list(pass)].cost;
     for (int i = 0;
          i < plan->operand_count && walk->prefetched_count < LW_MOST_PREFETCHED && walk->cost_of_passes > 0;
          i++) {

@@ -217,6 +217,22 @@ static void choose_routine(lw_cpu_walk *walk)
         kept > 0 && walk->length <= LW_KEPT_BYTES / kept ? &kernel->keeping : &kernel->recomputing;
 }
 
+/* Whether each row is contiguous, and one stride leads through those of a group. */
+static bool has_plain_rows(const lw_cpu_walk *walk, const lw_access *access)
+{
+    return access->inner.rank == 1 && access->inner.strides[0] == access->size &&
+           (access->outer.rank == 1 || walk->group == 1 || walk->band != walk->rows);
+}
+
+static void choose_folded_terms(lw_cpu_walk *walk)
+{
+    for (int pass = 0; pass < walk->kernel->stage->pass_count; pass++)
+        walk->folds_terms[pass] = !walk->across && walk->routine->lists[lw_element_list(pass)].has_only_terms;
+    LW_EACH (const lw_reduction, reduction, walk->routine->reductions)
+        if (walk->folds_terms[reduction->pass])
+            walk->folds_terms[reduction->pass] = has_plain_rows(walk, &walk->operands[reduction->terms_of]);
+}
+
 void lw_size_buffers(const lw_cpu_kernel *kernel, int64_t turn, int64_t group, int64_t tile, int64_t kept,
                      size_t *bytes)
 {
@@ -271,6 +287,7 @@ void lw_walk_plan(lw_cpu_walk *walk, const lw_cpu_kernel *kernel, const lw_plan 
     walk->group_count =
         walk->band == walk->rows ? walk->groups_in_band : walk->rows / walk->band * walk->groups_in_band;
     choose_routine(walk);
+    choose_folded_terms(walk);
     lw_plan_traffic(walk, plan, gathers);
     int64_t tile = walk->group * walk->tile_length;
     lw_size_buffers(kernel, lw_least(walk->turn, tile), walk->group, tile,

@@ -23,6 +23,7 @@ typedef struct lw_cpu_walk {
     bool by_lane;    /* across, and each block comes a lane at a time */
     bool streams;    /* outputs go around the cache where they can */
     bool works_in_place;
+    bool folds_terms[LW_MAX_PASSES]; /* straight from memory, in place of the pass's list */
     lw_access *operands;
     size_t buffer_bytes[LW_CAPACITY_COUNT];
 

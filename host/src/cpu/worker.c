@@ -6,6 +6,8 @@
 /* A line of fewer bytes is not worth a first turn that only aligns the others. */
 enum { ALIGNED_LINE_BYTES = 4096 };
 
+enum { TERMS_AT_ONCE = 16 * LW_TREE_BLOCK };
+
 /* Takes the arrays whose length the routine alone decides, and returns how many bytes the buffers need. */
 static size_t take_tables(lw_worker *worker, const lw_routine *routine, const size_t *buffer_bytes,
                           lw_arena *arena)
@@ -340,6 +342,44 @@ static void sweep_block_by_lane(lw_worker *worker, int pass, int64_t first, int6
     }
 }
 
+/* The values of a uniform or a row slot for the group, or `otherwise` for all rows if the slot is -1. */
+static lw_cursor row_numbers(const lw_worker *worker, int slot, const void *otherwise)
+{
+    if (slot < 0)
+        return (lw_cursor){.first = (char *)otherwise};
+    if (LW_ITEMS(lw_slot, worker->walk->routine->slots)[slot].capacity == LW_FOR_ONE)
+        return (lw_cursor){.first = worker->slots[slot]};
+    return worker->leader->ports[slot].cursor;
+}
+
+static void feed_terms(const lw_worker *worker, const lw_reduction *reduction, lw_tally *tally,
+                       const lw_tile *tile)
+{
+    static const float narrow[] = {1, 0};
+    static const double wide[] = {1, 0};
+    bool is_wide = reduction->kind.size == 8;
+    lw_cursor scale = row_numbers(worker, reduction->scale, is_wide ? (const void *)&wide[0] : &narrow[0]);
+    lw_cursor shift = row_numbers(worker, reduction->shift, is_wide ? (const void *)&wide[1] : &narrow[1]);
+    lw_tally *squares = reduction->term_fold == LW_BOTH_SUMS ? &worker->tallies[reduction->squares] : NULL;
+    lw_grid x;
+    if (lw_tile_grid(&worker->walk->operands[reduction->terms_of], tile, &x))
+        lw_tally_feed_terms(tally, squares, tile->width, x.first, x.row_stride, reduction->term_fold,
+                            (lw_term_numbers){scale.first, shift.first, scale.step, shift.step});
+}
+
+/* A piece at a time, which the next reduction then finds in a near cache. */
+static void sweep_terms(lw_worker *worker, int pass, int64_t first, int64_t end)
+{
+    const lw_cpu_kernel *kernel = worker->walk->kernel;
+    const lw_reduction *reductions = worker->walk->routine->reductions.items;
+    for (int64_t at = first; at < end; at += TERMS_AT_ONCE) {
+        lw_tile tile = tile_at(worker, at, lw_least(TERMS_AT_ONCE, end - at), 0);
+        for (int i = 0; i < kernel->reduction_count; i++)
+            if (reductions[i].pass == pass && !reductions[i].is_fed_by_other)
+                feed_terms(worker, &reductions[i], &worker->tallies[i], &tile);
+    }
+}
+
 /* The row values are new, so no view holds them yet. */
 static void forget_views(lw_worker *worker, int list)
 {
@@ -356,8 +396,10 @@ bool lw_worker_sweep(lw_worker *worker, int pass, int64_t first, int64_t end)
 {
     const lw_cpu_walk *walk = worker->walk;
     forget_views(worker, lw_element_list(pass));
-    if (!walk->by_lane || walk->length <= walk->tile_length ||
-        !walk->routine->lists[lw_element_list(pass)].feeds)
+    if (walk->folds_terms[pass])
+        sweep_terms(worker, pass, first, end);
+    else if (!walk->by_lane || walk->length <= walk->tile_length ||
+             !walk->routine->lists[lw_element_list(pass)].feeds)
         sweep_tiles(worker, pass, first, end, 1);
     else
         for (int64_t block = first; block < end && !is_settled(worker, pass); block += LW_TREE_BLOCK)
