@@ -133,9 +133,10 @@ static void check_both_sums(lw_device *device, const lw_binding *x)
     lw_array expected = evaluate(device, "a - b", apart, 2);
     lw_array got = evaluate(device, "d = x - x[:, :1]; sum(d, axis=1) - sum(d**2, axis=1)", x, 1);
     assert_same_bytes(got.data, expected.data, (size_t)got.shape[0] * lw_size_of(got.type));
-    lw_array *arrays[] = {&apart[0].array, &apart[1].array, &expected, &got};
-    for (size_t i = 0; i < COUNT(arrays); i++)
-        lw_array_free(arrays[i]);
+    lw_array_free(&apart[0].array);
+    lw_array_free(&apart[1].array);
+    lw_array_free(&expected);
+    lw_array_free(&got);
 }
 
 START_TEST(terms_that_a_fold_computes_give_what_stored_ones_do)
@@ -145,9 +146,10 @@ START_TEST(terms_that_a_fold_computes_give_what_stored_ones_do)
                                          "x * -0.0", "(x * x[:, -1:] - x[:, :1])**2",
                                          "0.1 - x",  "(x - mean(x, axis=1, keepdims=true))**2"};
     matrix m = matrices[_i];
-    lw_device *devices[5] = {0};
-    for (size_t d = 0; d < COUNT(devices) - 1; d++)
-        devices[d] = open_test_cpu(cpu_selector_at(d) ? cpu_selector_at(d) : "cpu", d % 2 ? 1 : 3);
+    static const int threads[] = {3, 1, 2, 1};
+    lw_device *devices[COUNT(threads) + 1] = {0};
+    for (size_t d = 0; d < COUNT(threads); d++)
+        devices[d] = open_test_cpu(cpu_selector_at(d) ? cpu_selector_at(d) : "cpu", threads[d]);
     size_t count = (size_t)(m.rows * m.length), length = (size_t)m.length;
     for (int variant = 0; variant < (count < 100000 || full_mode() ? 4 : 1); variant++) {
         lw_type type = variant % 2 ? LW_F64 : LW_F32;

@@ -361,10 +361,11 @@ static void feed_terms(const lw_worker *worker, const lw_reduction *reduction, l
     lw_cursor scale = row_numbers(worker, reduction->scale, is_wide ? (const void *)&wide[0] : &narrow[0]);
     lw_cursor shift = row_numbers(worker, reduction->shift, is_wide ? (const void *)&wide[1] : &narrow[1]);
     lw_tally *squares = reduction->term_fold == LW_BOTH_SUMS ? &worker->tallies[reduction->squares] : NULL;
-    lw_grid x;
-    if (lw_tile_grid(&worker->walk->operands[reduction->terms_of], tile, &x))
-        lw_tally_feed_terms(tally, squares, tile->width, x.first, x.row_stride, reduction->term_fold,
-                            (lw_term_numbers){scale.first, shift.first, scale.step, shift.step});
+    const lw_access *x = &worker->walk->operands[reduction->terms_of];
+    lw_run rows = lw_outer_run(x, tile, 0);
+    lw_tally_feed_terms(
+        tally, squares, tile->width, x->data + (x->offset + rows.offset + tile->inner * x->size), rows.stride,
+        reduction->term_fold, (lw_term_numbers){scale.first, shift.first, scale.step, shift.step});
 }
 
 /* A piece at a time, which the next reduction then finds in a near cache. */
