@@ -10,7 +10,8 @@ from test_programs import Programs
 
 Array = np.ndarray[Any, Any]
 FLOATS = "float32", "float64"
-SHAPES_AND_AXES = [((5,), None), ((1, 7), 0), ((33, 3), 1), ((9, 70), -1), ((1300, 5), 0), ((3, 4, 50), (0, 2)),
+SHAPES_AND_AXES = [((3, 5, 9), 2), ((2, 30, 70), 2),
+                   ((5,), None), ((1, 7), 0), ((33, 3), 1), ((9, 70), -1), ((1300, 5), 0), ((3, 4, 50), (0, 2)),
                    ((2, 40003), 1), ((), None)]
 
 
@@ -146,9 +147,21 @@ class Statistics(Programs):
                 self.assert_near(f"grad({text}, x)", x[rows], (np.sign(d) * (abs(d) / norm)**(p - 1))[rows], 8)
             for order in 1, 2, 3, 0.5, inf:
                 self.assert_close(f"grad(vector_norm(x, ord={order}), x)", np.zeros(3, dtype), np.zeros(3))
-            for order in 2, 3:
-                self.assert_close(f"grad(vector_norm(x, ord={order}), x)", np.array([info.max / 8, info.tiny], dtype),
-                                  [1, 0], 4)
+            far_apart = np.array([info.max / 8, 2**-30], dtype)
+            for order in 2, 3, -1, -2:
+                self.assert_near(f"grad(vector_norm(x, ord={order}), x)", far_apart, [order > 0, order < 0], 4)
+
+    def test_gradients_hold_where_the_elements_of_a_row_are_far_apart(self) -> None:
+        rng = np.random.default_rng(4)
+        for dtype in FLOATS:
+            reach = np.finfo(dtype).maxexp - 25
+            x = np.ldexp(rng.uniform(1, 2, (5000, 3)) * [1, -1, 1], rng.integers(-reach, reach, (5000, 3)))
+            wide = (x := x.astype(dtype)).astype(np.longdouble)
+            for text, d, p in (("std(x, axis=1, ddof=2)", centred(wide, 1), 2),
+                               *((f"vector_norm(x, axis=1, ord={p})", wide, p) for p in (1, 2, 3, 1.5, -1, -2))):
+                slope = np.sign(d) * (abs(d) / total(abs(d)**p, 1)**(1 / np.longdouble(p)))**(p - 1)
+                self.assert_near(f"grad({text}, x)", x, slope, 8)
+            self.assert_near("grad(logsumexp(x, 1), x)", x, softmax(wide, 1), 8)
 
     def test_values_that_are_not_finite_give_what_scipy_and_numpy_do(self) -> None:
         cases = [([inf, 1], inf, [nan, nan], [nan, -inf], nan, inf, 1),

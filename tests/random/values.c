@@ -155,7 +155,7 @@ START_TEST(a_size_as_a_bound_may_grow_past_32_bits)
     lw_program *program;
     assert_ok(lw_program_compile(cpu, "randint(k, 99, 0, len(x))", &program));
     for (int bits = 30; bits <= 60; bits += 30) {
-        int64_t got[99], span = (int64_t)3 << bits;
+        int64_t got[99] = {0}, span = (int64_t)3 << bits;
         lw_binding inputs[] = {SCALAR("k", LW_U64, uint64_t, KEY), {"x", lw_array_1d(LW_U8, got, span)}};
         inputs[1].array.strides[0] = 0;
         assert_ok(

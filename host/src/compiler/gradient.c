@@ -126,3 +126,5 @@ int lw_call__with_gradient_of(lw_typed *t, const int *args)
     mark.arg[mark.arg_count++] = args[1];
     return lw_typed_add(t, mark);
 }
+
+int lw_call__trusted(lw_typed *t, const int *args) { return lw_typed_mark(t, args[0], LW_MARK_TRUSTED, 0); }

@@ -6,10 +6,17 @@
 /* Growth that started further back than this is taken as polynomial. */
 enum { MAX_DEPTH = 6 };
 
+static bool is_trusted(const lw_value *value)
+{
+    return value->kind == LW_VALUE_MARK && value->variant == LW_MARK_TRUSTED;
+}
+
 /* Only a value that the program computed can have overflowed or underflowed. */
 bool lw_is_computed(const lw_typed *t, int index)
 {
     const lw_value *value = lw_value_at(t, index);
+    if (is_trusted(value))
+        return false;
     while (lw_is_view(value->kind) ||
            (value->kind == LW_VALUE_CAST && lw_holds(value->type, lw_type_of(t, value->arg[0]))))
         value = lw_value_at(t, value->arg[0]);
@@ -97,6 +104,8 @@ static bool is_shifted_exponential(const lw_typed *t, const lw_value *value)
 
 static lw_growth growth(const lw_typed *t, int index, int depth)
 {
+    if (is_trusted(lw_value_at(t, index)))
+        return LW_LINEAR;
     index = lw_without_marks(t, index);
     if (!lw_may_overflow(t, index) || is_shifted_exponential(t, lw_value_at(t, index)))
         return LW_LINEAR;
