@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Callable, Iterable
 
-from . import fused, layouts, single_ops, whole_programs
+from . import fused, layouts, single_ops, whole_arrays, whole_programs
 from .binding import Device
 from .contest import Contest, Timing, hold, is_chosen, optional
 from .report import draw_chart, tables
@@ -58,6 +58,8 @@ PARTS: dict[str, Callable[[Path], list[Timing]]] = {
     "cliffs": lambda build: run_contests("cliffs", layouts.sweep(Device(build, threads=1)), is_brief=True),
     "products": lambda build: run_native(build, "products") + run_native(build, "opencl_products"),
     "batches": lambda build: run_contests("batches", whole_programs.batches(Device(build))),
+    "whole": lambda build: run_contests("whole", whole_arrays.against_peers(Device(build, threads=1))),
+    "whole-opencl": lambda build: run_contests("opencl whole", whole_arrays.on_opencl(build)),
     "opencl": lambda build: run_native(build, "opencl"),
     "auto": race_auto,
 }
@@ -70,7 +72,7 @@ def describe_machine(timings: list[Timing]) -> str:
 
 
 def describe_peers() -> str:
-    modules = [module for name in ("numpy", "numexpr", "jax", "torch") if (module := optional(name))]
+    modules = [module for name in ("numpy", "scipy", "numexpr", "jax", "torch") if (module := optional(name))]
     return ", ".join([" ".join(platform.libc_ver()), *(f"{m.__name__} {m.__version__}" for m in modules)]) + "."
 
 

@@ -42,6 +42,7 @@ class Contest:
     tolerance: float  # relative; near zero, of the typical result
     contenders: dict[str, Callable[[], Any]] = field(default_factory=dict)
     reset: Callable[[], object] = lambda: None  # poisons the outputs, or restores what is updated in place
+    summary: Callable[[Array], Array] = lambda result: result  # for contenders whose results differ by design
 
 
 def as_numbers(result: Any) -> Array:
@@ -53,7 +54,7 @@ def check(contest: Contest) -> None:
     slack = contest.tolerance * float(np.mean(np.abs(contest.expected), dtype=np.float64))
     for who, run in contest.contenders.items():
         contest.reset()
-        if not np.allclose(as_numbers(run()), contest.expected, contest.tolerance, slack):
+        if not np.allclose(contest.summary(as_numbers(run())), contest.expected, contest.tolerance, slack):
             raise SystemExit(f"{who} gave a wrong result for {contest.work} in {contest.type}")
 
 

@@ -23,7 +23,8 @@ class Target:
     is_charted: bool = False
 
     def floor(self, work: str) -> Optional[float]:
-        return self.stricter.get(work, self.each)
+        """A name before a comma stands for all the works that start so."""
+        return self.stricter.get(work, self.stricter.get(work.split(",")[0], self.each))
 
 
 TARGETS = [
@@ -64,6 +65,9 @@ TARGETS = [
            stricter={"one row, i8 [K, N]": 0.6, "one row, i8 [N, K]": 0.6}),
     Target("A product on OpenCL, against OpenBLAS", "opencl products", ("OpenBLAS",), 0.5),
     Target("A product on OpenCL, against CLBlast", "opencl products", ("CLBlast",), 4),
+    Target("Statistics and random numbers on one thread, against NumPy or SciPy", "whole", ("NumPy", "SciPy"),
+           types=("f32", "f64"), stricter={"var": 3, "logsumexp": 5, "uniform": 1, "normal": 2}),
+    Target("The same on PoCL, against the CPU backend", "opencl whole", ("CPU backend",), 0.4, types=("f32", "f64")),
     Target("OpenCL functions, against the driver's", "opencl functions", ("driver",), 1, 1.5),
     Target("OpenCL bandwidth, against a copy", "opencl bandwidth", ("copy",)),
     Target("`auto` on host arrays, against `cpu`", "host arrays", ("cpu",), 1),
