@@ -27,9 +27,9 @@ static const char *const fractions[] = {
     "erfc(f64(normal(k, n)) / sqrt(2)) / 2",
     "erfc(normal(k, n, f64) / sqrt(2)) / 2",
     "(randint(k, n, -5, 187) + 5) // 3 / 64",
-    "u = uniform(k, (n, 2)); (floor(8 * u[:, 0]) + u[:, 1]) / 8",
-    "(floor(8 * uniform(k, n)) + uniform(k + 1000, n)) / 8",
-    "u = uniform(fold_in(k, arange(n + 1))); (floor(8 * u[1:]) + u[:-1]) / 8",
+    "u = uniform(k, (n, 2)); (f64(floor(8 * u[:, 0])) + u[:, 1]) / 8",
+    "(f64(floor(8 * uniform(k, n))) + uniform(k + 1000, n)) / 8",
+    "u = uniform(fold_in(k, arange(n + 1))); (f64(floor(8 * u[1:])) + u[:-1]) / 8",
 };
 
 START_TEST(a_histogram_is_as_even_as_chance_makes_it)
