@@ -61,6 +61,7 @@ PARTS: dict[str, Callable[[Path], list[Timing]]] = {
     "whole": lambda build: run_contests("whole", whole_arrays.against_peers(Device(build, threads=1))),
     "whole-opencl": lambda build: run_contests("opencl whole", whole_arrays.on_opencl(build)),
     "opencl": lambda build: run_native(build, "opencl"),
+    "startup": lambda build: run_native(build, "startup"),
     "auto": race_auto,
 }
 

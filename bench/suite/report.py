@@ -52,6 +52,15 @@ def call_table(timings: list[Timing]) -> Iterator[str]:
         yield row(call.work, call.who, f"{1e9 * call.seconds:.1f}")
 
 
+def startup_table(timings: list[Timing]) -> Iterator[str]:
+    starts = [t for t in timings if t.bench == "startup"]
+    phases = list(dict.fromkeys(t.who for t in starts))
+    if starts:
+        yield heading("Seconds in a new process, on OpenCL", *phases)
+    for work in dict.fromkeys(t.work for t in starts):
+        yield row(work, *(f"{t.seconds:.3f}" for t in starts if t.work == work))
+
+
 def size_table(timings: list[Timing]) -> Iterator[str]:
     sweep = [t for t in timings if t.bench == "sweep"]
     works = list(dict.fromkeys(t.work for t in sweep))
@@ -63,7 +72,8 @@ def size_table(timings: list[Timing]) -> Iterator[str]:
 
 
 def tables(timings: list[Timing]) -> str:
-    return "\n".join([*ratio_table(timings), *cliff_table(timings), *call_table(timings), *size_table(timings)]) + "\n"
+    makers = (ratio_table, cliff_table, call_table, startup_table, size_table)
+    return "\n".join(line for make in makers for line in make(timings)) + "\n"
 
 
 def draw_chart(timings: list[Timing], caption: str, path: Path) -> None:

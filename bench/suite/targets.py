@@ -70,6 +70,8 @@ TARGETS = [
     Target("The same on PoCL, against the CPU backend", "opencl whole", ("CPU backend",), 0.4, types=("f32", "f64")),
     Target("OpenCL functions, against the driver's", "opencl functions", ("driver",), 1, 1.5),
     Target("OpenCL bandwidth, against a copy", "opencl bandwidth", ("copy",)),
+    Target("OpenCL kernels, against the CPU backend", "opencl backends", ("CPU backend",),
+           stricter=dict.fromkeys(("add", "add transposed", "sum rows of 96", "sum rows of 8", "sum columns", "softmax"), 0.6)),
     Target("`auto` on host arrays, against `cpu`", "host arrays", ("cpu",), 1),
     Target("The same where `auto` opens a simulated GPU", "host arrays, simulated", ("cpu",), 1),
 ]
