@@ -9,11 +9,16 @@
 /* A mask as lanes of 0 and 1. From `& 1` LLVM would make a widening of bits, which Oclgrind gets wrong. */
 #define LW_BOOL_OF(mask) abs(mask)
 
-#define LW_LANE_IDS_2 0, 1
-#define LW_LANE_IDS_4 LW_LANE_IDS_2, 2, 3
-#define LW_LANE_IDS_8 LW_LANE_IDS_4, 4, 5, 6, 7
-#define LW_LANE_IDS_16 LW_LANE_IDS_8, 8, 9, 10, 11, 12, 13, 14, 15
-#define LW_LANE_IDS(type) ((LW_N(type))(LW_N(LW_LANE_IDS_)))
+/* The vector whose lane i is F(i, a, b). Put together in a union, it might stay in private memory. */
+#define LW_OF_LANES(type, F, a, b) ((LW_N(type))(LW_N(LW_LANES_)(F, a, b)))
+#define LW_LANES_2(F, a, b) F(0, a, b), F(1, a, b)
+#define LW_LANES_4(F, a, b) LW_LANES_2(F, a, b), F(2, a, b), F(3, a, b)
+#define LW_LANES_8(F, a, b) LW_LANES_4(F, a, b), F(4, a, b), F(5, a, b), F(6, a, b), F(7, a, b)
+#define LW_LANES_16(F, a, b) \
+    LW_LANES_8(F, a, b), F(8, a, b), F(9, a, b), F(10, a, b), F(11, a, b), F(12, a, b), F(13, a, b), F(14, a, b), F(15, a, b)
+
+#define LW_LANE_ID(lane, a, b) lane
+#define LW_LANE_IDS(type) LW_OF_LANES(type, LW_LANE_ID, 0, 0)
 
 /* Only for `for` loops: on a `do` loop it makes rusticl abort. */
 #define LW_NO_UNROLL _Pragma("nounroll")
@@ -49,7 +54,7 @@ LW_INLINE uint lw_fresh_zero(void)
 /* With AVX-512 a kernel may read its constants only under empty masks, as it does the canonical NaN. Their
  * page is then never mapped, and each such read costs hundreds of cycles. One real read maps it. */
 #ifdef __x86_64__
-static __constant volatile int lw_among_constants = 1;
+__attribute__((unused)) static __constant volatile int lw_among_constants = 1;
 #define LW_MAP_CONSTANTS() (void)lw_among_constants
 #else
 #define LW_MAP_CONSTANTS()

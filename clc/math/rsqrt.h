@@ -7,7 +7,7 @@
 LW_INLINE vfloat lw_rsqrt_usual(vfloat x) { return v_sqrt(v_div(v_splat(1.0f), x)); }
 
 /* rsqrt(x) = c * rsqrt(c*c * x), where a power of two for c changes no rounding. rsqrt(-0) is -inf. */
-LW_COLD vfloat lw_rsqrt_unusual(vfloat x)
+LW_INLINE vfloat lw_rsqrt_unusual(vfloat x)
 {
     vfloat scale = v_select(v_less(x, v_splat(1.0f)), v_splat(0x1p32f), v_splat(0x1p-32f));
     vfloat y = v_mul(lw_rsqrt_usual(v_mul(v_abs(x), v_mul(scale, scale))), scale);

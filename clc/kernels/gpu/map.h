@@ -23,14 +23,10 @@
             tile##number[down_x * LW_PITCH(element) + down_y + lane] = x.each[lane]; \
     }
 
-#define LW_READ_TILE(number, operand, k, element, whole_access, passes)          \
-    if (LW_IS_TRANSPOSED(number)) {                                              \
-        lw_lanes_##element lanes;                                                \
-        LW_UNROLL                                                                \
-        for (int lane = 0; lane < LW_WIDTH; lane++)                              \
-            lanes.each[lane] = tile##number[(x + lane) * LW_PITCH(element) + y]; \
-        ahead##number[0] = as_##whole_access(lanes.all);                         \
-    }
+#define LW_AT(lane, p, pitch) (p)[(lane) * (pitch)]
+#define LW_READ_TILE(number, operand, k, element, whole_access, passes) \
+    if (LW_IS_TRANSPOSED(number))                                       \
+        ahead##number[0] = as_##whole_access(LW_OF_LANES(element, LW_AT, tile##number + x * LW_PITCH(element) + y, LW_PITCH(element)));
 
 /* The vectors of a row from column `x` to `right`, `spacing` apart. */
 LW_INLINE lw_turn lw_turn_at(lw_layout_ref layout, uint row, int x, int right, int spacing_bits)

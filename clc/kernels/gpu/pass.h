@@ -3,6 +3,8 @@
     enum { pass = LW_PASS };
     const bool stops = LW_IN_PASSES(LW_STOPPING_PASSES) && layout->walk.tile_rows == 1;
     const bool shares_finds = stops && layout->walk.parts != 0;
+    /* A launch still goes through the passes after its own: PoCL miscompiles barriers that may be skipped. */
+    const bool is_idle = pass > layout->walk.last_pass;
     uint round = 0;
     bool is_over;
     do {
@@ -14,7 +16,7 @@
             if (shares_finds && team.member == 0)
                 totals[0].value |= atomic_or(lw_finds(layout, partials, team.row), 0) >> pass & 1;
             chain = lw_own_chain(layout, team, dealing, round);
-            chain.end = joins || !team.has_row ? 0 : chain.end;
+            chain.end = joins || is_idle || !team.has_row ? 0 : chain.end;
         }
         while (lw_goes_on(&chain)) {
             lw_turn turn;
@@ -46,7 +48,8 @@
         LW_PHASE;
         const lw_tree tree = lw_tree_of(layout, dealing, joins);
         LW_REDUCTIONS(LW_END_ROUND)
-        is_over = lw_is_last_round(layout, tree, round++) || (stops && totals[0].value.s0 != 0);
+        const bool is_found = stops && totals[0].value.s0 != 0;
+        is_over = is_idle || lw_is_last_round(layout, tree, round++) || is_found;
     } while (!is_over);
 
     if (pass == layout->walk.last_pass) {
@@ -56,7 +59,6 @@
                 atomic_or(lw_finds(layout, partials, team.row), 1U << pass);
             LW_REDUCTIONS(LW_LEAVE_PARTIAL)
         }
-        return;
     }
 }
 {

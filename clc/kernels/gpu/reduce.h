@@ -14,8 +14,8 @@
 #define LW_PHASE                                                                  \
     const lw_layout_ref layout = LW_LAYOUT + lw_fresh_zero();                     \
     const lw_team team = lw_own_team(layout);                                     \
-    const lw_dealing dealing = layout->walk.dealings[LW_TREE_PASSES >> pass & 1]; \
-    const bool joins = layout->walk.parts != 0 && pass < layout->walk.last_pass
+    __attribute__((unused)) const lw_dealing dealing = layout->walk.dealings[LW_TREE_PASSES >> pass & 1]; \
+    __attribute__((unused)) const bool joins = layout->walk.parts != 0 && pass < layout->walk.last_pass
 
 #define LW_START_ROUND(number, its_pass, total, kind)                               \
     if (pass == (its_pass))                                                         \
@@ -35,7 +35,7 @@ LW_KERNEL void lw_stage(LW_POINTERS LW_LAYOUT_PARAMETER, __global lw_total *part
 {
     __local lw_total exchange[LW_GROUP_SIZE], held[LW_TOTAL_COUNT][LW_GROUP_SIZE];
     lw_layout_ref layout = LW_LAYOUT;
-    const uint group = (uint)get_group_id(0);
+    __attribute__((unused)) const uint group = (uint)get_group_id(0);
     lw_total totals[LW_TOTAL_COUNT];
     LW_DECLARE_BASES
     LW_UNIFORM_STEPS
@@ -71,7 +71,7 @@ LW_KERNEL void lw_stage(LW_POINTERS LW_LAYOUT_PARAMETER, __global lw_total *part
 
     layout += lw_fresh_zero();
     const lw_team team = lw_own_team(layout);
-    if (team.has_row && team.member == 0) {
+    if (layout->walk.last_pass == LW_PASS_COUNT && team.has_row && team.member == 0) {
         row = lw_band_start(layout, team);
         LW_ROW_STORES
     }

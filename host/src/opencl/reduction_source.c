@@ -5,12 +5,12 @@
 /* A set of passes has a second byte, for a walk that keeps values. */
 enum { KEEPING = 8, BOTH_WALKS = 1 | 1 << KEEPING, MOST_KEPT = 2, MOST_STREAMS = 4, SHORT_STAGE = 32 };
 
-typedef struct use {
+typedef struct step_use {
     unsigned if_keeping; /* the passes that need an element value then */
     bool is_costly;      /* it takes a function to compute */
     bool is_kept;
     bool outlives; /* a row value that is read after the pass that makes it */
-} use;
+} step_use;
 
 static int ready_in(const lw_step *step) { return step->pass + (step->kind == LW_STEP_REDUCE); }
 static unsigned first_of(unsigned passes) { return passes & -passes; }
@@ -25,7 +25,7 @@ static bool is_result(const lw_step *step)
     return step->kind == LW_STEP_REDUCE || step->kind == LW_STEP_STORE;
 }
 
-static void find_costly_and_lasting(const lw_stage *stage, use *uses)
+static void find_costly_and_lasting(const lw_stage *stage, step_use *uses)
 {
     for (int i = 0; i < stage->step_count; i++) {
         const lw_step *step = &stage->steps[i];
@@ -40,7 +40,7 @@ static void find_costly_and_lasting(const lw_stage *stage, use *uses)
 }
 
 /* From the results back, the first costly values that several passes need. */
-static void choose_kept(const lw_stage *stage, int most, use *uses)
+static void choose_kept(const lw_stage *stage, int most, step_use *uses)
 {
     for (int i = stage->step_count - 1; i >= 0; i--) {
         const lw_step *step = &stage->steps[i];
@@ -68,7 +68,7 @@ static void run_in_passes(const lw_step_writer *w, unsigned *current, unsigned p
     *current = passes;
 }
 
-static void write_element_steps(const lw_step_writer *w, const use *uses)
+static void write_element_steps(const lw_step_writer *w, const step_use *uses)
 {
     unsigned current = 0, all = ((1U << w->stage->pass_count) - 1) * BOTH_WALKS;
     fputs("\n#define LW_ELEMENT_STEPS", w->out);
@@ -115,7 +115,7 @@ static void write_row_steps(const lw_step_writer *w)
 
 /* ---- Lists ---- */
 
-static void list_values(const lw_step_writer *w, const use *uses)
+static void list_values(const lw_step_writer *w, const step_use *uses)
 {
     for (int kept = 0; kept <= 1; kept++) {
         fprintf(w->out, "\n#define LW_%s_VALUES(X)", kept ? "KEPT" : "ROW");
@@ -179,7 +179,7 @@ static void write_numbers(const lw_step_writer *w)
 
 lw_status lw_write_reduction_macros(const lw_step_writer *w)
 {
-    use *uses = calloc((size_t)w->stage->step_count, sizeof *uses);
+    step_use *uses = calloc((size_t)w->stage->step_count, sizeof *uses);
     if (!uses)
         return lw_out_of_memory();
     find_costly_and_lasting(w->stage, uses);
