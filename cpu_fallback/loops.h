@@ -15,7 +15,7 @@ typedef enum lw_lane {
     LW_LANE_COUNT
 } lw_lane;
 
-enum { LW_FIRST_INTERNAL_OP = 200, LW_OP_ID_LIMIT = 240 };
+enum { LW_FIRST_INTERNAL_OP = 200, LW_OP_ID_LIMIT = 256 };
 
 /* LW_ID_<name> is the id of any row, public or internal. */
 enum {
@@ -106,6 +106,7 @@ typedef struct lw_loops {
     lw_term_loop *const *term_fold[2];                   /* for f32 and f64, by lw_term_fold */
     const struct lw_product_tiles *tiles[LW_LANE_COUNT]; /* these two are in products.h */
     const struct lw_product_packing *packing[2];
+    const struct lw_row_loops *rows[2]; /* in row_loops.h; for 32 and 64 bits */
     /* Copies whole cache lines to an aligned y, around the cache. A fence must follow the last. */
     void (*stream)(size_t lines, const void *x, void *y);
     void (*stream_fence)(void);

@@ -2,6 +2,7 @@
 #include "loops.h"
 #include "op_types.h"
 #include "products.h"
+#include "row_loops.h"
 #include "scripts.h"
 
 #define EACH_BODY(X, name, types) \
@@ -29,6 +30,7 @@ extern lw_term_loop *const LW_TABLE_NAME(term_folds, 32)[], *const LW_TABLE_NAME
 extern const lw_product_tiles LW_TABLE_NAME(float_tiles, 32), LW_TABLE_NAME(float_tiles, 64);
 extern const lw_product_tiles LW_TABLE_NAME(integer_tiles, 64);
 extern const lw_product_packing LW_TABLE_NAME(packing, 32), LW_TABLE_NAME(packing, 64);
+extern const lw_row_loops LW_TABLE_NAME(row_loops, 32), LW_TABLE_NAME(row_loops, 64);
 
 #define LANE_float(bits) LW_LANE_F##bits
 #define LANE_int(bits) LW_LANE_I##bits
@@ -54,6 +56,7 @@ const lw_loops LW_FOR_ISA(lw_loops) = {
               [LW_LANE_I64] = &LW_TABLE_NAME(integer_tiles, 64),
               [LW_LANE_U64] = &LW_TABLE_NAME(integer_tiles, 64)},
     .packing = {&LW_TABLE_NAME(packing, 32), &LW_TABLE_NAME(packing, 64)},
+    .rows = {&LW_TABLE_NAME(row_loops, 32), &LW_TABLE_NAME(row_loops, 64)},
     .stream = LW_FOR_ISA(lw_stream),
     .stream_fence = LW_FOR_ISA(lw_stream_fence),
 };

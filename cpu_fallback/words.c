@@ -8,12 +8,13 @@ LW_INLINE vint get(const lw_word *p, size_t count) { return vi_load(p, count, vi
 #if LW_LANE_BITS >= 32
 #include "idioms.h"
 #include "lanes/transpose.h"
+#include "math/sort_key_int.h"
 
-/* Negative floats order backwards as integers. A NaN wins both argmin and argmax. */
+/* A NaN wins both argmin and argmax. */
 LW_INLINE void rank_floats(size_t at, size_t count, const lw_word *x, lw_word *ranks, lw_word flip)
 {
     vint bits = get(x + at, count);
-    vint ordered = vi_xor(vi_xor(bits, vi_shr(vi_sar(bits, LW_LANE_BITS - 1), 1)), vi_splat(flip));
+    vint ordered = vi_xor(lw_mirror_negatives(bits), vi_splat(flip));
     vi_store(ranks + at, vi_select(v_is_nan(v_from_bits(bits)), vi_splat(~LW_SIGN_BIT), ordered), count);
 }
 

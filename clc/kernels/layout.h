@@ -2,15 +2,15 @@
  *
  * The generated text in front of a shell defines:
  *
- *   LW_WIDTH             lanes in a vector; LW_WIDTH_BITS is its log2
- *   LW_GROUP_SIZE        the most work-items in a group; 1 is the shape for CPUs
- *   LW_REDUCES           whether the stage does
- *   LW_LAYOUT_IN_BUFFER  whether the layout is too large for an argument
- *   LW_OPERAND_COUNT, LW_VARYING_COUNT   all operands, and those that have strides
- *   LW_POINTERS          a parameter p<operand> for each operand that has memory; LW_POINTER_NAMES passes
- * them LW_LEADING_INPUTS(X) X(number, operand, k, element type, type of a whole access, passes) for the first
- * few loads, which the shell makes and the steps get from LW_TAKE LW_UNIFORM_STEPS, LW_ELEMENT_STEPS
- * statements, in which a value is the unsigned vector of its size */
+ *   LW_WIDTH                lanes in a vector; LW_WIDTH_BITS is its log2
+ *   LW_GROUP_SIZE           the most work-items in a group; 1 is the shape for CPUs
+ *   LW_REDUCES              whether the stage does
+ *   LW_LAYOUT_IN_BUFFER     whether the layout is too large for an argument
+ *   LW_OPERAND_COUNT        all operands; LW_VARYING_COUNT have strides, and LW_TABLE_COUNT are indexed
+ *   LW_POINTERS             a parameter p<operand> for each that has memory; LW_POINTER_NAMES passes them
+ *   LW_LEADING_INPUTS(X)    X(number, operand, k, element type, type of a whole access, passes) for the
+ *                           first few loads, which the shell makes and the steps get from LW_TAKE
+ *   LW_UNIFORM_STEPS, LW_ELEMENT_STEPS   statements, in which a value is the unsigned vector of its size */
 #pragma once
 #include "kernels/shape.h"
 #include "kernels/walk.h"
@@ -23,9 +23,11 @@ typedef long lw_offset;
 typedef int lw_offset;
 #endif
 
+#define LW_BASE_COUNT (LW_OPERAND_COUNT + 2 * LW_TABLE_COUNT)
+
 typedef struct lw_layout {
     lw_walk walk;
-    lw_field bases[LW_OPERAND_COUNT]; /* in elements; with a null pointer, the operand's value */
+    lw_field bases[LW_BASE_COUNT]; /* in elements; with a null pointer, the operand's value */
     lw_field strides[LW_VARYING_COUNT * LW_STRIDE_COUNT]; /* rusticl gets the size of nested arrays wrong */
 } lw_layout;
 
@@ -123,9 +125,9 @@ LW_INLINE void lw_move(lw_cursor *cursor, lw_layout_ref layout, int slot, lw_off
 #define LW_HIDDEN_ZERO (layout->walk.row_axes >> 8)
 
 /* A copy that no store can change, so that it stays out of the loops. */
-#define LW_DECLARE_BASES              \
-    lw_field bases[LW_OPERAND_COUNT]; \
-    LW_UNROLL for (int i = 0; i < LW_OPERAND_COUNT; i++) bases[i] = layout->bases[i];
+#define LW_DECLARE_BASES           \
+    lw_field bases[LW_BASE_COUNT]; \
+    LW_UNROLL for (int i = 0; i < LW_BASE_COUNT; i++) bases[i] = layout->bases[i];
 
 /* The steps that touch operands. `k` counts the operands that have strides. */
 #define LW_BASE(operand) LW_FIELD(bases[operand])
@@ -148,3 +150,7 @@ LW_INLINE void lw_move(lw_cursor *cursor, lw_layout_ref layout, int slot, lw_off
 #define LW_STORE_UNIFORM(operand, x) \
     if (group == 0 && LW_ITEM == 0)  \
     p##operand[LW_BASE(operand)] = (x).s0
+
+#if LW_TABLE_COUNT > 0
+#include "kernels/gather.h"
+#endif

@@ -14,11 +14,19 @@
 #define LW_LANES_2(F, a, b) F(0, a, b), F(1, a, b)
 #define LW_LANES_4(F, a, b) LW_LANES_2(F, a, b), F(2, a, b), F(3, a, b)
 #define LW_LANES_8(F, a, b) LW_LANES_4(F, a, b), F(4, a, b), F(5, a, b), F(6, a, b), F(7, a, b)
-#define LW_LANES_16(F, a, b) \
-    LW_LANES_8(F, a, b), F(8, a, b), F(9, a, b), F(10, a, b), F(11, a, b), F(12, a, b), F(13, a, b), F(14, a, b), F(15, a, b)
+#define LW_LANES_16(F, a, b)                                                                         \
+    LW_LANES_8(F, a, b), F(8, a, b), F(9, a, b), F(10, a, b), F(11, a, b), F(12, a, b), F(13, a, b), \
+        F(14, a, b), F(15, a, b)
 
 #define LW_LANE_ID(lane, a, b) lane
 #define LW_LANE_IDS(type) LW_OF_LANES(type, LW_LANE_ID, 0, 0)
+
+/* X(bit, swizzle) for each bit of a lane's number, from the highest: lane i takes lane i ^ bit. */
+#define LW_SWAPS_2(X) X(1, s10)
+#define LW_SWAPS_4(X) X(2, s2301) X(1, s1032)
+#define LW_SWAPS_8(X) X(4, s45670123) X(2, s23016745) X(1, s10325476)
+#define LW_SWAPS_16(X) \
+    X(8, s89abcdef01234567) X(4, s45670123cdef89ab) X(2, s23016745ab89efcd) X(1, s1032547698badcfe)
 
 /* Only for `for` loops: on a `do` loop it makes rusticl abort. */
 #define LW_NO_UNROLL _Pragma("nounroll")

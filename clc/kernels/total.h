@@ -83,7 +83,8 @@ LW_INLINE void lw_feed(int kind, lw_total *total, lw_held x, const lw_cursor *cu
 {
     if (LW_UNLIKELY(!lw_is_whole(cursor))) {
         const lw_held lane = LW_LANE_IDS(LW_HELD);
-        x = ((lane >= (LW_HELD)cursor->first) & (lane < (LW_HELD)cursor->end)) ? x : lw_empty_total(kind).value;
+        x = ((lane >= (LW_HELD)cursor->first) & (lane < (LW_HELD)cursor->end)) ? x
+                                                                               : lw_empty_total(kind).value;
     }
     lw_total fed;
     fed.value = x;

@@ -76,10 +76,17 @@ LW_INLINE vint vi_select(vmask m, vint a, vint b)
     return v_bits(v_select(m, v_from_bits(a), v_from_bits(b)));
 }
 
+LW_INLINE vint word_numbers(void) { return _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7); }
+LW_INLINE vint vi_lane_numbers(void) { return LW_BY_SIZE(word_numbers(), _mm256_setr_epi64x(0, 1, 2, 3)); }
 LW_INLINE vint first_lanes(size_t count)
 {
-    vint lane = LW_BY_SIZE(_mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7), _mm256_setr_epi64x(0, 1, 2, 3));
-    return INT_OP(cmpgt)(vi_splat((lw_word)count), lane);
+    return INT_OP(cmpgt)(vi_splat((lw_word)count), vi_lane_numbers());
+}
+
+LW_INLINE vint vi_swap_lanes(vint x, size_t n)
+{
+    return _mm256_permutevar8x32_epi32(x,
+                                       vi_xor(word_numbers(), _mm256_set1_epi32((int)n * LW_LANE_BITS / 32)));
 }
 
 LW_INLINE vint vi_load(const void *p, size_t count, vint fill)

@@ -136,6 +136,17 @@ LW_INLINE void vi_store(void *p, vint x, size_t count)
 LW_INLINE void vi_stream(void *p, vint x) { _mm512_stream_si512(p, x); }
 LW_INLINE void v_stream_fence(void) { _mm_sfence(); }
 
+LW_INLINE vint vi_lane_numbers(void)
+{
+    return LW_BY_SIZE(_mm512_set_epi32(15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0),
+                      _mm512_set_epi64(7, 6, 5, 4, 3, 2, 1, 0));
+}
+
+LW_INLINE vint vi_swap_lanes(vint x, size_t n)
+{
+    return INT_OP(permutexvar)(vi_xor(vi_lane_numbers(), vi_splat((lw_word)n)), x);
+}
+
 LW_INLINE vint vi_shift_down(vint x, size_t n)
 {
     switch (n * sizeof(lw_word)) {

@@ -101,6 +101,14 @@ LW_INLINE void vi_store(void *p, vint x, size_t count) { memcpy(p, &x, count * s
 LW_INLINE void vi_stream(void *p, vint x) { vi_store(p, x, V_LANES); }
 LW_INLINE void v_stream_fence(void) {}
 
+LW_INLINE vint vi_lane_numbers(void) { return LW_BY_SIZE(((vint){0, 1, 2, 3}), ((vint){0, 1})); }
+
+LW_INLINE vint vi_swap_lanes(vint x, size_t n)
+{
+    const uint8x16_t bytes = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return (vint)vqtbl1q_u8((uint8x16_t)x, veorq_u8(bytes, vdupq_n_u8((uint8_t)(n * sizeof(lw_word)))));
+}
+
 LW_INLINE vint vi_shift_down(vint x, size_t n)
 {
     uint8x16_t bytes = (uint8x16_t)x;

@@ -117,6 +117,8 @@ LW_INLINE vint vi_load(const void *p, size_t count, vint fill)
 DEFINE_STORE(vi_store, vint, vint)
 LW_INLINE void vi_stream(void *p, vint x) { vi_store(p, x, 1); }
 LW_INLINE void v_stream_fence(void) {}
+LW_INLINE vint vi_lane_numbers(void) { return 0; }
+LW_INLINE vint vi_swap_lanes(vint x, size_t n) { return n ? 0 : x; }
 LW_INLINE vint vi_shift_down(vint x, size_t n) { return n ? 0 : x; }
 
 #if LW_LANE_BITS == 32

@@ -119,6 +119,12 @@ LW_INLINE void vi_store(void *p, vint x, size_t count)
 LW_INLINE void vi_stream(void *p, vint x) { svstnt1_u8(svptrue_b8(), p, svreinterpret_u8(x)); }
 LW_INLINE void v_stream_fence(void) {} /* on Arm such stores are ordered like any other */
 
+LW_INLINE vint vi_lane_numbers(void) { return LW_BY_SIZE(svindex_u32, svindex_u64)(0, 1); }
+LW_INLINE vint vi_swap_lanes(vint x, size_t n)
+{
+    return svtbl(x, vi_xor(vi_lane_numbers(), vi_splat((lw_word)n)));
+}
+
 LW_INLINE vint vi_shift_down(vint x, size_t n)
 {
     return svtbl(x, LW_BY_SIZE(svindex_u32, svindex_u64)((lw_word)n, 1));

@@ -19,7 +19,9 @@ static const example examples[] = {
     {"argmax", "argmax(x, axis=0)", LW_F32, false, false},
     {"softmax", "e = exp(x - max(x, axis=-1, keepdims=true)); e / sum(e, axis=-1, keepdims=true)", LW_F32,
      true, true},
-    {"layer_norm", "d = x - mean(x, axis=-1, keepdims=true); d * rsqrt(mean(d**2, axis=-1, keepdims=true) + 1e-5) * w + b", LW_F32, true, true},
+    {"layer_norm",
+     "d = x - mean(x, axis=-1, keepdims=true); d * rsqrt(mean(d**2, axis=-1, keepdims=true) + 1e-5) * w + b",
+     LW_F32, true, true},
 };
 
 static bool matches(const char *text, const char *pattern)

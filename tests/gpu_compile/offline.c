@@ -43,8 +43,23 @@ bool has_intels_compiler(void)
 /* For DG2, which has no f64. The binary describes its kernels in a section of text. */
 static void run_ocloc(char *input, char *output)
 {
-    char *command[] = {OCLOC, "compile", "-q", "-file", input, "-device", "dg2", "--format", "zebin", "-options",
-                       "-cl-std=CL1.2 -DLW_HAS_F16=0 -DLW_HAS_F64=0 -w", "-output_no_suffix", "-out_dir", WORK_DIR, "-output", strrchr(output, '/') + 1, NULL};
+    char *command[] = {OCLOC,
+                       "compile",
+                       "-q",
+                       "-file",
+                       input,
+                       "-device",
+                       "dg2",
+                       "--format",
+                       "zebin",
+                       "-options",
+                       "-cl-std=CL1.2 -DLW_HAS_F16=0 -DLW_HAS_F64=0 -w",
+                       "-output_no_suffix",
+                       "-out_dir",
+                       WORK_DIR,
+                       "-output",
+                       strrchr(output, '/') + 1,
+                       NULL};
     run_compiler(command, input);
 }
 
@@ -81,15 +96,21 @@ static char *read_text(const char *path)
 
 char *compile_stage(const char *name, const lw_stage *stage, target to)
 {
-    const lw_cl_device device = {
-        .limits = {.is_cpu = to == LINT_CPU_SHAPE, .has_f64 = true, .has_i64 = true, .local_memory = 32768, .argument_bytes = 1024},
-        .tuning = {.width = 8, .gpu_shape = to != LINT_CPU_SHAPE}};
+    const lw_cl_device device = {.limits = {.is_cpu = to == LINT_CPU_SHAPE,
+                                            .has_f64 = true,
+                                            .has_i64 = true,
+                                            .local_memory = 32768,
+                                            .argument_bytes = 1024},
+                                 .tuning = {.width = 8, .gpu_shape = to != LINT_CPU_SHAPE}};
     lw_cl_form form;
     char *source, input[4096], output[4096];
     assert_ok(lw_cl_choose_form(&device, stage, 256, &form));
     assert_ok(lw_cl_stage_source(stage, &form, &source));
     (void)snprintf(input, sizeof input, "%s/%s.%d.cl", WORK_DIR, name, (int)to);
-    (void)snprintf(output, sizeof output, "%s/%s.%s", WORK_DIR, name, to == NVIDIA ? "ptx" : to == INTEL ? "bin" : "s");
+    (void)snprintf(output, sizeof output, "%s/%s.%s", WORK_DIR, name,
+                   to == NVIDIA  ? "ptx"
+                   : to == INTEL ? "bin"
+                                 : "s");
     FILE *file = fopen(input, "w");
     ck_assert_msg(file && fputs(source, file) >= 0 && fclose(file) == 0, "cannot write %s", input);
     free(source);

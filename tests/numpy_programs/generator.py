@@ -1,9 +1,11 @@
-"""Random programs over views, updates and products. They are NumPy as they stand, so NumPy is their reference."""
+"""Random programs over views, updates, products and indices. They are NumPy as they stand, so NumPy is their reference."""
 import math
 import re
 import types
 
 import numpy as np
+
+from references import index_add
 
 MOST_ELEMENTS = 20000
 
@@ -16,7 +18,8 @@ def pad(x, widths, mode):
     return padded[tuple(slice(cut[0], extent - cut[1]) for cut, extent in zip(most - widths, padded.shape))]
 
 
-NUMPY = {"np": np, "sliding_window_view": np.lib.stride_tricks.sliding_window_view, "pad": pad}
+NUMPY = {"np": np, "sliding_window_view": np.lib.stride_tricks.sliding_window_view, "pad": pad,
+         "index_add": index_add}
 
 
 def run_in_numpy(text, inputs):
@@ -117,6 +120,28 @@ class Generator:
                                 f"np.stack([{a.name}, {b.name}], {self.axis(a, 1)})",
                                 *[total if self.is_smooth else f"(({total}) % 11).astype('{self.dtype}')"] * 3])
 
+    def indices(self, a, axis):
+        """Some that are in range, of either sign."""
+        extent, b = f"{a.name}.shape[{axis}]", self.operand()
+        count = f"np.minimum({extent}, 1) * {self.rng.choice([1, 2, 5, 9])}"
+        source = self.rng.choice([f"np.arange({count})"] + [f"{b.name}.ravel()[:{count}].astype('int64')"] * 2
+                                 * (not self.is_smooth))
+        return f"({source} * 3 % np.maximum(2 * {extent}, 1) - {extent})"
+
+    def lookup(self, a):
+        axis = self.axis(a)
+        at, order = self.indices(a, axis), f"np.argsort({a.name} + 0, axis={axis}, kind='stable')"
+        picked = f"np.take({a.name}, {at}, axis={axis})"
+        wide = a.name if self.is_smooth else f"{a.name}.astype('float32')"
+        totals = [f"np.cumsum({wide}, axis={axis})", f"index_add({wide}, {at}, np.flip({picked}), axis={axis})"]
+        if self.is_smooth:
+            return self.rng.choice([picked, *totals, f"np.cumprod({a.name}, axis={axis})"])
+        return self.rng.choice([picked, picked, f"{a.name}[..., {self.indices(a, -1)}]", f"np.sort({a.name}, {axis})",
+                                f"{a.name}[{self.indices(a, 0)}[:, None], {self.indices(a, 1)}]",
+                                f"np.take_along_axis({self.operand().name}, {order}, {axis})",
+                                f"np.searchsorted(np.sort({self.operand().name}, None), {a.name}).astype('int32') % 5",
+                                *(f"({total} % 11).astype('{self.dtype}')" for total in totals)])
+
     def update(self, a):
         b, part = self.operand(), self.subscript(a)
         source = self.rng.choice([f"{b.name}[{part}]", f"{b.name}[{self.subscript(b)}]", f"{a.name}[{part}] * 2",
@@ -124,7 +149,7 @@ class Generator:
         return a.name, f"{a.name}[{part}] {self.rng.choice(['=', '=', '+='])} {source}"
 
     def try_statement(self):
-        kinds = [self.view] * 3 + [self.elementwise] * 2 + [self.combination, self.update, self.update]
+        kinds = [self.view] * 3 + [self.elementwise] * 2 + [self.combination, self.lookup, self.update, self.update]
         a, kind = self.operand(), self.rng.choice(kinds)
         name = f"v{len(self.lines)}"
         name, line = kind(a) if kind == self.update else (name, f"{name} = {kind(a)}")

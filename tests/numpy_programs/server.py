@@ -8,8 +8,8 @@ import subprocess
 import numpy as np
 
 COMPILE, RUN, PREPARE, RUN_PREPARED = range(4)
-TYPES = {"bool": 1, "int8": 2, "int16": 3, "int32": 4, "int64": 5, "uint8": 6, "float16": 10, "float32": 12,
-         "float64": 13}
+TYPES = {"bool": 1, "int8": 2, "int16": 3, "int32": 4, "int64": 5, "uint8": 6, "uint32": 8, "uint64": 9,
+         "float16": 10, "float32": 12, "float64": 13}
 
 
 class Refused(Exception):
@@ -25,10 +25,11 @@ def address(array):
 
 
 class Server:
-    def __init__(self, selector, threads):
+    def __init__(self, selector, threads, environment=()):
         self.name = f"{selector} with {threads} threads"
         self.process = subprocess.Popen([os.environ["LANEWISE_SERVER"], selector, str(threads)], stdin=subprocess.PIPE,
-                                        stdout=subprocess.PIPE, env={"LANEWISE_CACHE_DIR": "off", **os.environ})
+                                        stdout=subprocess.PIPE,
+                                        env={"LANEWISE_CACHE_DIR": "off", **os.environ, **dict(environment)})
         self.failure = self.receive().decode()
 
     def close(self):

@@ -20,7 +20,7 @@
 #define LW_DECLARE_ROWS(name, element) LW_N(element) name##_of_rows[LW_BAND_VECTORS];
 #define LW_SAVE(name, element) name##_of_rows[vector] = name;
 #define LW_RESTORE(name, element) name = name##_of_rows[vector];
-#define LW_FOR_TRACK(name, element)                 \
+#define LW_FOR_TRACK(name, element)                        \
     name = across ? name##_of_rows[lw_track_of(&band, at)] \
                   : (LW_N(element))(((element *)name##_of_rows)[lw_track_of(&band, at)]);
 #define LW_DECLARE_FOR_TRACK(name, element) LW_N(element) LW_FOR_TRACK(name, element)
@@ -115,7 +115,8 @@ LW_COLD void lw_work(LW_POINTERS restrict lw_layout_ref layout, __global lw_tota
         for (uint pass = 0; pass <= last_pass; pass++) {
             LW_NO_UNROLL
             for (int vector = 0; vector < band.vectors; vector++) {
-                __attribute__((unused)) const lw_cursor row = lw_vector_of_rows(layout, first_row, &band, vector);
+                __attribute__((unused)) const lw_cursor row =
+                    lw_vector_of_rows(layout, first_row, &band, vector);
                 LW_ROW_DECLARATIONS
                 if (pass == 0) {
                     LW_FIRST_ROW_STEPS

@@ -9,7 +9,7 @@ LW_COLD void lw_transpose(const __global LW_ELEMENT *p, int down, int along, int
     for (int x = 0; x < columns; x += LW_WIDTH) {
         LW_NO_UNROLL
         for (int y = 0; y < rows; y += LW_WIDTH) {
-            LW_N(LW_ELEMENT) square[LW_WIDTH], next[LW_WIDTH];
+            LW_N(LW_ELEMENT) square[LW_WIDTH];
             if (down != 1 || y + LW_WIDTH > rows || x + LW_WIDTH > columns) {
                 LW_SHORT_LOOP(i, y, min(y + LW_WIDTH, rows), 0)
                 tile[i * pitch + x / LW_WIDTH] =
@@ -19,17 +19,7 @@ LW_COLD void lw_transpose(const __global LW_ELEMENT *p, int down, int along, int
             LW_UNROLL
             for (int i = 0; i < LW_WIDTH; i++)
                 square[i] = lw_load_whole(p + y + (x + i) * along);
-            LW_UNROLL
-            for (int bit = 0; bit < LW_WIDTH_BITS; bit++) {
-                LW_UNROLL
-                for (int i = 0; i < LW_WIDTH / 2; i++) {
-                    LW_ZIP(next[2 * i], square[i], square[i + LW_WIDTH / 2], lo);
-                    LW_ZIP(next[2 * i + 1], square[i], square[i + LW_WIDTH / 2], hi);
-                }
-                LW_UNROLL
-                for (int i = 0; i < LW_WIDTH; i++)
-                    square[i] = next[i];
-            }
+            LW_TRANSPOSE_SQUARE(LW_N(LW_ELEMENT), square)
             LW_UNROLL
             for (int i = 0; i < LW_WIDTH; i++)
                 tile[(y + i) * pitch + x / LW_WIDTH] = square[i];

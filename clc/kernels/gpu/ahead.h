@@ -36,7 +36,7 @@ LW_INLINE lw_cursor lw_vector_in(const lw_turn *turn, lw_layout_ref layout, int 
             LW_EACH_VECTOR(turn)                                                                        \
             {                                                                                           \
                 const lw_cursor lanes = lw_vector_in(&turn, layout, vector);                            \
-                const __global element *at = p + (vector + (int)lw_fresh_zero()) * step;                     \
+                const __global element *at = p + (vector + (int)lw_fresh_zero()) * step;                \
                 ahead##number[vector] = vector < plain                                                  \
                                             ? *(const __global whole_access *)at                        \
                                             : as_##whole_access(lw_load_lanes(at, stride, &lanes));     \

@@ -26,7 +26,8 @@
 #define LW_AT(lane, p, pitch) (p)[(lane) * (pitch)]
 #define LW_READ_TILE(number, operand, k, element, whole_access, passes) \
     if (LW_IS_TRANSPOSED(number))                                       \
-        ahead##number[0] = as_##whole_access(LW_OF_LANES(element, LW_AT, tile##number + x * LW_PITCH(element) + y, LW_PITCH(element)));
+        ahead##number[0] = as_##whole_access(                           \
+            LW_OF_LANES(element, LW_AT, tile##number + x * LW_PITCH(element) + y, LW_PITCH(element)));
 
 /* The vectors of a row from column `x` to `right`, `spacing` apart. */
 LW_INLINE lw_turn lw_turn_at(lw_layout_ref layout, uint row, int x, int right, int spacing_bits)

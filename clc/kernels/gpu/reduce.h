@@ -11,9 +11,9 @@
 
 /* Each phase of a pass reads the layout again, which keeps what it works out from being held through the
  * others. */
-#define LW_PHASE                                                                  \
-    const lw_layout_ref layout = LW_LAYOUT + lw_fresh_zero();                     \
-    const lw_team team = lw_own_team(layout);                                     \
+#define LW_PHASE                                                                                          \
+    const lw_layout_ref layout = LW_LAYOUT + lw_fresh_zero();                                             \
+    const lw_team team = lw_own_team(layout);                                                             \
     __attribute__((unused)) const lw_dealing dealing = layout->walk.dealings[LW_TREE_PASSES >> pass & 1]; \
     __attribute__((unused)) const bool joins = layout->walk.parts != 0 && pass < layout->walk.last_pass
 

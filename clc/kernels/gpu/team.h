@@ -30,14 +30,11 @@ LW_INLINE bool lw_is_last_round(lw_layout_ref layout, lw_tree tree, uint round)
     return (round + 1) << layout->walk.team_bits >= tree.leaves;
 }
 
-#define LW_SWAPS_2(X) X(s10)
-#define LW_SWAPS_4(X) X(s2301) X(s1032)
-
 /* Folds the lanes in half until one is left, and gives that in every lane. */
 LW_INLINE lw_total lw_fold(int kind, lw_total total)
 {
     lw_total other;
-#define LW_FOLD_ONCE(swap)                                 \
+#define LW_FOLD_ONCE(bit, swap)                            \
     other.value = total.value.swap;                        \
     LW_IF_POSITIONS(other.position = total.position.swap;) \
     total = lw_combine(kind, total, other);

@@ -9,7 +9,8 @@
  * Rules for every function at levels 2 and 3:
  *
  *   - A failure returns a status and leaves its cause in lw_last_error(). Arguments are checked before
- *     anything is written, so only LW_ERR_DEVICE and LW_ERR_MEMORY can leave an output partly written.
+ *     anything is written, so only LW_ERR_DEVICE and LW_ERR_MEMORY can leave an output partly written. So
+ *     are indices, but for the two cases in docs/indexing.md.
  *   - A pointer argument may be null only where its comment says so. Nothing keeps a pointer to an argument,
  *     but for a device's scheduler.
  *   - Devices and programs may be shared between threads. A handle keeps alive what it depends on, so
@@ -50,6 +51,7 @@ typedef enum lw_status {
     LW_ERR_UNSUPPORTED = 5, /* valid, but beyond this device or a stated limit */
     LW_ERR_MEMORY = 6,      /* host or device memory ran out */
     LW_ERR_DEVICE = 7,      /* no such device, or its driver failed */
+    LW_ERR_INDEX = 8,       /* an array holds an index that is out of range; the message names it */
     LW_STATUS_MAX_ENUM = 0x7fffffff
 } lw_status;
 
@@ -205,10 +207,10 @@ typedef struct lw_device_options {
  * `options` may be null. On failure *device is null. */
 LW_API lw_status lw_device_open(const char *selector, const lw_device_options *options, lw_device **device);
 
-/* Gives up the handle. Work that is already enqueued still runs. */
+/* Gives up the handle. Work that is already enqueued still runs; only checks of indices are waited for. */
 LW_API void lw_device_close(lw_device *device);
 
-/* Waits until all work enqueued on the device is done. */
+/* Waits until all work enqueued on the device is done. LW_ERR_INDEX if some of it met a bad index. */
 LW_API lw_status lw_device_finish(lw_device *device);
 
 /* The selectors of this machine's devices in turn, from index 0, the CPU's first; null past the last. The

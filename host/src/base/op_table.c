@@ -84,6 +84,8 @@ lw_type lw_op_output_type(const lw_op_row *row, lw_type type, int index)
         return LW_BOOL;
     case LW_SPLIT:
         return index == 1 ? LW_I32 : type;
+    case LW_TO_INT:
+        return lw_size_of(type) == 8 ? LW_I64 : LW_I32;
     case LW_TO_FLOAT:
     case LW_TWO_TO_FLOAT:
         return lw_size_of(type) == 8 ? LW_F64 : LW_F32;

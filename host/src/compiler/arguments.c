@@ -5,6 +5,7 @@ int lw_tuple_append(lw_typed *t, int tuple, int item)
 {
     return lw_typed_add(t, (lw_value){.kind = LW_VALUE_TUPLE,
                                       .id = lw_value_at(t, tuple)->id + 1,
+                                      .variant = lw_value_at(t, tuple)->variant,
                                       .arg_count = 2,
                                       .arg = {tuple, item}});
 }
@@ -133,6 +134,15 @@ int lw_resolve_axis(lw_typed *t, int64_t axis, lw_shape shape, int added)
 int lw_axis_argument(lw_typed *t, int value, lw_shape shape)
 {
     return lw_resolve_axis(t, lw_constant_argument(t, value, "axis"), shape, 0);
+}
+
+int lw_row_axis_argument(lw_typed *t, int *array, int axis)
+{
+    *array = lw_typed_array(t, *array);
+    if (!lw_is_none(t, axis))
+        return lw_axis_argument(t, axis, lw_shape_of(t, *array));
+    *array = lw_typed_join_axes(t, *array, 0, lw_rank_of(t, *array));
+    return 0;
 }
 
 int lw_axis_list_argument(lw_typed *t, int value, lw_shape shape, int added, int *axes)

@@ -35,6 +35,9 @@ lw_type lw_type_argument(lw_typed *t, int value);
 int lw_resolve_axis(lw_typed *t, int64_t axis, lw_shape shape, int added);
 int lw_axis_argument(lw_typed *t, int value, lw_shape shape);
 
+/* Makes *array an array, and gives one of its axes. For None it is flattened first. */
+int lw_row_axis_argument(lw_typed *t, int *array, int axis);
+
 /* One axis or several that differ, in their order; returns their number. */
 int lw_axis_list_argument(lw_typed *t, int value, lw_shape shape, int added, int *axes);
 

@@ -82,6 +82,9 @@ int lw_typed_cast(lw_typed *t, int value, lw_type type);
 /* An implicit one, which leaves a narrow float as its f32. */
 int lw_typed_promote(lw_typed *t, int value, lw_type type);
 
+/* The same, to the type that `type` is held in. */
+int lw_typed_in_lanes(lw_typed *t, int value, lw_type type);
+
 /* What NumPy's asarray makes of any value. The second leaves literals and extents as they are. */
 int lw_typed_array(lw_typed *t, int value);
 int lw_typed_operand(lw_typed *t, int value);
@@ -142,6 +145,9 @@ int lw_typed_slice(lw_typed *t, int value, lw_section section);
 int lw_typed_reshape(lw_typed *t, int value, lw_shape shape);
 int lw_typed_window(lw_typed *t, int value, int axis, lw_extent length);
 
+/* Makes one axis of `count` neighbours, which may be none. */
+int lw_typed_join_axes(lw_typed *t, int value, int first, int count);
+
 /* `length` elements from `start`, along one axis. */
 lw_section lw_section_along(lw_shape whole, int axis, lw_extent start, lw_extent length);
 int lw_typed_narrow(lw_typed *t, int value, int axis, lw_extent start, lw_extent length);
@@ -163,6 +169,36 @@ int lw_typed_stack(lw_typed *t, int tuple, int axis);
 
 /* `value` at the start of an array of this shape that is `fill` elsewhere. */
 int lw_typed_extend(lw_typed *t, int value, lw_shape shape, int fill);
+
+/* ---- indexing.c ---- */
+
+/* Any value as i32 or i64 indices, which every call checks against an axis of this extent. */
+int lw_typed_indices(lw_typed *t, int given, lw_extent extent);
+
+/* As i64, with the negative ones counted from the end. */
+int lw_typed_from_start(lw_typed *t, int indices, lw_extent extent);
+
+/* For indices that are checked, or known to be in range. Those of the second broadcast to the table's other
+ * axes. */
+int lw_typed_take(lw_typed *t, int table, int axis, int indices);
+int lw_typed_take_along(lw_typed *t, int table, int axis, int indices);
+
+/* The reverse of a gather: sums `values`, in lanes, along `count` axes from `axis` into one of this extent.
+ */
+int lw_typed_scatter(lw_typed *t, int values, int indices, int axis, int count, lw_extent extent);
+
+/* ---- scan.c ---- */
+
+/* `op` is sum or prod. */
+int lw_typed_scan(lw_typed *t, int op, int value, int axis);
+
+/* ---- sorting.c ---- */
+
+int lw_typed_sort(lw_typed *t, int x, int axis, bool descends);
+int lw_typed_argsort(lw_typed *t, int x, int axis, bool descends);
+
+/* key << 32 | position, sorted. */
+int lw_sort_with_positions(lw_typed *t, int keys, int axis);
 
 /* ---- random.c ---- */
 

@@ -122,10 +122,7 @@ int lw_call_stack(lw_typed *t, const int *args)
                                     : 0;
 }
 
-static int flatten(lw_typed *t, int x)
-{
-    return lw_typed_reshape(t, x, (lw_shape){1, {lw_shape_count(t, lw_shape_of(t, x), ~0U)}});
-}
+static int flatten(lw_typed *t, int x) { return lw_typed_join_axes(t, x, 0, lw_rank_of(t, x)); }
 
 int lw_call_concat(lw_typed *t, const int *args)
 {

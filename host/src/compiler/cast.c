@@ -40,6 +40,11 @@ int lw_typed_promote(lw_typed *t, int value, lw_type type)
     return convert(t, value, type, false);
 }
 
+int lw_typed_in_lanes(lw_typed *t, int value, lw_type type)
+{
+    return lw_typed_promote(t, value, type == LW_UNTYPED ? type : lw_held_type(type));
+}
+
 int lw_typed_operand(lw_typed *t, int value)
 {
     lw_value_kind kind = lw_kind_of(t, value);

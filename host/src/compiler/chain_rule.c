@@ -265,6 +265,15 @@ static int part_for_operand(lw_typed *t, lw_dependence along, int gradient)
         return through_op(t, along, gradient);
     case LW_VALUE_PRODUCT:
         return through_product(t, along, gradient);
+    case LW_VALUE_GATHER:
+        return lw_typed_scatter(t, lw_typed_broadcast_like(t, gradient, along.value), value.arg[1],
+                                value.variant, __builtin_popcount(value.axes),
+                                lw_shape_of(t, arg).extent[value.variant]);
+    case LW_VALUE_SCATTER:
+        return lw_typed_take_along(t, lw_typed_broadcast_like(t, gradient, along.value), value.variant,
+                                   value.arg[1]);
+    case LW_VALUE_SCAN:
+        return lw_scan_gradient(t, along.value, gradient);
     case LW_VALUE_TRANSPOSE:
     case LW_VALUE_WINDOW:
     case LW_VALUE_RESHAPE:

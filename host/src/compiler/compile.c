@@ -36,12 +36,9 @@ static void need_shape(bool *is_needed, const lw_shape *shape)
         is_needed[shape->extent[axis]] = true;
 }
 
-static void need_source(bool *is_needed, const lw_schedule *schedule, const lw_operand_source *source)
+static void need_path(bool *is_needed, const lw_schedule *schedule, int index)
 {
-    need_shape(is_needed, &source->shape);
-    if (source->kind == LW_FROM_EXTENT)
-        is_needed[source->index] = true;
-    for (int index = source->path; index > LW_MAX_RANK;) {
+    while (index > LW_MAX_RANK) {
         const lw_path *path = LW_ITEMS(lw_path, schedule->paths) + index;
         for (int axis = 0; axis < LW_MAX_RANK; axis++)
             is_needed[path->step[axis]] = is_needed[path->start[axis]] = true;
@@ -49,6 +46,16 @@ static void need_source(bool *is_needed, const lw_schedule *schedule, const lw_o
         need_shape(is_needed, &path->to);
         index = path->next;
     }
+}
+
+static void need_source(bool *is_needed, const lw_schedule *schedule, const lw_operand_source *source)
+{
+    need_shape(is_needed, &source->shape);
+    if (source->kind == LW_FROM_EXTENT)
+        is_needed[source->index] = true;
+    is_needed[source->indexed_extent] = true;
+    need_path(is_needed, schedule, source->path);
+    need_path(is_needed, schedule, source->indexed_path);
 }
 
 static void find_needed_terms(const lw_schedule *schedule, bool *is_needed)
@@ -60,6 +67,7 @@ static void find_needed_terms(const lw_schedule *schedule, bool *is_needed)
         need_source(is_needed, schedule, &guard->source);
     LW_EACH (const lw_scheduled_stage, stage, schedule->stages) {
         need_shape(is_needed, &stage->space.shape);
+        is_needed[stage->check.extent] = true;
         for (int i = 0; i < stage->stage.operand_count; i++)
             need_source(is_needed, schedule, &stage->sources[i]);
     }

@@ -20,10 +20,18 @@ static lw_leaves keep_leaves(lw_placement *p, const int *members, int count)
     return lw_typed_ok(p->t) ? leaves : (lw_leaves){0, 0};
 }
 
-lw_leaves lw_single_leaf(lw_placement *p, int value, int path)
+static lw_leaves only(lw_placement *p, lw_leaf leaf)
 {
-    int access = lw_typed_keep(p->t, &p->known_leaves, &(lw_leaf){value, path});
+    int access = lw_typed_keep(p->t, &p->known_leaves, &leaf);
     return keep_leaves(p, &access, 1);
+}
+
+lw_leaves lw_single_leaf(lw_placement *p, int value, int path) { return only(p, (lw_leaf){value, path, 0}); }
+
+lw_leaves lw_table_leaf(lw_placement *p, int gather)
+{
+    lw_edge table = p->values[gather].edges[0];
+    return only(p, (lw_leaf){table.source, table.path, gather});
 }
 
 lw_leaves lw_leaves_along(lw_placement *p, lw_leaves leaves, int path)

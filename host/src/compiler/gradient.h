@@ -36,7 +36,14 @@ int lw_sum_back(lw_typed *t, int gradient, int result, int operand);
 /* The gradient of a transposed, windowed or reshaped value's argument. */
 int lw_undo_view(lw_typed *t, int view, int gradient);
 
+/* ---- scan_gradient.c ---- */
+
+int lw_scan_gradient(lw_typed *t, int scan, int gradient);
+
 /* ---- growth.c ---- */
+
+/* Without marks. A sorted array is seen as the gather that it equals. */
+int lw_origin_of(const lw_typed *t, int index);
 
 bool lw_is_computed(const lw_typed *t, int index);
 bool lw_may_overflow(const lw_typed *t, int index);

@@ -11,13 +11,22 @@ static bool is_trusted(const lw_value *value)
     return value->kind == LW_VALUE_MARK && value->variant == LW_MARK_TRUSTED;
 }
 
+int lw_origin_of(const lw_typed *t, int index)
+{
+    for (const lw_value *mark; (mark = lw_value_at(t, index))->kind == LW_VALUE_MARK;) {
+        bool is_sorted = mark->variant == LW_MARK_TWIN && lw_kind_of(t, mark->arg[1]) == LW_VALUE_GATHER;
+        index = mark->arg[is_sorted];
+    }
+    return index;
+}
+
 /* Only a value that the program computed can have overflowed or underflowed. */
 bool lw_is_computed(const lw_typed *t, int index)
 {
     const lw_value *value = lw_value_at(t, index);
     if (is_trusted(value))
         return false;
-    while (lw_is_view(value->kind) ||
+    while (lw_is_view(value->kind) || value->kind == LW_VALUE_GATHER ||
            (value->kind == LW_VALUE_CAST && lw_holds(value->type, lw_type_of(t, value->arg[0]))))
         value = lw_value_at(t, value->arg[0]);
     return value->arg_count > 0 && lw_is_float(value->type) &&
@@ -54,7 +63,7 @@ bool lw_is_modest_constant(const lw_typed *t, int index) { return constant_scale
 
 static lw_growth own_growth(const lw_typed *t, const lw_value *value)
 {
-    if (value->kind != LW_VALUE_OP && value->kind != LW_VALUE_REDUCE)
+    if (value->kind != LW_VALUE_OP && value->kind != LW_VALUE_REDUCE && value->kind != LW_VALUE_SCAN)
         return value->kind == LW_VALUE_PRODUCT ? LW_POLYNOMIAL : LW_LINEAR;
     switch (value->id) {
     case LW_ID_exp:
@@ -106,7 +115,7 @@ static lw_growth growth(const lw_typed *t, int index, int depth)
 {
     if (is_trusted(lw_value_at(t, index)))
         return LW_LINEAR;
-    index = lw_without_marks(t, index);
+    index = lw_origin_of(t, index);
     if (!lw_may_overflow(t, index) || is_shifted_exponential(t, lw_value_at(t, index)))
         return LW_LINEAR;
     const lw_value *value = lw_value_at(t, index);

@@ -181,7 +181,8 @@ static int type_node(const walk *w, const lw_node *node, const int *args)
         return lw_typed_add(
             t, (lw_value){.kind = LW_VALUE_BOUNDS, .arg_count = 3, .arg = {args[0], args[1], args[2]}});
     case LW_NODE_TUPLE:
-        return node->id ? lw_tuple_append(t, args[0], args[1]) : lw_typed_tuple(t, NULL, 0);
+        return node->id ? lw_tuple_append(t, args[0], args[1])
+                        : lw_typed_add(t, (lw_value){.kind = LW_VALUE_TUPLE, .variant = (uint8_t)node->bits});
     default:
         return args[0];
     }

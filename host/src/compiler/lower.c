@@ -37,8 +37,18 @@ static lw_level level_along(const lowering *l, int path)
 static int add_operand(lowering *l, lw_role role, lw_type type, lw_level level, lw_operand_source source)
 {
     lw_typed_keep(l->t, &l->sources, &source);
-    return lw_typed_keep(l->t, &l->operands,
-                         &(lw_stage_operand){(uint8_t)role, (uint8_t)level, (uint8_t)type});
+    return lw_typed_keep(
+        l->t, &l->operands,
+        &(lw_stage_operand){.role = (uint8_t)role, .level = (uint8_t)level, .type = (uint8_t)type});
+}
+
+static void make_indexed(lowering *l, int operand, lw_extent extent, int path)
+{
+    if (!lw_typed_ok(l->t))
+        return;
+    LW_ITEMS(lw_stage_operand, l->operands)[operand].is_indexed = true;
+    LW_ITEMS(lw_operand_source, l->sources)[operand].indexed_extent = lw_extent_root(l->t, extent);
+    LW_ITEMS(lw_operand_source, l->sources)[operand].indexed_path = path;
 }
 
 static lw_type type_in_memory(const lowering *l, int index)
@@ -76,14 +86,51 @@ static int load(lowering *l, use leaf)
     return lw_steps_load(&l->steps, add_input(l, leaf, level), type_in_memory(l, leaf.value), level);
 }
 
+/* Backends compute positions and gather only in steps that vary. */
+static lw_level varying_level(const lowering *l, int path)
+{
+    lw_level level = level_along(l, path);
+    return level != LW_LEVEL_UNIFORM           ? level
+           : l->placed.kind == LW_STAGE_REDUCE ? LW_LEVEL_ROW
+                                               : LW_LEVEL_ELEMENT;
+}
+
+static use use_of(lowering *l, lw_edge edge, int path)
+{
+    return (use){.value = edge.source,
+                 .path = lw_path_compose(&l->p->paths, path, edge.path),
+                 .is_loaded = edge.is_loaded && l->p->values[edge.source].stage != l->stage};
+}
+
+static lw_gather_kind kind_of_gather(const lw_typed *t, const lw_value *gather)
+{
+    if (gather->id != LW_TAKE_ELEMENTS)
+        return (lw_gather_kind)gather->id;
+    lw_shape indices = lw_shape_roots(t, lw_shape_of(t, gather->arg[1]));
+    for (int axis = 0; axis < indices.rank; axis++)
+        if (indices.extent[axis] != LW_ONE &&
+            !(gather->axes >> (axis + gather->shape.rank - indices.rank) & 1))
+            return LW_TAKE_ELEMENTS;
+    return lw_rank_of(t, gather->arg[0]) > 1 ? LW_TAKE_SLICES : LW_TAKE_ELEMENTS;
+}
+
+static int gather(lowering *l, use wanted, int sought)
+{
+    const lw_value *value = lw_value_at(l->t, wanted.value);
+    const lw_edge *edges = l->p->values[wanted.value].edges;
+    lw_level level = varying_level(l, wanted.path);
+    int operand = add_input(l, use_of(l, edges[0], wanted.path), level);
+    make_indexed(l, operand, lw_shape_of(l->t, value->arg[0]).extent[value->variant], edges[2].path);
+    return lw_steps_gather(&l->steps, kind_of_gather(l->t, value), operand,
+                           type_in_memory(l, edges[0].source), level, sought);
+}
+
 static int positions(lowering *l, use leaf)
 {
-    lw_step step = {.kind = LW_STEP_INDEX, .lane = LW_LANE_I64, .level = (uint8_t)level_along(l, leaf.path)};
+    lw_step step = {
+        .kind = LW_STEP_INDEX, .lane = LW_LANE_I64, .level = (uint8_t)varying_level(l, leaf.path)};
     if (lw_path_identity(&l->p->paths, leaf.value) == 0)
         return lw_steps_add(&l->steps, (lw_step){.kind = LW_STEP_CONSTANT, .lane = LW_LANE_I64});
-    /* Backends compute positions only where they vary. */
-    if (step.level == LW_LEVEL_UNIFORM)
-        step.level = l->placed.kind == LW_STAGE_REDUCE ? LW_LEVEL_ROW : LW_LEVEL_ELEMENT;
     step.id = add_operand(l, LW_ROLE_INDEX, LW_I64, step.level, lw_source_of(l->p, leaf.value, leaf.path));
     return lw_steps_add(&l->steps, step);
 }
@@ -115,6 +162,8 @@ static int step_for(lowering *l, use wanted, const int *args)
         return positions(l, wanted);
     case LW_VALUE_OP:
         return lw_steps_op(&l->steps, value->id, value->type_in, args, value->variant);
+    case LW_VALUE_GATHER:
+        return gather(l, wanted, args[1]);
     case LW_VALUE_CAST:
         return cast(l, value, args[0]);
     case LW_VALUE_REDUCE:
@@ -130,13 +179,6 @@ static int step_for(lowering *l, use wanted, const int *args)
     default:
         return args[0];
     }
-}
-
-static use use_of(lowering *l, lw_edge edge, int path)
-{
-    return (use){.value = edge.source,
-                 .path = lw_path_compose(&l->p->paths, path, edge.path),
-                 .is_loaded = edge.is_loaded && l->p->values[edge.source].stage != l->stage};
 }
 
 static int find_step(const lowering *l, const use *wanted)
@@ -155,7 +197,7 @@ static int try_use(lowering *l, use wanted)
     int args[3] = {0}, count = value->kind == LW_VALUE_PRODUCT ? 0
                                : lw_is_view(value->kind)       ? 1
                                                                : value->arg_count;
-    for (int a = 0; a < count; a++) {
+    for (int a = value->kind == LW_VALUE_GATHER; a < count; a++) {
         use argument = use_of(l, l->p->values[wanted.value].edges[a],
                               value->kind == LW_VALUE_REDUCE ? l->placed.space.shape.rank : wanted.path);
         args[a] = find_step(l, &argument);
@@ -194,18 +236,26 @@ static bool is_read(const lowering *l, const lw_operand_source *written)
     return false;
 }
 
+static bool is_needed(const lowering *l, int storage)
+{
+    return l->p->values[storage].is_in_output || l->temporary_of[storage] ||
+           lw_is_check(lw_value_at(l->t, storage));
+}
+
 static void emit_store(lowering *l, const lw_store *store)
 {
     lw_placement *p = l->p;
-    if (store->storage >= 0 && !p->values[store->storage].is_in_output && !l->temporary_of[store->storage])
+    if (store->storage >= 0 && !is_needed(l, store->storage))
         return;
     int from_space = store->per_row ? lw_path_to_rows(p, l->stage) : l->placed.space.shape.rank;
     int step = emit(l, use_of(l, store->value, from_space)),
         path = lw_path_compose(&p->paths, from_space, store->path);
-    lw_operand_source source =
-        store->storage >= 0 ? memory_of(l, store->storage, path)
-                            : (lw_operand_source){LW_FROM_OUTPUT, store->output,
-                                                  l->schedule->outputs[store->output].shape, path, false};
+    lw_operand_source source = store->storage >= 0
+                                   ? memory_of(l, store->storage, path)
+                                   : (lw_operand_source){.kind = LW_FROM_OUTPUT,
+                                                         .index = store->output,
+                                                         .shape = l->schedule->outputs[store->output].shape,
+                                                         .path = path};
     lw_type type =
         store->storage >= 0 ? type_in_memory(l, store->storage) : l->schedule->outputs[store->output].type;
     lw_level level = store->per_row && l->placed.kind == LW_STAGE_REDUCE ? LW_LEVEL_ROW : LW_LEVEL_ELEMENT;
@@ -226,22 +276,53 @@ static void emit_stores(lowering *l)
         emit_store(l, &LW_ITEMS(lw_store, l->p->stores)[stores[--count]]);
 }
 
-static void add_factors(lowering *l)
+/* The owner's first arguments. */
+static void add_arguments(lowering *l, int count)
 {
-    for (int a = 0; a < 2; a++)
+    for (int a = 0; a < count; a++)
         add_input(l, use_of(l, l->p->values[l->placed.owner].edges[a], l->placed.space.shape.rank),
                   LW_LEVEL_ELEMENT);
 }
 
+static void add_whole_rows(lowering *l)
+{
+    const lw_value *value = lw_value_at(l->t, l->placed.owner);
+    bool scatters = value->kind == LW_VALUE_SCATTER;
+    add_arguments(l, 1 + scatters);
+    int path = scatters ? lw_path_beside_axis(&l->p->paths, lw_shape_of(l->t, value->arg[0]), value->shape,
+                                              value->variant)
+                        : l->placed.space.shape.rank;
+    int output =
+        add_operand(l, LW_ROLE_OUTPUT, value->type, LW_LEVEL_ELEMENT, memory_of(l, l->placed.owner, path));
+    if (scatters)
+        make_indexed(l, output, value->id, lw_path_along_axis(&l->p->paths, value->shape, value->variant));
+}
+
+static lw_scheduled_check check_of(const lowering *l)
+{
+    const lw_value *owner = lw_value_at(l->t, l->placed.owner);
+    if (!lw_is_check(owner))
+        return (lw_scheduled_check){0};
+    const lw_check_origin *origin = LW_ITEMS(lw_check_origin, l->t->checks) +
+                                    lw_pool_find(&l->t->checks, &(lw_check_origin){.value = l->placed.owner});
+    return (lw_scheduled_check){origin->function, origin->at, lw_extent_root(l->t, (lw_extent)owner->bits),
+                                owner->variant == LW_CHECKS_FOLDED};
+}
+
 static void keep_stage(lowering *l)
 {
+    const lw_value *owner = lw_value_at(l->t, l->placed.owner);
     lw_scheduled_stage stage = {
-        .stage = {.kind = l->placed.kind, .operands = l->operands.items, .operand_count = l->operands.count},
+        .stage = {.kind = l->placed.kind,
+                  .operands = l->operands.items,
+                  .operand_count = l->operands.count,
+                  .pass_count = 1,
+                  .variant = owner->kind == LW_VALUE_SCAN ? owner->id : owner->arg_count == 3},
         .space = l->placed.space,
-        .sources = l->sources.items};
-    lw_status status = lw_steps_finish(&l->steps, &stage.stage);
-    if (lw_typed_ok(l->t))
-        l->t->status = status;
+        .sources = l->sources.items,
+        .check = check_of(l)};
+    if (!lw_is_row_kind(l->placed.kind))
+        l->t->status = lw_steps_finish(&l->steps, &stage.stage);
     lw_typed_keep(l->t, &l->schedule->stages, &stage);
     if (lw_typed_ok(l->t))
         l->operands.items = l->sources.items = NULL;
@@ -259,7 +340,9 @@ static void lower_stage(lowering *l)
                     (lw_operand_source){.kind = LW_FROM_STAGE});
     emit_stores(l);
     if (l->operands.count > is_product && is_product)
-        add_factors(l);
+        add_arguments(l, 2);
+    if (lw_is_row_kind(l->placed.kind) && is_needed(l, l->placed.owner))
+        add_whole_rows(l);
     if (l->operands.count > is_product && lw_typed_ok(l->t))
         keep_stage(l);
     lw_pool *pools[] = {&l->steps.steps, &l->uses, &l->pending, &l->operands, &l->sources};

@@ -142,6 +142,21 @@ int lw_path_to_argument(lw_path_table *table, int index, int argument)
     }
 }
 
+int lw_path_beside_axis(lw_path_table *table, lw_shape shape, lw_shape array, int axis)
+{
+    lw_section section = lw_whole(shape);
+    int targets[LW_MAX_RANK], added = shape.rank - array.rank;
+    for (int own = 0; own < LW_MAX_RANK; own++)
+        targets[own] = own < axis ? own : own <= axis + added ? -1 : own - added;
+    return add_without_ones(table, &section, targets, array);
+}
+
+int lw_path_along_axis(lw_path_table *table, lw_shape array, int axis)
+{
+    lw_section line = lw_whole((lw_shape){1, {array.extent[axis]}});
+    return add_without_ones(table, &line, (int[LW_MAX_RANK]){axis}, array);
+}
+
 /* A reshape of what is the same everywhere is no longer one. */
 static int compose_past_reshape(lw_path_table *table, lw_path path, int second)
 {

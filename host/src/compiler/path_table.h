@@ -36,5 +36,11 @@ int lw_path_to_axes(lw_path_table *table, int rank, unsigned axes);
 /* From an elementwise value or a view to its argument. */
 int lw_path_to_argument(lw_path_table *table, int value, int argument);
 
+/* To an array that has one axis in place of some of the shape's, at the start of that axis. */
+int lw_path_beside_axis(lw_path_table *table, lw_shape shape, lw_shape array, int axis);
+
+/* From a line to that axis of an array. */
+int lw_path_along_axis(lw_path_table *table, lw_shape array, int axis);
+
 /* `first`, and on from there by `second`. */
 int lw_path_compose(lw_path_table *table, int first, int second);

@@ -56,16 +56,50 @@ static void merge(lw_readiness *all, const lw_readiness *arg)
     }
 }
 
+static bool is_in_memory(const lw_placement *p, lw_edge edge)
+{
+    return edge.is_loaded || lw_kind_of(p->t, edge.source) == LW_VALUE_INPUT;
+}
+
+static lw_edge edge_to_memory(lw_placement *p, int value, int path)
+{
+    if (!is_in_memory(p, lw_edge_to(p, value, path)))
+        lw_cut(p, p->values[value].anchor);
+    return lw_edge_to(p, value, path);
+}
+
+/* Any element of it may be read, so the stage that stores it must be over. */
+static lw_readiness reach_table(lw_placement *p, int index)
+{
+    const lw_value *gather = lw_value_at(p->t, index);
+    lw_shape shape = lw_shape_of(p->t, gather->arg[0]);
+    lw_edge *edges = p->values[index].edges;
+    edges[0] = edge_to_memory(p, gather->arg[0],
+                              lw_path_beside_axis(&p->paths, gather->shape, shape, gather->variant));
+    edges[2] = lw_edge_to(p, gather->arg[0], lw_path_along_axis(&p->paths, shape, gather->variant));
+    return (lw_readiness){
+        .stage = p->values[edges[0].source].stage, .row_path = LW_NO_PATH, .leaves = lw_table_leaf(p, index)};
+}
+
+static lw_readiness reach_argument(lw_placement *p, int index, int a)
+{
+    const lw_value *value = lw_value_at(p->t, index);
+    if (value->kind == LW_VALUE_GATHER && a == 0)
+        return reach_table(p, index);
+    lw_edge *edge = &p->values[index].edges[a];
+    *edge = lw_edge_to(p, value->arg[a], lw_path_to_argument(&p->paths, index, value->arg[a]));
+    return lw_edge_readiness(p, *edge);
+}
+
 /* Returns an argument that must be cut first, or -1. */
-static int gather_arguments(lw_placement *p, int index)
+static int collect_arguments(lw_placement *p, int index)
 {
     const lw_value *value = lw_value_at(p->t, index);
     lw_placed *placed = &p->values[index];
     lw_readiness all = {.stage = -1, .row_path = LW_NO_PATH}, args[3];
     int heaviest = 0;
     for (int a = 0; a < value->arg_count; a++) {
-        placed->edges[a] = lw_edge_to(p, value->arg[a], lw_path_to_argument(&p->paths, index, value->arg[a]));
-        args[a] = lw_edge_readiness(p, placed->edges[a]);
+        args[a] = reach_argument(p, index, a);
         merge(&all, &args[a]);
         heaviest = args[a].leaves.count > args[heaviest].leaves.count ? a : heaviest;
         if (all.leaves.count >= 0)
@@ -96,14 +130,28 @@ static void store_rows(lw_placement *p, int value, int stage)
         (lw_store){.value = {value, identity, true}, .per_row = true, .storage = value, .path = identity});
 }
 
+/* A stage that no other work over its space joins. */
+static int own_stage(lw_placement *p, int owner, lw_stage_kind kind, lw_space space, lw_leaves leaves)
+{
+    int stage = lw_new_stage(p, kind, space, leaves);
+    if (lw_typed_ok(p->t)) {
+        lw_stage_at(p, stage)->is_closed = true;
+        lw_stage_at(p, stage)->owner = owner;
+    }
+    return stage;
+}
+
 static void place_reduction(lw_placement *p, int index)
 {
     const lw_value *value = lw_value_at(p->t, index);
     lw_placed *placed = &p->values[index];
     placed->edges[0] = lw_edge_to(p, value->arg[0], lw_path_identity(&p->paths, value->arg[0]));
     lw_readiness terms = lw_edge_readiness(p, placed->edges[0]);
-    int stage = lw_choose_stage(p, LW_STAGE_REDUCE,
-                                space_of(p, lw_shape_of(p->t, value->arg[0]), value->axes), &terms, index, 0);
+    lw_space space = space_of(p, lw_shape_of(p->t, value->arg[0]), value->axes);
+    int stage = lw_is_check(value) ? own_stage(p, index, LW_STAGE_REDUCE, space, terms.leaves)
+                                   : lw_choose_stage(p, LW_STAGE_REDUCE, space, &terms, index, 0);
+    if (lw_is_check(value))
+        p->first_output_stage = stage + 1;
     placed->ready.pass = (stage == terms.stage ? terms.pass : 0) + 1;
     store_rows(p, index, stage);
 }
@@ -124,10 +172,7 @@ static lw_edge edge_to_factor(lw_placement *p, int factor, int path)
         edge = p->values[edge.source].edges[0];
         edge.path = lw_path_compose(&p->paths, outer, edge.path);
     }
-    if (edge.is_loaded || lw_kind_of(p->t, edge.source) == LW_VALUE_INPUT)
-        return edge;
-    lw_cut(p, p->values[factor].anchor);
-    return lw_edge_to(p, factor, path);
+    return is_in_memory(p, edge) ? edge : edge_to_memory(p, factor, path);
 }
 
 static void place_product(lw_placement *p, int index)
@@ -141,12 +186,28 @@ static void place_product(lw_placement *p, int index)
                                lw_path_broadcasting(&p->paths, shape, lw_shape_of(p->t, value->arg[a])));
         leaves = lw_join_leaves(p, leaves, lw_edge_readiness(p, *edge).leaves, LW_MAX_STAGE_LEAVES);
     }
-    int stage = lw_new_stage(p, LW_STAGE_PRODUCT, space_of(p, shape, value->axes), leaves);
-    if (!lw_typed_ok(p->t))
-        return;
-    lw_stage_at(p, stage)->is_closed = true;
-    lw_stage_at(p, stage)->owner = index;
-    store_rows(p, index, stage);
+    store_rows(p, index, own_stage(p, index, LW_STAGE_PRODUCT, space_of(p, shape, value->axes), leaves));
+}
+
+/* An output that has an input's name is copied later, once that input has been read. */
+static void place_rows(lw_placement *p, int index)
+{
+    static const lw_stage_kind kinds[] = {[LW_VALUE_SCAN] = LW_STAGE_SCAN,
+                                          [LW_VALUE_SORT] = LW_STAGE_SORT,
+                                          [LW_VALUE_SCATTER] = LW_STAGE_SCATTER};
+    const lw_value *value = lw_value_at(p->t, index);
+    lw_placed *placed = &p->values[index];
+    lw_shape shape = lw_shape_of(p->t, value->arg[0]);
+    lw_leaves leaves = {0, 0};
+    for (int a = 0; a < value->arg_count && a < 2; a++) {
+        int arg = value->arg[a ? value->arg_count - 1 : 0];
+        placed->edges[a] =
+            edge_to_memory(p, arg, lw_path_broadcasting(&p->paths, shape, lw_shape_of(p->t, arg)));
+        leaves =
+            lw_join_leaves(p, leaves, lw_edge_readiness(p, placed->edges[a]).leaves, LW_MAX_STAGE_LEAVES);
+    }
+    placed->stage = own_stage(p, index, kinds[value->kind], space_of(p, shape, 1U << value->variant), leaves);
+    placed->is_in_output = placed->output >= 0 && lw_namesake(p, placed->output) < 0;
 }
 
 static void place_value(lw_placement *p, int index)
@@ -162,12 +223,14 @@ static void place_value(lw_placement *p, int index)
         place_reduction(p, index);
     else if (kind == LW_VALUE_PRODUCT)
         place_product(p, index);
+    else if (lw_takes_rows(kind))
+        place_rows(p, index);
     else if (kind == LW_VALUE_UPDATE)
         lw_place_update(p, index);
     else if (lw_is_view(kind))
         place_view(p, index);
     else
-        for (int argument; lw_typed_ok(p->t) && (argument = gather_arguments(p, index)) >= 0;)
+        for (int argument; lw_typed_ok(p->t) && (argument = collect_arguments(p, index)) >= 0;)
             lw_cut(p, p->values[argument].anchor);
     if (placed->is_cut && lw_typed_ok(p->t))
         lw_cut(p, index);
@@ -179,7 +242,7 @@ static bool store_beside_cut(lw_placement *p, lw_store store, int earliest)
     int value = store.value.source, stage = p->values[value].stage;
     lw_value_kind kind = lw_kind_of(p->t, value);
     if (stage < earliest || value != p->outputs[store.output] || p->values[value].per_row ||
-        (kind != LW_VALUE_OP && kind != LW_VALUE_CAST))
+        (kind != LW_VALUE_OP && kind != LW_VALUE_CAST && kind != LW_VALUE_GATHER))
         return false;
     lw_leaves more = lw_join_leaves(p, lw_stage_at(p, stage)->leaves,
                                     lw_single_leaf(p, -1 - store.output, LW_NO_PATH), LW_MAX_STAGE_LEAVES);
@@ -199,7 +262,9 @@ static void place_output(lw_placement *p, int output)
         return;
     lw_store store = {
         .value = lw_edge_to(p, value, identity), .storage = -1, .output = output, .path = identity};
-    int input = lw_namesake(p, output), earliest = input >= 0 ? p->last_reader[input] : 0;
+    int input = lw_namesake(p, output), earliest = p->first_output_stage;
+    if (input >= 0 && p->last_reader[input] > earliest)
+        earliest = p->last_reader[input];
     if (!store_beside_cut(p, store, earliest))
         lw_place_store(p, &store, lw_shape_of(p->t, value), earliest);
 }
@@ -208,7 +273,7 @@ static void place_output(lw_placement *p, int output)
 static void place_all(lw_placement *p)
 {
     lw_typed *t = p->t;
-    p->stages.count = p->stores.count = p->reshapes.count = p->members.count = 0;
+    p->stages.count = p->stores.count = p->reshapes.count = p->members.count = p->first_output_stage = 0;
     for (int i = 0; i < t->request->input_count; i++)
         p->last_reader[i] = 0;
     for (int i = 0; i < t->values.count; i++) {
@@ -216,9 +281,10 @@ static void place_all(lw_placement *p)
         p->values[i].per_row = false;
         p->values[i].is_in_output = lw_kind_of(t, i) == LW_VALUE_UPDATE && p->values[i].output >= 0;
     }
-    for (int i = 0; i < t->values.count && lw_typed_ok(t); i++)
-        if (p->values[i].last_use)
-            place_value(p, i);
+    for (int early = 1; early >= 0; early--)
+        for (int i = 0; i < t->values.count && lw_typed_ok(t); i++)
+            if (p->values[i].last_use && p->values[i].is_early == early)
+                place_value(p, i);
     for (int rank = LW_MAX_RANK; rank >= 0; rank--)
         for (int i = 0; i < t->request->output_count && lw_typed_ok(t); i++)
             if (lw_path_identity(&p->paths, p->outputs[i]) == rank)
@@ -233,7 +299,7 @@ static void find_last_uses(lw_placement *p)
         const lw_value *value = lw_value_at(p->t, i);
         p->values[i].storage = i;
         p->values[i].output = -1;
-        for (int a = 0; p->values[i].last_use && a < (lw_is_view(value->kind) ? 1 : value->arg_count); a++)
+        for (int a = 0; p->values[i].last_use && a < lw_needed_arguments(value); a++)
             if (!p->values[value->arg[a]].last_use)
                 p->values[value->arg[a]].last_use = i;
     }
@@ -255,6 +321,7 @@ void lw_place_values(lw_typed *t, const int *outputs, lw_placement *p)
     if (!p->values || !p->last_reader || !lw_typed_ok(t))
         return;
     find_last_uses(p);
+    lw_order_checks(p);
     lw_share_storage(p);
     for (int round = 1;; round++) {
         place_all(p);

@@ -1,7 +1,8 @@
 /* Decides which values are stored, and in which stage.
  *
  * Elementwise values and views have no stage: every stage that needs one computes it, so they take no memory.
- * Reductions, products and updates are stored. So is a value that is cut: one that a product needs in memory,
+ * Reductions, products, updates and values of whole rows are stored. So is a value that is cut: one that a
+ * product, a gather or a stage of whole rows needs in memory,
  * that would be computed too often, or without which a stage would have too many operands.
  *
  * From here on, axes that are LW_ONE are ignored. */
@@ -33,12 +34,13 @@ typedef struct lw_placed {
     int last_use; /* the last value that needs it, INT_MAX for an output, or 0 for none */
     int storage;  /* the value whose memory it has: itself, or the first of a run of updates */
     int output;   /* that it is, or -1. Of a storage: that its last update is. */
-    bool is_cut;  /* the fields below are placed anew in each round */
+    bool is_early, precedes_check; /* see checks.c */
+    bool is_cut;                   /* the fields below are placed anew in each round */
     bool is_in_output;
     bool per_row;
     int stage;               /* that stores it, or -1 */
     int anchor, anchor_path; /* of a view: what to cut in its place */
-    lw_edge edges[3];
+    lw_edge edges[3];        /* a gather's third leads along the indexed axis of its table */
     lw_readiness ready;
 } lw_placed;
 
@@ -56,7 +58,7 @@ typedef struct lw_placed_stage {
     lw_stage_kind kind;
     lw_space space;
     bool is_closed; /* to other work over its whole space */
-    int owner;      /* the value that a product's stage is for */
+    int owner;      /* the value that a product, a check or a stage of whole rows is for; else 0 */
     lw_leaves leaves;
     int last_store; /* or -1 */
 } lw_placed_stage;
@@ -67,12 +69,14 @@ typedef struct lw_placement {
     lw_path_table paths;
     lw_placed *values;
     int *last_reader;                 /* by input: a stage */
+    int first_output_stage;           /* the one after the last check so far */
     lw_pool stages, stores, reshapes; /* of lw_placed_stage, lw_store and lw_reshape_guard */
     lw_pool known_leaves, members;    /* of lw_leaf, and of their numbers */
 } lw_placement;
 
 typedef struct lw_leaf {
     int value, path; /* LW_NO_PATH stands for a store */
+    int gather;      /* whose table it is, or 0 */
 } lw_leaf;
 
 static inline lw_placed_stage *lw_stage_at(const lw_placement *p, int stage)
@@ -80,6 +84,13 @@ static inline lw_placed_stage *lw_stage_at(const lw_placement *p, int stage)
     return LW_ITEMS(lw_placed_stage, p->stages) + stage;
 }
 static inline bool lw_is_stored(const lw_placement *p, int value) { return p->values[value].stage >= 0; }
+
+/* The first few, without those that only gradients follow. */
+static inline int lw_needed_arguments(const lw_value *value)
+{
+    bool is_checked = value->kind == LW_VALUE_MARK && value->variant == LW_MARK_CHECKED;
+    return lw_is_view(value->kind) && !is_checked ? 1 : value->arg_count;
+}
 
 /* ---- placement.c ---- */
 
@@ -89,6 +100,11 @@ void lw_placement_free(lw_placement *p);
 
 /* Stores the value, unless it is stored. */
 void lw_cut(lw_placement *p, int value);
+
+/* ---- checks.c ---- */
+
+/* Sets `is_early` for the values that are placed first, and `precedes_check`. */
+void lw_order_checks(lw_placement *p);
 
 /* ---- edges.c ---- */
 
@@ -101,6 +117,7 @@ lw_leaves lw_source_leaves(lw_placement *p, lw_edge edge);
 
 lw_leaf lw_leaf_at(const lw_placement *p, lw_leaves leaves, int index);
 lw_leaves lw_single_leaf(lw_placement *p, int value, int path);
+lw_leaves lw_table_leaf(lw_placement *p, int gather);
 lw_leaves lw_leaves_along(lw_placement *p, lw_leaves leaves, int path);
 
 /* The count is -1 if the union has more than `limit`. */

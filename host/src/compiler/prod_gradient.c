@@ -8,52 +8,29 @@
  * squares to zero. It is symmetric, so its own gradient is one more of its kind, and no gradient ever passes
  * through the tree. */
 #include "compiler/gradient.h"
+#include "compiler/wide_float.h"
 #include <stdlib.h>
 
 enum { MOST_DIRECTIONS = LW_MAX_ARGUMENTS - 2, ZERO = -1 };
 
-/* fraction * 2^exponent. The fraction is ZERO if it is known to be. */
-typedef struct wide_float {
-    int fraction, exponent;
-} wide_float;
-
-/* A coefficient for each set of the e's. */
+/* A coefficient for each set of the e's. Its fraction is ZERO if it is known to be. */
 typedef struct jet {
-    wide_float part[1 << MOST_DIRECTIONS];
+    lw_wide_float part[1 << MOST_DIRECTIONS];
 } jet;
-
-static wide_float normalize(lw_typed *t, int value, int exponent)
-{
-    const int args[3] = {value};
-    int own = lw_typed_promote(t, lw_typed_op(t, LW_ID_frexp, args, 1), LW_I64);
-    return (wide_float){lw_typed_op(t, LW_ID_frexp, args, 0), lw_op(t, add, own, exponent)};
-}
-
-static wide_float add(lw_typed *t, wide_float a, wide_float b)
-{
-    if (a.fraction == ZERO)
-        return b;
-    int zero = lw_typed_integer(t, 0), top = lw_op(t, maximum, a.exponent, b.exponent);
-    top = lw_op(t, where, lw_op(t, equal, b.fraction, zero), a.exponent, top);
-    top = lw_op(t, where, lw_op(t, equal, a.fraction, zero), b.exponent, top);
-    return (wide_float){lw_op(t, add, lw_op(t, ldexp, a.fraction, lw_op(t, subtract, a.exponent, top)),
-                              lw_op(t, ldexp, b.fraction, lw_op(t, subtract, b.exponent, top))),
-                        top};
-}
 
 /* `whole` is the set of all the e's. */
 static void multiply(lw_typed *t, const jet *a, const jet *b, unsigned whole, jet *product)
 {
     for (unsigned set = 0; set <= whole; set++) {
-        wide_float sum = {ZERO, 0};
+        lw_wide_float sum = {ZERO, 0};
         for (unsigned own = 0; own <= set; own++) {
-            wide_float x = a->part[own], y = b->part[set ^ own];
-            if (!(own & ~set) && x.fraction != ZERO && y.fraction != ZERO)
-                sum = add(t, sum,
-                          (wide_float){lw_op(t, chain, x.fraction, y.fraction),
-                                       lw_op(t, add, x.exponent, y.exponent)});
+            lw_wide_float x = a->part[own], y = b->part[set ^ own];
+            if (own & ~set || x.fraction == ZERO || y.fraction == ZERO)
+                continue;
+            lw_wide_float term = lw_wide_multiply(t, x, y);
+            sum = sum.fraction == ZERO ? term : lw_wide_add(t, sum, term);
         }
-        product->part[set] = sum.fraction == ZERO ? sum : normalize(t, sum.fraction, sum.exponent);
+        product->part[set] = sum.fraction == ZERO ? sum : lw_wide_normalize(t, sum.fraction, sum.exponent);
     }
 }
 
@@ -81,10 +58,10 @@ static int view_of(lw_typed *t, int value, view kind, lw_shape halves)
 static void view_all(lw_typed *t, const jet *x, unsigned whole, view kind, lw_shape halves, jet *result)
 {
     for (unsigned set = 0; set <= whole; set++) {
-        wide_float part = x->part[set];
+        lw_wide_float part = x->part[set];
         if (part.fraction != ZERO)
-            part = (wide_float){view_of(t, part.fraction, kind, halves),
-                                view_of(t, part.exponent, kind, halves)};
+            part = (lw_wide_float){view_of(t, part.fraction, kind, halves),
+                                   view_of(t, part.exponent, kind, halves)};
         result->part[set] = part;
     }
 }
@@ -94,7 +71,7 @@ static void replace_by_others(lw_typed *t, jet *x, unsigned whole, int levels)
 {
     if (levels == 0 || !lw_typed_ok(t)) {
         lw_type type = lw_type_of(t, x->part[0].fraction);
-        x->part[0] = (wide_float){lw_typed_constant_of(t, 1, type), lw_typed_constant_of(t, 0, LW_I64)};
+        x->part[0] = (lw_wide_float){lw_typed_constant_of(t, 1, type), lw_typed_constant_of(t, 0, LW_I64)};
         for (unsigned set = 1; set <= whole; set++)
             x->part[set].fraction = ZERO;
         return;
@@ -116,26 +93,6 @@ static void replace_by_others(lw_typed *t, jet *x, unsigned whole, int levels)
     free(work);
 }
 
-/* More levels than are needed only multiply by ones, so a prepared call may have fewer elements. */
-static int count_levels(lw_typed *t, lw_extent count)
-{
-    int levels = 0;
-    while (levels < 62 && (int64_t)1 << levels < lw_extent_example(t, count))
-        levels++;
-    lw_guard guard = {.a = count,
-                      .b = lw_extent_constant(t, (int64_t)1 << levels),
-                      .relation = LW_AT_MOST,
-                      .format = "a product of %lld elements is larger than the prepared one",
-                      .shown = {count}};
-    lw_typed_require(t, guard);
-    guard.a = lw_extent_constant(t, ((int64_t)1 << levels) / 2 - (levels == 0));
-    guard.b = count;
-    guard.relation = LW_BELOW;
-    guard.is_preference = true;
-    lw_typed_require(t, guard);
-    return levels;
-}
-
 static int evaluate(lw_typed *t, const int *args, int count, unsigned axes)
 {
     lw_shape moved = lw_shape_of(t, lw_typed_move_last(t, args[0], axes, false)), rows = moved;
@@ -143,20 +100,21 @@ static int evaluate(lw_typed *t, const int *args, int count, unsigned axes)
     for (int left = __builtin_popcount(axes); left > 0 && rows.rank > 0; left--)
         rows.extent[--rows.rank] = LW_ZERO;
     lw_shape_append(t, &rows, length);
-    int levels = count_levels(t, length), last = rows.rank - 1;
+    int levels = lw_count_levels(t, length), last = rows.rank - 1;
     lw_shape padded = rows;
     padded.extent[last] = lw_extent_constant(t, (int64_t)1 << levels);
 
     unsigned whole = lw_all_axes(count - 1);
     jet x;
     for (unsigned set = 0; set <= whole; set++)
-        x.part[set] = (wide_float){ZERO, 0};
+        x.part[set] = (lw_wide_float){ZERO, 0};
     for (int i = 0; i < count; i++) {
         int row = lw_typed_reshape(t, lw_typed_move_last(t, args[i], axes, false), rows);
-        x.part[(1U << i) / 2] = normalize(t, lw_typed_extend(t, row, padded, i == 0), lw_typed_integer(t, 0));
+        x.part[(1U << i) / 2] =
+            lw_wide_normalize(t, lw_typed_extend(t, row, padded, i == 0), lw_typed_integer(t, 0));
     }
     replace_by_others(t, &x, whole, levels);
-    wide_float wide = x.part[whole];
+    lw_wide_float wide = x.part[whole];
     int others = wide.fraction == ZERO ? lw_typed_constant_of(t, 0, lw_type_of(t, args[0]))
                                        : lw_op(t, ldexp, wide.fraction, wide.exponent);
     others = lw_typed_narrow(t, lw_typed_broadcast(t, others, padded), last, LW_ZERO, length);

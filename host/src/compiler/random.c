@@ -65,6 +65,13 @@ int lw_call_random_bits(lw_typed *t, const int *args)
     return folded_halves(t, blocks_of(t, draw_of(t, args)));
 }
 
+int lw_call_permutation(lw_typed *t, const int *args)
+{
+    int length = lw_typed_extent(t, lw_size_argument(t, args[1]));
+    int blocks = blocks_of(t, draw_of(t, (int[]){args[0], length}));
+    return lw_typed_ok(t) ? lw_typed_argsort(t, blocks, lw_rank_of(t, blocks) - 1, false) : 0;
+}
+
 /* ---- Floats ---- */
 
 static lw_type float_type_argument(lw_typed *t, int given)

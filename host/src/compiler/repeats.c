@@ -37,6 +37,13 @@ static int cost_of_op(int op)
     return divides || op == LW_ID_frexp || op == LW_ID_ldexp ? DIVISION : 1;
 }
 
+static int own_cost(const lw_value *value)
+{
+    if (value->kind == LW_VALUE_GATHER)
+        return value->id == LW_TAKE_ELEMENTS ? DIVISION : 4 * FUNCTION;
+    return value->kind == LW_VALUE_OP ? cost_of_op(value->id) : value->kind == LW_VALUE_CAST;
+}
+
 static int operand_count(const lw_value *value) { return lw_is_view(value->kind) ? 1 : value->arg_count; }
 
 /* Of a value that is the same everywhere, nothing: a stage computes that once. */
@@ -46,7 +53,7 @@ static void find_costs(review *r)
         const lw_value *value = lw_value_at(r->p->t, i);
         if (!r->p->values[i].last_use || lw_is_stored(r->p, i) || lw_path_identity(&r->p->paths, i) == 0)
             continue;
-        int cost = value->kind == LW_VALUE_OP ? cost_of_op(value->id) : value->kind == LW_VALUE_CAST;
+        int cost = own_cost(value);
         for (int a = 0; a < operand_count(value); a++)
             cost += a > 0 && value->arg[a] == value->arg[0] ? 0 : r->costs[value->arg[a]];
         r->costs[i] = cost < HIGHEST_COST ? cost : HIGHEST_COST;

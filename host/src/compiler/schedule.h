@@ -26,12 +26,24 @@ typedef struct lw_operand_source {
     lw_shape shape; /* of the array */
     int path;       /* from the stage's space to the array */
     bool in_place;  /* the stage also reads what it writes here */
+    /* Of an indexed operand: its extra axis, and the path from there to the array. */
+    lw_extent indexed_extent;
+    int indexed_path;
 } lw_operand_source;
+
+/* Of a stage whose one output is the worst of some indices. The subject is null for any other. */
+typedef struct lw_scheduled_check {
+    const char *subject;
+    lw_position at;
+    lw_extent extent;
+    bool is_signed;
+} lw_scheduled_check;
 
 typedef struct lw_scheduled_stage {
     lw_stage stage;
     lw_space space;
     lw_operand_source *sources;
+    lw_scheduled_check check;
     void *kernel; /* the runtime's */
 } lw_scheduled_stage;
 

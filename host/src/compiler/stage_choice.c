@@ -84,6 +84,10 @@ static bool is_one_per_row(const lw_placement *p, const lw_readiness *ready, con
 {
     if (ready->stage < 0 || ready->row_path != shape->rank)
         return false;
+    /* The steps that follow a product have no gathers. */
+    for (int i = 0; lw_stage_at(p, ready->stage)->kind == LW_STAGE_PRODUCT && i < ready->leaves.count; i++)
+        if (lw_leaf_at(p, ready->leaves, i).gather)
+            return false;
     const lw_space *space = &lw_stage_at(p, ready->stage)->space;
     for (int axis = 0, kept = 0; axis < space->shape.rank; axis++)
         if (!(space->reduced >> axis & 1) && space->shape.extent[axis] != shape->extent[kept++])

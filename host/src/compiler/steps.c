@@ -80,16 +80,30 @@ int lw_steps_follow(lw_steps *s, int step, const lw_route *route)
     return step;
 }
 
-int lw_steps_load(lw_steps *s, int operand, lw_type type, lw_level level)
+static int read_stored(lw_steps *s, lw_step read, lw_type type)
 {
     lw_route route = {0};
     lw_route_load(&route, type);
-    lw_step load = {.kind = LW_STEP_LOAD,
-                    .id = operand,
-                    .level = (uint8_t)level,
-                    .lane = (uint8_t)lw_lane_of(type),
-                    .size = (uint8_t)lw_size_of(type)};
-    return lw_steps_follow(s, lw_steps_add(s, load), &route);
+    read.lane = (uint8_t)lw_lane_of(type);
+    read.size = (uint8_t)lw_size_of(type);
+    return lw_steps_follow(s, lw_steps_add(s, read), &route);
+}
+
+int lw_steps_load(lw_steps *s, int operand, lw_type type, lw_level level)
+{
+    return read_stored(s, (lw_step){.kind = LW_STEP_LOAD, .id = operand, .level = (uint8_t)level}, type);
+}
+
+int lw_steps_gather(lw_steps *s, lw_gather_kind kind, int operand, lw_type type, lw_level level, int sought)
+{
+    lw_step gather = {.kind = LW_STEP_GATHER,
+                      .id = operand,
+                      .bits = kind,
+                      .level = (uint8_t)level,
+                      .body_lane = (uint8_t)lw_lane_of(type),
+                      .arg_count = 1,
+                      .arg = {sought}};
+    return read_stored(s, gather, lw_is_search(&gather) ? LW_I64 : type);
 }
 
 /* The value as memory holds it. */

@@ -17,6 +17,9 @@ int lw_steps_add(lw_steps *s, lw_step step);
 
 int lw_steps_follow(lw_steps *s, int step, const lw_route *route);
 int lw_steps_load(lw_steps *s, int operand, lw_type type, lw_level level);
+
+/* For a table of this type. */
+int lw_steps_gather(lw_steps *s, lw_gather_kind kind, int operand, lw_type type, lw_level level, int sought);
 void lw_steps_store(lw_steps *s, int value, int operand, lw_type type, lw_level level);
 
 /* Result `result` of an op that computes in `type`, on arguments and with a result as their own lanes hold

@@ -25,6 +25,19 @@ static int base_of(const lw_placement *p, int update)
     return lw_without_marks(p->t, lw_value_at(p->t, update)->arg[0]);
 }
 
+static bool updates_namesake(const lw_placement *p, int value, int output)
+{
+    if (lw_kind_of(p->t, value) != LW_VALUE_UPDATE)
+        return false;
+    const lw_value *base = lw_value_at(p->t, base_of(p, value));
+    return base->kind == LW_VALUE_INPUT && base->id == lw_namesake(p, output);
+}
+
+static int earliest_stage(const lw_placement *p, int storage)
+{
+    return p->values[storage].is_in_output ? p->first_output_stage : 0;
+}
+
 /* Until the outputs are known, `is_in_output` says that a later update has taken the memory. */
 void lw_share_storage(lw_placement *p)
 {
@@ -41,7 +54,8 @@ void lw_share_storage(lw_placement *p)
     for (int i = 0; i < p->t->request->output_count; i++) {
         const lw_placed *value = &p->values[lw_without_marks(p->t, p->outputs[i])];
         int *output = &p->values[value->storage].output;
-        if (!value->is_in_output && (*output < 0 || lw_namesake(p, i) >= 0))
+        bool must_wait = p->values[value->storage].precedes_check && !updates_namesake(p, value->storage, i);
+        if (!value->is_in_output && !must_wait && (*output < 0 || lw_namesake(p, i) >= 0))
             *output = i;
     }
 }
@@ -53,7 +67,8 @@ static bool reads(lw_placement *p, lw_edge edge, int memory, int allowed)
     for (int i = 0; i < leaves.count; i++) {
         lw_leaf leaf = lw_leaf_at(p, leaves, i);
         if (p->values[leaf.value].storage == memory &&
-            (allowed == LW_NO_PATH || lw_path_compose(&p->paths, edge.path, leaf.path) != allowed))
+            (allowed == LW_NO_PATH || leaf.gather ||
+             lw_path_compose(&p->paths, edge.path, leaf.path) != allowed))
             return true;
     }
     return false;
@@ -94,11 +109,8 @@ static int start_storage(lw_placement *p, int update)
     if (store.is_fill)
         closed_stage(p, lw_shape_of(p->t, update), store);
     else if (lw_kind_of(p->t, base) != LW_VALUE_EMPTY)
-        lw_place_store(p, &store, lw_shape_of(p->t, update), 0);
-    return store.is_fill && lw_namesake(p, output) == lw_value_at(p->t, base)->id &&
-                   is_last_use_of_base(p, update)
-               ? base
-               : -1;
+        lw_place_store(p, &store, lw_shape_of(p->t, update), earliest_stage(p, update));
+    return store.is_fill && updates_namesake(p, update, output) && is_last_use_of_base(p, update) ? base : -1;
 }
 
 void lw_place_update(lw_placement *p, int index)
@@ -208,5 +220,5 @@ void lw_copy_reshape(lw_placement *p, int index)
         if (placed->is_in_output)
             lw_typed_keep(p->t, &p->reshapes, &guard);
     }
-    placed->stage = lw_place_store(p, &store, lw_shape_of(p->t, arg), 0);
+    placed->stage = lw_place_store(p, &store, lw_shape_of(p->t, arg), earliest_stage(p, index));
 }

@@ -6,10 +6,14 @@
 /* A slice or an index for each axis, a None for each new one, and an ellipsis. */
 enum { MAX_ITEMS = 2 * LW_MAX_RANK + 1 };
 
-/* A section of the array, and then a transposition that drops the indexed axes and adds the new ones. */
+/* A section of the array, and then a transposition that drops the indexed axes and adds the new ones. Then
+ * arrays pick along some of the axes that this leaves. */
 typedef struct selection {
     lw_section section;
     int rank, from[MAX_ITEMS + LW_MAX_RANK];
+    int array_count, arrays[LW_MAX_RANK], array_axes[LW_MAX_RANK];
+    int result_axis; /* where their shape goes: in their place if they and the integers stand together, else
+                        first */
 } selection;
 
 /* `forward` for a step above zero and `backward` for one below, where `lowest` is 0 or -1 by that sign. */
@@ -77,12 +81,18 @@ static int count_passed_axes(lw_typed *t, lw_shape shape, const int *items, int 
     return shape.rank - named;
 }
 
+static bool is_array_index(lw_typed *t, int item)
+{
+    lw_value_kind kind = lw_kind_of(t, item);
+    return kind == LW_VALUE_TUPLE || (kind < LW_VALUE_LITERAL && lw_known_extent(t, item) == LW_NO_EXTENT);
+}
+
 static selection select_part(lw_typed *t, lw_shape shape, int index)
 {
     int items[MAX_ITEMS], count = lw_items_argument(t, index, items, MAX_ITEMS);
-    if (count == 1 && lw_kind_of(t, items[0]) == LW_VALUE_TUPLE)
+    if (count == 1 && lw_kind_of(t, items[0]) == LW_VALUE_TUPLE && !lw_value_at(t, items[0])->variant)
         count = lw_items_argument(t, items[0], items, MAX_ITEMS);
-    int passed = count_passed_axes(t, shape, items, count), axis = 0;
+    int passed = count_passed_axes(t, shape, items, count), axis = 0, last_pick = -1;
     selection part = {.section = lw_whole(shape)};
     for (int i = 0; i < count && lw_typed_ok(t); i++) {
         const lw_value item = *lw_value_at(t, items[i]);
@@ -95,12 +105,46 @@ static selection select_part(lw_typed *t, lw_shape shape, int index)
             select_slice(t, &part.section, axis, &item);
             part.from[part.rank++] = axis++;
         } else {
-            select_index(t, &part.section, axis++, items[i]);
+            part.result_axis = last_pick < 0 ? part.rank : last_pick == i - 1 ? part.result_axis : 0;
+            last_pick = i;
+            if (!is_array_index(t, items[i])) {
+                select_index(t, &part.section, axis++, items[i]);
+                continue;
+            }
+            part.arrays[part.array_count] = lw_typed_indices(t, items[i], shape.extent[axis]);
+            part.array_axes[part.array_count++] = part.rank;
+            part.from[part.rank++] = axis++;
         }
     }
     while (axis < shape.rank)
         part.from[part.rank++] = axis++;
     return part;
+}
+
+/* Several arrays become one, which counts row-major through their axes. */
+static int pick_by_arrays(lw_typed *t, int x, const selection *part)
+{
+    lw_shape shape = lw_shape_of(t, x);
+    lw_shape_broadcast(t, t->function, part->arrays, part->array_count);
+    int from[LW_MAX_RANK], indices = part->arrays[0];
+    for (int axis = 0, arrays = 0, others = 0; axis < shape.rank; axis++) {
+        if (arrays == part->array_count || part->array_axes[arrays] != axis) {
+            from[others + (others < part->result_axis ? 0 : part->array_count)] = axis;
+            others++;
+            continue;
+        }
+        if (part->array_count > 1) {
+            int own = lw_typed_from_start(t, part->arrays[arrays], shape.extent[axis]);
+            indices =
+                arrays == 0
+                    ? own
+                    : lw_op(t, add, lw_op(t, multiply, indices, lw_typed_extent(t, shape.extent[axis])), own);
+        }
+        from[part->result_axis + arrays++] = axis;
+    }
+    x = lw_typed_join_axes(t, lw_typed_transpose(t, x, shape.rank, from), part->result_axis,
+                           part->array_count);
+    return lw_typed_take(t, x, part->result_axis, indices);
 }
 
 /* Whether the subscript picks from a tuple as Python would, and not from the array that it stands for. */
@@ -115,7 +159,9 @@ static bool is_plain_pick(const lw_typed *t, int index)
 
 static int pick_from_tuple(lw_typed *t, int tuple, int index)
 {
-    int count, *items = lw_tuple_items(t, tuple, &count), picked = lw_typed_tuple(t, NULL, 0);
+    int count, *items = lw_tuple_items(t, tuple, &count);
+    int picked =
+        lw_typed_add(t, (lw_value){.kind = LW_VALUE_TUPLE, .variant = lw_value_at(t, tuple)->variant});
     selection part = select_part(t, (lw_shape){1, {lw_extent_constant(t, count)}}, index);
     int64_t start = lw_extent_example(t, part.section.start[0]),
             step = lw_extent_example(t, part.section.step[0]);
@@ -131,7 +177,8 @@ int lw_call__subscript(lw_typed *t, const int *args)
         return pick_from_tuple(t, args[0], args[1]);
     int x = lw_typed_array(t, args[0]);
     selection part = select_part(t, lw_shape_of(t, x), args[1]);
-    return lw_typed_transpose(t, lw_typed_slice(t, x, part.section), part.rank, part.from);
+    x = lw_typed_transpose(t, lw_typed_slice(t, x, part.section), part.rank, part.from);
+    return part.array_count > 0 && lw_typed_ok(t) ? pick_by_arrays(t, x, &part) : x;
 }
 
 /* The value that is assigned, with its axes where the section has them. */
@@ -162,6 +209,10 @@ int lw_call__update(lw_typed *t, const int *args)
     if (lw_kind_of(t, value) == LW_VALUE_LITERAL && lw_type_of(t, value) != LW_F64)
         lw_typed_require_fit(t, value, type);
     selection part = select_part(t, lw_shape_of(t, x), args[1]);
+    if (part.array_count > 0)
+        lw_typed_fail(t, LW_ERR_UNSUPPORTED,
+                      "an array cannot pick the elements to assign to, since it may name one twice; use "
+                      "index_add or where");
     if (!lw_typed_ok(t))
         return 0;
     return lw_typed_update(t, lw_typed_promote(t, x, type), part.section,

@@ -16,6 +16,7 @@ lw_status lw_typed_start(lw_typed *t, const lw_request *request, const lw_target
                     .values = LW_POOL(lw_value, offsetof(lw_value, shape)),
                     .sections = LW_POOL(lw_section, sizeof(lw_section)),
                     .terms = LW_POOL(lw_term_record, offsetof(lw_term, b) + sizeof(lw_extent)),
+                    .checks = LW_POOL(lw_check_origin, sizeof(int)),
                     .examples = LW_POOL(int64_t, 0),
                     .guards = LW_POOL(lw_guard, offsetof(lw_guard, is_preference))};
     t->reads_input = lw_typed_allocate(t, (size_t)request->input_count, sizeof *t->reads_input);
@@ -34,7 +35,8 @@ void lw_typed_free(lw_typed *t)
 {
     lw_formulas_free(t->formulas);
     free(t->reads_input);
-    lw_pool *pools[] = {&t->values, &t->sections, &t->terms, &t->examples, &t->guards, &t->settled};
+    lw_pool *pools[] = {&t->values, &t->sections, &t->terms, &t->examples,
+                        &t->guards, &t->settled,  &t->checks};
     for (size_t i = 0; i < sizeof pools / sizeof(lw_pool *); i++)
         lw_pool_free(pools[i]);
 }
@@ -69,7 +71,8 @@ static bool is_rounded(const lw_typed *t, const lw_value *value)
         return true;
     if (value->kind == LW_VALUE_CAST)
         return value->variant;
-    return lw_is_view(value->kind) && lw_value_at(t, value->arg[0])->is_rounded;
+    return (lw_is_view(value->kind) || value->kind == LW_VALUE_GATHER) &&
+           lw_value_at(t, value->arg[0])->is_rounded;
 }
 
 int lw_typed_add_integer(lw_typed *t, lw_value value, lw_extent as_extent)

@@ -6,6 +6,7 @@
 #pragma once
 #include "compiler/term.h"
 #include "language/functions.h"
+#include "stage/stage.h"
 
 /* The type of a float that has none yet. No such value is left when typing ends. */
 #define LW_UNTYPED ((lw_type)LW_TYPE_LIMIT)
@@ -21,10 +22,19 @@ typedef enum lw_value_kind {
     LW_VALUE_EMPTY,    /* anything: what updates fill */
     LW_VALUE_OP,       /* result `variant` of op `id`, computing in `type_in` */
     LW_VALUE_CAST,     /* `variant` is 1 if it rounds or wraps to a narrow type, and 0 for a promotion */
-    LW_VALUE_REDUCE,   /* a backend's reduction `id` along `axes`, which become ones */
-    LW_VALUE_PRODUCT,  /* the chain-order sum of arg[0] * arg[1] along `axes` of section `id`, which become
-                          ones */
-    LW_VALUE_UPDATE,   /* arg[0], with arg[1] in section `id`; `variant` is 1 if that section was empty */
+    LW_VALUE_REDUCE,  /* a backend's reduction `id` along `axes`, which become ones; `variant` is an lw_checks
+                       */
+    LW_VALUE_PRODUCT, /* the chain-order sum of arg[0] * arg[1] along `axes` of section `id`, which become
+                         ones */
+    LW_VALUE_UPDATE,  /* arg[0], with arg[1] in section `id`; `variant` is 1 if that section was empty */
+    LW_VALUE_GATHER, /* arg[1] looked up along axis `variant` of arg[0], in whose place it has `axes`; `id` is
+                        LW_TAKE_ELEMENTS or a search */
+
+    /* Whole rows along axis `variant`, as in the stages of these names */
+    LW_VALUE_SCAN,    /* by reduction `id` */
+    LW_VALUE_SORT,    /* of keys; or of an untyped value, descending if `id` is 1 */
+    LW_VALUE_SCATTER, /* of arg[0] by arg[1], to the extent `id`; where the target sorts, arg[2] is that
+                         variant */
 
     /* Views of arg[0] */
     LW_VALUE_MARK,      /* itself; `variant` is the lw_mark that says why */
@@ -39,7 +49,7 @@ typedef enum lw_value_kind {
     LW_VALUE_LITERAL, /* `type` and `bits` as in lw_node */
     LW_VALUE_EXTENT,  /* the extent `id` */
 
-    /* As the nodes of these names */
+    /* As the nodes of these names; a tuple's `variant` is 1 if it is a list */
     LW_VALUE_NONE,
     LW_VALUE_ELLIPSIS,
     LW_VALUE_TYPE,
@@ -55,8 +65,18 @@ typedef enum lw_mark {
     LW_MARK_TWIN,     /* its gradient goes to arg[1], which is never computed for its sake */
     LW_MARK_TRUSTED,  /* a loss of its range does not matter, so gradients take it as an input */
     LW_MARK_FRACTION, /* drawn by uniform */
+    LW_MARK_CHECKED,  /* indices, whose check is arg[1] */
     LW_MARK_APART     /* and above: see gradient.c */
 } lw_mark;
+
+/* A maximum that checks indices against the extent `bits`. stage/index_check.h says how they are numbered. */
+typedef enum lw_checks { LW_CHECKS_NOTHING, LW_CHECKS_UNSIGNED, LW_CHECKS_FOLDED } lw_checks;
+
+typedef struct lw_check_origin {
+    int value;
+    lw_position at;
+    const char *function;
+} lw_check_origin;
 
 typedef struct lw_value {
     uint64_t bits;
@@ -73,6 +93,15 @@ typedef struct lw_value {
 static inline bool lw_is_view(lw_value_kind kind)
 {
     return kind >= LW_VALUE_MARK && kind <= LW_VALUE_RESHAPE;
+}
+
+static inline bool lw_takes_rows(lw_value_kind kind)
+{
+    return kind >= LW_VALUE_SCAN && kind <= LW_VALUE_SCATTER;
+}
+static inline bool lw_is_check(const lw_value *value)
+{
+    return value->kind == LW_VALUE_REDUCE && value->variant;
 }
 
 /* Element i along an axis is element start + i * step of the whole. */
@@ -98,6 +127,7 @@ typedef struct lw_request {
 typedef struct lw_target {
     bool has_f64;
     bool compiles_stages; /* so a cheap op costs next to nothing, and a stage costs a launch */
+    bool sorts_to_scatter;
     void (*cast)(lw_type from, lw_type to, const void *x, void *y);
     void (*apply)(int op, lw_type type, const void *const inputs[3], void *const outputs[2]);
 } lw_target;
@@ -118,6 +148,7 @@ typedef struct lw_typed {
     lw_pool values, sections;
     lw_pool terms, examples, guards; /* of lw_term_record, int64_t and lw_guard */
     lw_pool settled;                 /* untyped.c's */
+    lw_pool checks;                  /* of lw_check_origin, by value */
     bool *reads_input;               /* whether anything depends on that input's type or shape */
     struct lw_formulas *formulas;
     int64_t work;

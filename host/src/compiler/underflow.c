@@ -101,9 +101,25 @@ static int suspect_view(lw_typed *t, lw_value view, int depth)
     return lw_typed_add(t, view);
 }
 
+/* Counts the terms of each result that are underflows, or its factors that are exact zeros. */
+static int suspect_rows(lw_typed *t, lw_value rows, int depth)
+{
+    bool multiplies = rows.kind == LW_VALUE_SCAN && rows.id == LW_ID_prod;
+    int condition = (multiplies ? is_truly_nonzero : has_underflowed)(t, rows.arg[0], depth);
+    if (is_settled(t, condition))
+        return condition;
+    if (multiplies) {
+        condition = lw_op(t, logical_not, condition);
+        rows.id = LW_ID_sum;
+    }
+    rows.arg[0] = lw_typed_broadcast_like(t, lw_typed_promote(t, condition, rows.type), rows.arg[0]);
+    int args[3] = {lw_typed_add(t, rows), lw_typed_integer(t, 0)};
+    return lw_typed_op(t, multiplies ? LW_ID_equal : LW_ID_not_equal, args, 0);
+}
+
 static int suspect(lw_typed *t, int index, int depth)
 {
-    const lw_value value = *lw_value_at(t, lw_without_marks(t, index));
+    const lw_value value = *lw_value_at(t, lw_origin_of(t, index));
     if (depth++ == MAX_DEPTH || value.arg_count == 0 || !lw_is_float(lw_type_of(t, value.arg[0])))
         return answer(t, false);
     switch (value.kind) {
@@ -115,6 +131,11 @@ static int suspect(lw_typed *t, int index, int depth)
     case LW_VALUE_REDUCE:
         return value.id == LW_ID_prod ? reduce(t, LW_ID_all, is_truly_nonzero(t, value.arg[0], depth), &value)
                                       : reduce(t, LW_ID_any, has_underflowed(t, value.arg[0], depth), &value);
+    case LW_VALUE_SCAN:
+    case LW_VALUE_SCATTER:
+        return suspect_rows(t, value, depth);
+    case LW_VALUE_GATHER:
+        return suspect_view(t, value, depth);
     case LW_VALUE_PRODUCT:
         /* A sum of squares. In another product a zero is more likely a cancellation. */
         return value.arg[0] == value.arg[1]

@@ -43,6 +43,8 @@ static int rebuild(lw_typed *t, int index, lw_type type, lw_pool *pending)
         }
         value.arg[a] = arg;
     }
+    if (value.kind == LW_VALUE_SORT)
+        return lw_typed_sort(t, value.arg[0], value.variant, value.id);
     value.type = (uint8_t)type;
     if (value.type_in == LW_UNTYPED)
         value.type_in = (uint8_t)type;

@@ -89,6 +89,16 @@ int lw_typed_reshape(lw_typed *t, int value, lw_shape shape)
                                          : lw_typed_add(t, shaped_view(t, LW_VALUE_RESHAPE, value, shape));
 }
 
+int lw_typed_join_axes(lw_typed *t, int value, int first, int count)
+{
+    lw_shape own = lw_shape_of(t, value), joined = {0};
+    for (int axis = 0; axis <= own.rank - count && lw_typed_ok(t); axis++)
+        lw_shape_append(t, &joined,
+                        axis == first ? lw_shape_count(t, own, lw_all_axes(count) << first)
+                                      : own.extent[axis < first ? axis : axis + count - 1]);
+    return lw_typed_reshape(t, value, joined);
+}
+
 int lw_typed_window(lw_typed *t, int value, int axis, lw_extent length)
 {
     lw_shape shape = lw_shape_of(t, value);

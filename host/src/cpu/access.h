@@ -26,6 +26,7 @@ typedef struct lw_access {
     int64_t offset; /* of the first element */
     int64_t size;
     lw_merged_axes outer, inner;
+    int64_t indexed_extent, indexed_stride;
     bool streams;  /* an output that goes around the cache */
     bool buffered; /* an output that must wait until the whole tile is computed */
 } lw_access;

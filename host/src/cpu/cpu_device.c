@@ -1,6 +1,7 @@
 #include "cpu/cpu_device.h"
 #include "base/error.h"
 #include "cpu/product/runner.h"
+#include "cpu/rows/bands.h"
 #include "cpu/run.h"
 #include "cpu/threads.h"
 #include <sched.h>
@@ -45,14 +46,21 @@ static lw_status run(lw_device *device, void *kernel, const lw_plan *plan, lw_su
     return lw_run_kernel(&((cpu_device *)device)->runner, kernel, plan, submission->scratch);
 }
 
-static size_t scratch_size(const void *kernel) { return ((const lw_cpu_kernel *)kernel)->scratch_size; }
+static size_t scratch_size(const void *kernel, int64_t row_length, int64_t indexed_extent)
+{
+    (void)row_length, (void)indexed_extent;
+    return ((const lw_cpu_kernel *)kernel)->scratch_size;
+}
 
 static const lw_stage_runner executor = {compile, release, run, scratch_size};
 
-static const lw_backend backend = {
-    .runners =
-        {[LW_STAGE_MAP] = &executor, [LW_STAGE_REDUCE] = &executor, [LW_STAGE_PRODUCT] = &lw_cpu_products},
-    .destroy = destroy};
+static const lw_backend backend = {.runners = {[LW_STAGE_MAP] = &executor,
+                                               [LW_STAGE_REDUCE] = &executor,
+                                               [LW_STAGE_PRODUCT] = &lw_cpu_products,
+                                               [LW_STAGE_SCAN] = &lw_cpu_scans,
+                                               [LW_STAGE_SORT] = &lw_cpu_sorts,
+                                               [LW_STAGE_SCATTER] = &lw_cpu_scatters},
+                                   .destroy = destroy};
 
 static int usable_cores(void)
 {

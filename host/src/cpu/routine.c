@@ -4,7 +4,7 @@
 #include "cpu/terms.h"
 #include <stdlib.h>
 
-enum { FUNCTION_COST = 6, MOST_COMMANDS_PER_STEP = 5 };
+enum { FUNCTION_COST = 6, SEARCH_COST = 100, MOST_COMMANDS_PER_STEP = 5 };
 
 static unsigned lists_of(const lw_stage *stage, const lw_step *step, bool keep)
 {
@@ -50,7 +50,7 @@ static void add_operand_slots(lw_builder *b)
          operand < b->stage->operands + b->stage->operand_count; operand++)
         lw_add_slot(
             b, (lw_slot){.kind = LW_SLOT_OPERAND,
-                         .capacity = capacities[operand->level],
+                         .capacity = operand->is_indexed ? LW_FOR_ONE : capacities[operand->level],
                          .level = operand->level,
                          .size = operand->role == LW_ROLE_INDEX ? 8 : (uint8_t)lw_size_of(operand->type)});
 }
@@ -105,7 +105,8 @@ static void cut_into_scripts(const lw_builder *b, const int *order, int count)
             b->values[step->arg[0]].is_fed = true;
         } else if (step->kind == LW_STEP_STORE && takes_in_store(b, step)) {
             b->values[step->arg[0]].output = step->id;
-        } else if (step->kind == LW_STEP_OP || step->kind == LW_STEP_MOVE || step->kind == LW_STEP_STORE) {
+        } else if (step->kind == LW_STEP_OP || step->kind == LW_STEP_MOVE || step->kind == LW_STEP_STORE ||
+                   step->kind == LW_STEP_GATHER) {
             const lw_machine *machine = lw_machine_of(b, step);
             if (machine != current || ++length == LW_LONGEST_SCRIPT / MOST_COMMANDS_PER_STEP)
                 script++, length = 0;
@@ -140,17 +141,34 @@ static void write_loop(lw_builder *b, int index)
     lw_builder_add(b, &b->routine->instructions, &call);
 }
 
-/* Its result has another size than its argument, so the two never share a buffer. */
-static void write_move(lw_builder *b, int index)
+/* Its result may have another size than its argument, so the two never share a buffer. */
+static void write_unary(lw_builder *b, int index, lw_instruction call, lw_repeat repeat)
 {
     const lw_step *step = &b->stage->steps[index];
-    lw_instruction call = {.move = b->loops->move[step->id], .cost = step->size == 8 ? 2 : 1};
-    call.in[0] = lw_slot_to_read(b, step->arg[0], LW_REPEAT_TURN);
+    call.in[0] = lw_slot_to_read(b, step->arg[0], repeat);
     call.out[0] = lw_slot_to_write(b, index);
     lw_use_up(b, step->arg[0], 1);
     lw_use_up(b, index, 0);
     lw_free_dying_slots(b);
     lw_builder_add(b, &b->routine->instructions, &call);
+}
+
+static void write_move(lw_builder *b, int index)
+{
+    const lw_step *step = &b->stage->steps[index];
+    write_unary(b, index, (lw_instruction){.move = b->loops->move[step->id], .cost = step->size == 8 ? 2 : 1},
+                LW_REPEAT_TURN);
+}
+
+static void write_gather(lw_builder *b, int index)
+{
+    const lw_step *step = &b->stage->steps[index];
+    lw_instruction call = {.gather = *step,
+                           .sought_size = b->stage->steps[step->arg[0]].size,
+                           .cost = lw_is_search(step)             ? SEARCH_COST
+                                   : step->bits == LW_TAKE_SLICES ? 1
+                                                                  : FUNCTION_COST};
+    write_unary(b, index, call, lw_is_search(step) ? LW_REPEAT_TURN : LW_REPEAT_NONE);
 }
 
 /* Moves between two packed sizes have no loop. */
@@ -186,6 +204,8 @@ static void write_instructions(lw_builder *b, const int *order, int count)
         if (script == LW_NONE) {
             if (b->stage->steps[order[i]].kind == LW_STEP_OP)
                 write_loop(b, order[i]);
+            else if (b->stage->steps[order[i]].kind == LW_STEP_GATHER)
+                write_gather(b, order[i]);
             continue;
         }
         for (int next = end; next < count && (b->values[order[next]].script == script ||

@@ -44,7 +44,8 @@ typedef struct lw_draft {
     lw_reference x, y;
 } lw_draft;
 
-/* A script, or out[0], out[1] = loop(in[0], in[1], in[2]), or out[0] = move(in[0]). */
+/* A script, or out[0], out[1] = loop(in[0], in[1], in[2]), or out[0] = move(in[0]), or else a gather of
+ * in[0]. */
 typedef struct lw_instruction {
     const lw_machine *machine;
     lw_loop *loop;
@@ -52,6 +53,8 @@ typedef struct lw_instruction {
     int32_t script;        /* its first draft */
     int32_t cost;          /* of an element, where one simple op on 32 bits is 1 */
     int32_t in[3], out[2]; /* slots; -1 if unused */
+    lw_step gather;
+    int32_t sought_size;
 } lw_instruction;
 
 typedef struct lw_reduction {

@@ -15,6 +15,8 @@ enum { WORK_PER_THREAD = 1 << 18, WORK_PER_CLAIM = 1 << 18, SEGMENTS_PER_THREAD 
 /* What an `any` looks at before it wakes a thread. */
 enum { PROBED_LENGTH = 4 * LW_TREE_BLOCK };
 
+enum { MOST_SPARE_BYTES = 64 << 20 };
+
 typedef struct lw_run_memory {
     size_t size;
     _Alignas(LW_CACHE_LINE) char bytes[];
@@ -251,7 +253,8 @@ void *lw_borrow_memory(lw_runner *runner, size_t size)
 
 void lw_return_memory(lw_runner *runner, void *memory)
 {
-    free(atomic_exchange(&runner->spare, (lw_run_memory *)memory - 1));
+    lw_run_memory *own = (lw_run_memory *)memory - 1;
+    free(own->size > MOST_SPARE_BYTES ? own : atomic_exchange(&runner->spare, own));
 }
 
 /* Plans the job in `memory`. Returns the size that it needs; if that is more than `size`, it is not ready. */

@@ -9,7 +9,8 @@ typedef struct lw_runner {
     struct lw_run_memory *_Atomic spare; /* the memory of the last run, for the next; free() it */
 } lw_runner;
 
-/* At least `size` bytes, aligned to a cache line, or null. Once returned, they serve the next run. */
+/* At least `size` bytes, aligned to a cache line, or null. Once returned they serve the next run, unless they
+ * are very many. */
 void *lw_borrow_memory(lw_runner *runner, size_t size);
 void lw_return_memory(lw_runner *runner, void *memory);
 

@@ -81,6 +81,8 @@ static void describe_operand(lw_cpu_walk *walk, const lw_plan *plan, int index, 
     access->offset = operand->offset;
     access->size = is_index ? 8 : (int64_t)lw_size_of(kind->type);
     access->streams = access->buffered = false;
+    access->indexed_extent = operand->indexed_extent;
+    access->indexed_stride = operand->strides[LW_INDEXED_AXIS] * access->size;
     /* The tile of a row-level operand is one line of rows. */
     bool rows_inside = walk->across || kind->level != LW_LEVEL_ELEMENT;
     int64_t scale = is_index ? 1 : access->size;
@@ -94,7 +96,7 @@ static bool has_scattered_lines(const lw_cpu_walk *walk)
     const lw_stage *stage = walk->kernel->stage;
     for (int i = 0; i < stage->operand_count; i++) {
         const lw_access *access = &walk->operands[i];
-        if (stage->operands[i].level == LW_LEVEL_ELEMENT &&
+        if (stage->operands[i].level == LW_LEVEL_ELEMENT && !stage->operands[i].is_indexed &&
             (!access->data || access->inner.rank > 1 ||
              (access->inner.strides[0] != access->size && access->inner.strides[0] != 0)))
             return true;

@@ -55,7 +55,7 @@ void lw_plan_traffic(lw_cpu_walk *walk, const lw_plan *plan, bool gathers);
 static inline bool lw_is_element_array(const lw_stage *stage, int operand)
 {
     return stage->operands[operand].level == LW_LEVEL_ELEMENT &&
-           stage->operands[operand].role != LW_ROLE_INDEX;
+           stage->operands[operand].role != LW_ROLE_INDEX && !stage->operands[operand].is_indexed;
 }
 
 static inline int64_t lw_distinct_elements(const lw_plan *plan, int operand)

@@ -1,4 +1,5 @@
 #include "cpu/worker.h"
+#include "cpu/gather.h"
 #include "cpu/ports.h"
 #include "tree.h"
 #include <string.h>
@@ -67,6 +68,8 @@ typedef struct pass_through {
     const lw_instruction *instructions, *end_instructions;
     const lw_port *streamed; /* the first of a chain */
     bool prefetches;
+    const lw_tile *tile;
+    int64_t span_start; /* row-major in the tile */
 } pass_through;
 
 /* A buffer that holds one turn is the same for each, so its commands drop the higher bits of a position. */
@@ -87,6 +90,25 @@ static inline char *in_turn(const lw_worker *worker, int slot, int64_t at)
                                : worker->slots[slot] + at * worker->ports[slot].cursor.step;
 }
 
+static bool is_scalar(const lw_worker *worker, int slot)
+{
+    return LW_ITEMS(lw_slot, worker->walk->routine->slots)[slot].capacity == LW_FOR_ONE ||
+           worker->ports[slot].repeat == LW_REPEAT_NONE;
+}
+
+static void gather(const lw_worker *worker, const pass_through *list, const lw_instruction *call, int64_t at,
+                   int64_t end)
+{
+    lw_lookup_job job = {.step = &call->gather,
+                         .loops = worker->walk->kernel->loops,
+                         .table = &worker->walk->operands[call->gather.id],
+                         .sought = in_turn(worker, call->in[0], at),
+                         .sought_size = call->sought_size,
+                         .sought_step = is_scalar(worker, call->in[0]) ? 0 : call->sought_size,
+                         .results = in_turn(worker, call->out[0], at)};
+    lw_look_up(job, list->tile, list->span_start + at, end - at);
+}
+
 static inline void run_turn(lw_worker *worker, const pass_through *list, int64_t at, int64_t end)
 {
     for (const lw_instruction *next = list->instructions; next < list->end_instructions; next++) {
@@ -98,6 +120,8 @@ static inline void run_turn(lw_worker *worker, const pass_through *list, int64_t
         else if (next->move)
             next->move((size_t)(end - at), in_turn(worker, next->in[0], at),
                        in_turn(worker, next->out[0], at));
+        else if (!next->loop)
+            gather(worker, list, next, at, end);
         else
             next->loop((size_t)(end - at), in_turn(worker, next->in[0], at), in_turn(worker, next->in[1], at),
                        in_turn(worker, next->in[2], at), in_turn(worker, next->out[0], at),
@@ -105,9 +129,10 @@ static inline void run_turn(lw_worker *worker, const pass_through *list, int64_t
     }
 }
 
-static inline void run_span(lw_worker *worker, const pass_through *list, int64_t line, int64_t first,
+static inline void run_span(lw_worker *worker, pass_through *list, int64_t line, int64_t first,
                             int64_t length)
 {
+    list->span_start = line * list->tile->width + first;
     for (const int32_t *slot = list->ports; slot < list->end_ports; slot++)
         worker->slots[*slot] = lw_cursor_at(&worker->ports[*slot].cursor, line, first);
     for (int64_t at = 0, end; at < length; at = end) {
@@ -175,10 +200,12 @@ static void run_list(lw_worker *worker, int index, const lw_tile *tile)
     const int32_t *ports = walk->routine->ports.items;
     const lw_instruction *code = walk->routine->instructions.items;
     bool has_code = list[0].first_instruction != list[1].first_instruction;
-    pass_through through = {ports + list[0].first_port, ports + list[1].first_port,
+    pass_through through = {ports + list[0].first_port,
+                            ports + list[1].first_port,
                             has_code ? code + list[0].first_instruction : NULL,
                             has_code ? code + list[1].first_instruction : NULL,
-                            .prefetches = walk->prefetched_count > 0 && index > 0 && index % 2 == 0};
+                            .prefetches = walk->prefetched_count > 0 && index > 0 && index % 2 == 0,
+                            .tile = tile};
     lw_lines lines = {*tile, tile->height, tile->width};
     if (!walk->by_line)
         lines = (lw_lines){*tile, 1, tile->height * tile->width};

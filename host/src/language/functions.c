@@ -16,11 +16,28 @@ static const char *const aliases[][2] = {
 };
 
 /* Names from PyTorch, SciPy and C whose spelling is no guide to ours. They only steer the hint. */
-static const char *const foreign_names[][2] = {
-    {"half", "f16"},     {"double", "f64"},           {"ln", "log"},       {"clamp", "clip"},
-    {"lerp", "mix"},     {"mul", "multiply"},         {"sub", "subtract"}, {"div", "divide"},
-    {"neg", "negative"}, {"swish", "silu"},           {"cat", "concat"},   {"expit", "sigmoid"},
-    {"dot", "matmul"},   {"detach", "stop_gradient"}, {"view", "reshape"}, {"unsqueeze", "expand_dims"}};
+static const char *const foreign_names[][2] = {{"half", "f16"},
+                                               {"double", "f64"},
+                                               {"ln", "log"},
+                                               {"clamp", "clip"},
+                                               {"lerp", "mix"},
+                                               {"mul", "multiply"},
+                                               {"sub", "subtract"},
+                                               {"div", "divide"},
+                                               {"neg", "negative"},
+                                               {"swish", "silu"},
+                                               {"cat", "concat"},
+                                               {"expit", "sigmoid"},
+                                               {"dot", "matmul"},
+                                               {"detach", "stop_gradient"},
+                                               {"view", "reshape"},
+                                               {"unsqueeze", "expand_dims"},
+                                               {"gather", "take_along_axis"},
+                                               {"index_select", "take"},
+                                               {"scatter_add", "index_add"},
+                                               {"bincount", "index_add"},
+                                               {"randperm", "permutation"},
+                                               {"digitize", "searchsorted"}};
 
 static const char *translate(const char *name, const char *const (*pairs)[2], size_t count)
 {

@@ -35,7 +35,8 @@ typedef enum lw_node_kind {
     LW_NODE_ELLIPSIS,
     LW_NODE_TYPE,
     LW_NODE_SLICE, /* start, stop and step */
-    LW_NODE_TUPLE  /* of `id` items: the tuple arg[0], and then the item arg[1]. A list is the same. */
+    LW_NODE_TUPLE  /* of `id` items: the tuple arg[0], and then the item arg[1]. A list starts from `bits` 1.
+                    */
 } lw_node_kind;
 
 /* Equal expressions are one node. */

@@ -166,11 +166,22 @@ static void mark_grad_target(lw_parser *parser, const lw_node *grad)
     target->is_grad_target = true;
 }
 
+static int result_of(lw_parser *parser, lw_node *node, int place)
+{
+    node->result = node->kind == LW_NODE_OP ? place : 0;
+    int result = lw_parser_add_node(parser, node);
+    if (node->kind == LW_NODE_OP)
+        return result;
+    int args[] = {result, lw_parser_literal(parser, LW_I64, (uint64_t)place),
+                  lw_parser_literal(parser, LW_I64, 2)};
+    return lw_parser_node(parser, LW_NODE_CALL, LW_FUNCTION__unpack, node->at, 3, args);
+}
+
 static int pair_of(lw_parser *parser, lw_node *node)
 {
     int pair = lw_parser_constant(parser, LW_NODE_TUPLE);
-    for (node->result = 0; node->result < 2; node->result++)
-        pair = lw_parser_append(parser, pair, lw_parser_add_node(parser, node));
+    for (int place = 0; place < 2; place++)
+        pair = lw_parser_append(parser, pair, result_of(parser, node, place));
     parser->pair_count++;
     parser->pair_at = node->at;
     return parser->pair = pair;
@@ -187,7 +198,8 @@ LW_LEAF_FRAME static int finish_call(lw_parser *parser, open_call *c)
                               (int[]){node->arg[0], lw_parser_type(parser, node->type)});
     if (node->kind == LW_NODE_GRAD)
         mark_grad_target(parser, node);
-    if (node->kind == LW_NODE_OP && lw_op_rows[node->id].info.output_count == 2)
+    if (node->kind == LW_NODE_OP ? lw_op_rows[node->id].info.output_count == 2
+                                 : node->kind == LW_NODE_CALL && node->id == LW_FUNCTION_top_k)
         return pair_of(parser, node);
     return lw_parser_add_node(parser, node);
 }

@@ -116,12 +116,18 @@ static int parse_parentheses(lw_parser *parser)
     return first;
 }
 
+LW_LEAF_FRAME static int empty_list(lw_parser *parser)
+{
+    return lw_parser_add_node(parser,
+                              &(lw_node){.kind = LW_NODE_TUPLE, .bits = 1, .at = parser->lexer.token.at});
+}
+
 static int parse_atom(lw_parser *parser)
 {
     if (lw_parser_accept(parser, "("))
         return parse_parentheses(parser);
     if (lw_parser_accept(parser, "["))
-        return parse_items(parser, lw_parser_constant(parser, LW_NODE_TUPLE), "]", lw_parse_expression);
+        return parse_items(parser, empty_list(parser), "]", lw_parse_expression);
     bool is_numpy = lw_parse_module(parser);
     if (parser->lexer.token.kind == LW_TOKEN_NAME && lw_lexer_precedes(&parser->lexer, "("))
         return lw_parse_call(parser, -1, is_numpy);

@@ -56,9 +56,10 @@ static int parse_values(lw_parser *parser)
 static void refuse_pair(lw_parser *parser)
 {
     const lw_node *call = lw_parser_peek(parser, lw_parser_peek(parser, parser->pair)->arg[1]);
-    const char *name = lw_op_rows[call->id].info.name;
-    lw_parser_fail(parser, parser->pair_at, "%s has two results; assign them first, as in a, b = %s(x)", name,
-                   name);
+    bool is_op = call->kind == LW_NODE_OP;
+    const char *name = is_op ? lw_op_rows[call->id].info.name : "top_k";
+    lw_parser_fail(parser, parser->pair_at, "%s has two results; assign them first, as in a, b = %s(%s)",
+                   name, name, is_op ? "x" : "x, k");
 }
 
 /* Puts the items of `value` in `items`, last first. Where the text shows them, each needs only its own. */

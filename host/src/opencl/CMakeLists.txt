@@ -9,7 +9,7 @@ add_library(lanewise_opencl_headers INTERFACE)
 target_include_directories(lanewise_opencl_headers SYSTEM INTERFACE ${LANEWISE_OPENCL_INCLUDE_DIR}
     ${LANEWISE_XXHASH_INCLUDE_DIR})
 
-file(GLOB sources CONFIGURE_DEPENDS *.c staging/*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c rows/*.c staging/*.c)
 add_library(lanewise_opencl OBJECT ${sources})
 lanewise_library_part(lanewise_opencl)
 target_link_libraries(lanewise_opencl PRIVATE lanewise_opencl_headers)

@@ -1,9 +1,11 @@
 #include "opencl/device.h"
 #include "base/types.h"
 #include "opencl/build.h"
+#include "opencl/deferred.h"
 #include "opencl/kernel.h"
 #include "opencl/probes.h"
 #include "opencl/properties.h"
+#include "opencl/rows/rows.h"
 #include "opencl/staging.h"
 #include "opencl/staging/in_place.h"
 #include "opencl/submission.h"
@@ -12,6 +14,7 @@
 static void destroy(lw_device *device)
 {
     lw_cl_device *self = lw_cl_device_of(device);
+    lw_cl_free_checks(self);
     lw_cl_programs_destroy(self);
     lw_cl_free_depots(self);
     if (self->queue && !lw_cl_forked())
@@ -48,12 +51,20 @@ static lw_status end(lw_device *device, lw_submission *submission, lw_status sta
     return lw_cl_end(device, submission, status);
 }
 
+static bool sorts_to_scatter(const lw_device *device)
+{
+    return ((const lw_cl_device *)device)->tuning.gpu_shape;
+}
+
 static const lw_backend backend = {
     .destroy = destroy,
     .probe = lw_cl_probe,
     .runners = {[LW_STAGE_MAP] = &lw_cl_map_and_reduce,
                 [LW_STAGE_REDUCE] = &lw_cl_map_and_reduce,
-                [LW_STAGE_PRODUCT] = &lw_cl_products},
+                [LW_STAGE_PRODUCT] = &lw_cl_products,
+                [LW_STAGE_SCAN] = &lw_cl_whole_rows,
+                [LW_STAGE_SORT] = &lw_cl_whole_rows,
+                [LW_STAGE_SCATTER] = &lw_cl_whole_rows},
     .begin = lw_cl_begin,
     .end = end,
     .dispose = lw_cl_dispose,
@@ -62,6 +73,10 @@ static const lw_backend backend = {
     .allocate = allocate,
     .locate = lw_cl_locate,
     .copy = copy,
+    .read = lw_cl_read,
+    .defer_check = lw_cl_defer_check,
+    .take_failed_check = lw_cl_take_failed_check,
+    .sorts_to_scatter = sorts_to_scatter,
 };
 
 static lw_status read_queue(cl_command_queue queue, cl_command_queue_info property, size_t size, void *value)
@@ -144,6 +159,7 @@ lw_status lw_cl_device_create(cl_command_queue queue, const char *selector, lw_d
     lw_cl_device *self = calloc(1, sizeof *self);
     if (!self)
         return lw_out_of_memory();
+    self->checks = (lw_cl_checks){.lock = PTHREAD_MUTEX_INITIALIZER, .end = &self->checks.first};
     lw_status status = set_up(self, queue, selector);
     if (status == LW_OK)
         *device = &self->base;

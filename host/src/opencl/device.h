@@ -3,6 +3,7 @@
 #include "opencl/conditions.h"
 #include "opencl/driver.h"
 #include "stage/backend.h"
+#include <pthread.h>
 
 typedef struct lw_cl_identity {
     cl_platform_id platform;
@@ -39,6 +40,13 @@ typedef struct lw_cl_tuning {
     lw_cl_host_route host_route;
 } lw_cl_tuning;
 
+/* The checks of indices that calls have left behind, oldest first, and the first that has failed. */
+typedef struct lw_cl_checks {
+    pthread_mutex_t lock;
+    struct lw_cl_check_record *first, **end;
+    lw_index_check failed; /* its subject is null if none has */
+} lw_cl_checks;
+
 /* So many threads can have calls with host arrays under way, and still not allocate. */
 enum { LW_CL_SPARE_DEPOTS = 4 };
 
@@ -54,6 +62,7 @@ typedef struct lw_cl_device {
     lw_cl_conditions conditions; /* under which it was tested */
 
     atomic_int lost; /* the code with which enqueued work failed, or 0 */
+    lw_cl_checks checks;
     struct lw_cl_programs *programs;
     struct lw_cl_depot *_Atomic spare_depots[LW_CL_SPARE_DEPOTS];
     char *_Atomic library; /* for lw_opencl_source */

@@ -1,5 +1,6 @@
 #include "opencl/form.h"
 #include "kernels/product/walk.h"
+#include "kernels/rows/walk.h"
 #include "opencl/step_text.h"
 #include "tree.h"
 
@@ -44,9 +45,18 @@ static int choose_width(const lw_cl_device *device, const lw_stage *stage, bool 
     if (!gpu_shape)
         return device->tuning.width > 1 ? device->tuning.width : 4;
     int64_t width = lw_reduces(stage) ? MOST_REDUCING_GPU_LANES : MOST_GPU_LANES;
-    for (int i = 0; i < stage->operand_count; i++)
-        if (stage->operands[i].level == LW_LEVEL_ELEMENT && stage->operands[i].role != LW_ROLE_INDEX)
-            width = lw_least(width, ACCESS_BYTES / (int64_t)lw_size_of(stage->operands[i].type));
+    bool takes_slices = false;
+    for (const lw_step *step = stage->steps; step < stage->steps + stage->step_count; step++)
+        takes_slices |= step->kind == LW_STEP_GATHER && step->bits == LW_TAKE_SLICES;
+    for (const lw_stage_operand *operand = stage->operands; operand < stage->operands + stage->operand_count;
+         operand++) {
+        /* The index of a slice is one load for all lanes. */
+        bool is_like_an_index =
+            takes_slices && operand->type == LW_I64 && operand->role == LW_ROLE_INPUT && !operand->is_indexed;
+        if (operand->level == LW_LEVEL_ELEMENT && operand->role != LW_ROLE_INDEX)
+            width =
+                lw_least(width, ACCESS_BYTES / (is_like_an_index ? 4 : (int64_t)lw_size_of(operand->type)));
+    }
     return (int)width;
 }
 
@@ -96,7 +106,9 @@ static int choose_ahead(const lw_stage *stage, const lw_cl_form *form)
         bytes += stage->steps[form->leading[i]].size << form->width_bits;
     for (const lw_step *step = stage->steps; step < stage->steps + stage->step_count; step++)
         if (step->level == LW_LEVEL_ELEMENT)
-            steps += lw_step_is_function(step) ? FUNCTION_STEPS << (lw_reduces(stage) && step->size == 8) : 1;
+            steps += lw_step_is_function(step) || lw_is_search(step)
+                         ? FUNCTION_STEPS << (lw_reduces(stage) && step->size == 8)
+                         : 1;
     /* In a reduction, the places of many operands and the row values take their share of the registers. */
     int64_t room = lw_reduces(stage) && stage->operand_count > 3 ? AHEAD_BYTES / 2 : AHEAD_BYTES;
     int64_t most = lw_least(room / lw_most(bytes, 1), MOST_REPEATED_STEPS / lw_most(steps, 1));
@@ -158,12 +170,46 @@ static lw_status choose_product_form(const lw_cl_device *device, const lw_stage 
                         (size_t)stage->operand_count * LW_PRODUCT_SLOTS, form);
 }
 
+/* A sort's group holds an octet for each work-item, with a vector more for each; and a scan's a tile. */
+static lw_status choose_rows_form(const lw_cl_device *device, const lw_stage *stage, size_t group_limit,
+                                  lw_cl_form *form)
+{
+    enum { OCTET_BYTES = 9 * ACCESS_BYTES, SORTING_GROUP = 128, CPU_CHUNK_BYTES = 32 << 10 };
+    lw_type type = stage->operands[0].type;
+    LW_TRY(check_types(device, &(lw_stage){.steps = &(lw_step){.lane = (uint8_t)lw_lane_of(type), .size = 8},
+                                           .step_count = 1}));
+    int64_t room = (int64_t)device->limits.local_memory;
+    int64_t items = stage->kind == LW_STAGE_SORT   ? lw_least(room / OCTET_BYTES, SORTING_GROUP)
+                    : stage->kind == LW_STAGE_SCAN ? room / (LW_TILE_VECTORS * ACCESS_BYTES + 8)
+                                                   : INT64_MAX;
+    items = lw_least(lw_least(items, (int64_t)group_limit), 1 << LW_CL_LARGEST_GROUP_BITS);
+    *form = (lw_cl_form){.layout_size = stage->kind == LW_STAGE_SCAN   ? sizeof(lw_scan_walk)
+                                        : stage->kind == LW_STAGE_SORT ? sizeof(lw_sort_walk)
+                                                                       : sizeof(lw_scatter_walk)};
+    if (device->tuning.gpu_shape && items >> LW_CL_SMALLEST_GROUP_BITS)
+        form->group_bits = lw_floor_log2((uint64_t)items);
+    form->total_size =
+        form->group_bits ? ACCESS_BYTES : (size_t)lw_most(device->tuning.width * 4, ACCESS_BYTES);
+    form->width_bits = lw_floor_log2(form->total_size / lw_size_of(type));
+    form->chunk_bits = form->group_bits
+                           ? form->group_bits + LW_OCTET_BITS
+                           : lw_floor_log2((uint64_t)lw_least(room, CPU_CHUNK_BYTES) / form->total_size);
+    if (form->layout_size + 4 * sizeof(cl_ulong) > device->limits.argument_bytes ||
+        (stage->kind == LW_STAGE_SORT && form->chunk_bits < 7))
+        return lw_fail(LW_ERR_UNSUPPORTED,
+                       "\"%s\" has too little room for arguments or local memory to scan, sort or scatter",
+                       device->identity.name);
+    return LW_OK;
+}
+
 lw_status lw_cl_choose_form(const lw_cl_device *device, const lw_stage *stage, size_t group_limit,
                             lw_cl_form *form)
 {
     LW_TRY(check_types(device, stage));
     if (stage->kind == LW_STAGE_PRODUCT)
         return choose_product_form(device, stage, group_limit, form);
+    if (lw_is_row_kind(stage->kind))
+        return choose_rows_form(device, stage, group_limit, form);
     *form = (lw_cl_form){0};
     survey_reductions(stage, form);
 
@@ -183,8 +229,11 @@ lw_status lw_cl_choose_form(const lw_cl_device *device, const lw_stage *stage, s
     form->ahead = choose_ahead(stage, form);
     share_private_memory(device, stage, form);
 
-    for (int i = 0; i < stage->operand_count; i++)
+    for (int i = 0; i < stage->operand_count; i++) {
         form->varying_count += lw_cl_has_strides(&stage->operands[i]);
+        form->table_count += stage->operands[i].is_indexed;
+    }
     form->varying_count += form->varying_count == 0;
-    return place_layout(device, stage, sizeof(lw_walk), (size_t)form->varying_count * LW_STRIDE_COUNT, form);
+    return place_layout(device, stage, sizeof(lw_walk),
+                        (size_t)form->varying_count * LW_STRIDE_COUNT + 2 * (size_t)form->table_count, form);
 }

@@ -13,6 +13,7 @@ typedef struct lw_cl_form {
     int width_bits;    /* log2 of the lanes in a vector */
     int group_bits;    /* log2 of the work-items in a group; 0 is the CPU shape */
     int varying_count; /* of operands with strides; at least 1, since C has no empty arrays */
+    int table_count;   /* of indexed operands */
     size_t layout_size;
     bool layout_in_buffer;
 
@@ -23,11 +24,13 @@ typedef struct lw_cl_form {
 
     int reduction_count, total_count; /* in all passes, and the most in one */
     bool wide_totals, has_positions, has_row_stores;
-    size_t total_size; /* of lw_total in clc/kernels/total.h */
+    size_t total_size; /* of lw_total in clc/kernels/total.h; in other kinds of stage, of a vector */
     unsigned tree_passes, stopping_passes;
 
     /* The CPU shape's private memory, in vectors: a transposed tile, a band's rows, and a kept value. */
     int tile_vectors, band_vectors, kept_vectors;
+
+    int chunk_bits; /* log2 of the vectors that a sort takes into local memory */
 
     bool is_tiled; /* a product's kernel for many rows; the caller sets it before the rest is chosen */
 } lw_cl_form;

@@ -30,7 +30,8 @@ static lw_status build_within_limit(lw_cl_device *device, lw_cl_kernel *kernel)
         LW_TRY(create_handle(device, kernel, &handle));
         lw_status status = LW_CL(GetKernelWorkGroupInfo, handle, device->id, CL_KERNEL_WORK_GROUP_SIZE,
                                  sizeof limit, &limit, NULL);
-        int least_bits = kernel->form.is_tiled ? kernel->form.group_bits : LW_CL_SMALLEST_GROUP_BITS;
+        bool is_fixed = kernel->form.is_tiled || lw_is_row_kind(kernel->stage->kind);
+        int least_bits = is_fixed ? kernel->form.group_bits : LW_CL_SMALLEST_GROUP_BITS;
         if (status == LW_OK && (limit >> least_bits || kernel->form.group_bits == 0)) {
             kernel->form.group_bits = (int)lw_least(kernel->form.group_bits, lw_floor_log2(limit));
             kernel->handle = handle;
@@ -89,7 +90,7 @@ lw_status lw_cl_kernel_create(lw_cl_device *device, const lw_stage *stage, bool 
     return LW_OK;
 }
 
-static lw_status compile(lw_device *device, const lw_stage *stage, void **kernel)
+lw_status lw_cl_kernel_compile(lw_device *device, const lw_stage *stage, void **kernel)
 {
     lw_cl_kernel *made;
     LW_TRY(lw_cl_kernel_create(lw_cl_device_of(device), stage, false, &made));
@@ -130,4 +131,4 @@ static lw_status run_plan(lw_device *device, void *compiled, const lw_plan *plan
 }
 
 const lw_stage_runner lw_cl_map_and_reduce = {
-    .compile = compile, .release = lw_cl_kernel_release, .run = run_plan};
+    .compile = lw_cl_kernel_compile, .release = lw_cl_kernel_release, .run = run_plan};

@@ -2,10 +2,11 @@
 #include "opencl/submission.h"
 #include <string.h>
 
-/* The start of this is lw_layout in clc/kernels/layout.h: the bases, and then the strides. */
+/* The start of this is lw_layout in clc/kernels/layout.h: the bases, the indexed axes, and then the strides.
+ */
 typedef struct layout {
     lw_walk walk;
-    lw_field fields[LW_MAX_OPERANDS * (1 + LW_STRIDE_COUNT)];
+    lw_field fields[LW_MAX_OPERANDS * (3 + LW_STRIDE_COUNT)];
 } layout;
 
 static lw_cl_job job_of(const lw_cl_run_state *run, const lw_plan *plan)
@@ -30,10 +31,15 @@ static void fill_layout(const lw_cl_kernel *kernel, const lw_plan *plan, const l
                         const lw_cl_geometry *geometry, layout *filled)
 {
     filled->walk = geometry->walk;
-    lw_field *strides = filled->fields + plan->operand_count;
+    lw_field *tables = filled->fields + plan->operand_count,
+             *strides = tables + (ptrdiff_t)2 * kernel->form.table_count;
     memset(strides, 0, (size_t)kernel->form.varying_count * LW_STRIDE_COUNT * sizeof *strides);
     for (int i = 0; i < plan->operand_count; i++) {
         filled->fields[i] = lw_cl_base_of(&kernel->stage->operands[i], &plan->operands[i], box, plan->rank);
+        if (kernel->stage->operands[i].is_indexed) {
+            *tables++ = plan->operands[i].strides[LW_INDEXED_AXIS];
+            *tables++ = plan->operands[i].indexed_extent;
+        }
         if (!lw_cl_has_strides(&kernel->stage->operands[i]))
             continue;
         for (int slot = 0; slot < LW_SLOT_COUNT; slot++)

@@ -29,7 +29,8 @@ static void find_costly_and_lasting(const lw_stage *stage, step_use *uses)
 {
     for (int i = 0; i < stage->step_count; i++) {
         const lw_step *step = &stage->steps[i];
-        uses[i].is_costly = step->level == LW_LEVEL_ELEMENT && lw_step_is_function(step);
+        uses[i].is_costly =
+            step->level == LW_LEVEL_ELEMENT && (lw_step_is_function(step) || lw_is_search(step));
         for (const int32_t *arg = step->arg; arg < step->arg + step->arg_count; arg++) {
             const lw_step *from = &stage->steps[*arg];
             uses[i].is_costly |= step->level == LW_LEVEL_ELEMENT && uses[*arg].is_costly;

@@ -22,6 +22,8 @@ static void write_library(const lw_step_writer *w)
     for (const lw_step *step = w->stage->steps; step < w->stage->steps + w->stage->step_count; step++) {
         if (step->kind == LW_STEP_OP)
             lw_library_need(&needs, step->id, step->body_lane);
+        if (lw_is_search(step))
+            lw_library_need(&needs, LW_ID_sorts_before, step->body_lane);
         if (step->kind == LW_STEP_MOVE && (step->id == LW_MOVE_store_f16 || step->id == LW_MOVE_store_bf16))
             needs.lane_file[0] = "kernels/narrowing.h";
     }
@@ -31,11 +33,27 @@ static void write_library(const lw_step_writer *w)
     lw_write_library_part(w->out, &needs);
 }
 
-static void write_operands(const lw_step_writer *w)
+static void write_shape(const lw_step_writer *w)
 {
     lw_write_definition(w, "WIDTH", w->width);
     lw_write_definition(w, "WIDTH_BITS", w->form->width_bits);
     lw_write_definition(w, "GROUP_SIZE", 1 << w->form->group_bits);
+}
+
+static void write_searches(const lw_step_writer *w)
+{
+    unsigned lanes = 0;
+    for (const lw_step *step = w->stage->steps; step < w->stage->steps + w->stage->step_count; step++)
+        lanes |= (unsigned)lw_is_search(step) << step->body_lane;
+    fputs("\n#define LW_SEARCHES(X)", w->out);
+    for (lw_lane lane = 0; lane < LW_LANE_COUNT; lane++)
+        if (lanes >> lane & 1)
+            fprintf(w->out, " X(%s, %s)", lw_lane_type_name(lane), lw_bits_type_name(lw_lane_size(lane)));
+}
+
+static void write_operands(const lw_step_writer *w)
+{
+    lw_write_definition(w, "TABLE_COUNT", w->form->table_count);
     lw_write_definition(w, "REDUCES", lw_reduces(w->stage));
     lw_write_definition(w, "LAYOUT_IN_BUFFER", w->form->layout_in_buffer);
     lw_write_definition(w, "OPERAND_COUNT", w->stage->operand_count);
@@ -67,22 +85,41 @@ static void write_leading_inputs(const lw_step_writer *w)
     }
 }
 
+/* Sums and products of integers wrap. */
+static void write_rows_macros(const lw_step_writer *w)
+{
+    const lw_stage *stage = w->stage;
+    lw_type type = stage->operands[0].type;
+    const char *bits = lw_bits_type_name(lw_size_of(type));
+    fprintf(w->out, "\n#define LW_VALUE %s\n#define LW_VALUE_BITS %s\n#define LW_INDEX %s",
+            lw_is_float(type) || stage->kind == LW_STAGE_SORT ? lw_lane_type_name(lw_lane_of(type)) : bits,
+            bits, lw_size_of(stage->operands[1].type) == 8 ? "long" : "int");
+    lw_write_definition(w, "HAS_FLOATS", lw_is_float(type));
+    lw_write_definition(w, "MULTIPLIES", stage->variant == LW_ID_prod);
+    lw_write_definition(w, "CHUNK_BITS", w->form->chunk_bits);
+}
+
 static const char *shell_of(const lw_stage *stage, const lw_cl_form *form)
 {
     if (stage->kind == LW_STAGE_MAP)
         return form->group_bits ? "kernels/gpu/map.h" : "kernels/cpu/map.h";
     if (stage->kind == LW_STAGE_REDUCE)
         return form->group_bits ? "kernels/gpu/reduce.h" : "kernels/cpu/reduce.h";
+    if (stage->kind == LW_STAGE_SCAN)
+        return form->group_bits ? "kernels/gpu/scan.h" : "kernels/cpu/scan.h";
+    if (stage->kind == LW_STAGE_SORT)
+        return "kernels/rows/sort.h";
+    if (stage->kind == LW_STAGE_SCATTER)
+        return stage->variant ? "kernels/gpu/scatter.h" : "kernels/cpu/scatter.h";
     return !form->is_tiled    ? "kernels/product/thin.h"
            : form->group_bits ? "kernels/product/tiles.h"
                               : "kernels/product/patches.h";
 }
 
-static lw_status write_program(lw_step_writer *w)
+static lw_status write_step_macros(lw_step_writer *w)
 {
-    write_library(w);
-    lw_write_called_ops(w);
     write_operands(w);
+    write_searches(w);
     LW_TRY(lw_write_outlines(w));
     write_leading_inputs(w);
     write_steps(w, "UNIFORM", LW_LEVEL_UNIFORM);
@@ -92,6 +129,18 @@ static lw_status write_program(lw_step_writer *w)
         write_steps(w, "ELEMENT", LW_LEVEL_ELEMENT);
     if (w->stage->kind == LW_STAGE_PRODUCT)
         lw_write_product_macros(w);
+    return LW_OK;
+}
+
+static lw_status write_program(lw_step_writer *w)
+{
+    write_library(w);
+    lw_write_called_ops(w);
+    write_shape(w);
+    if (lw_is_row_kind(w->stage->kind))
+        write_rows_macros(w);
+    else
+        LW_TRY(write_step_macros(w));
     fputc('\n', w->out);
     lw_write_clc_file(w->out, shell_of(w->stage, w->form));
     return LW_OK;

@@ -8,6 +8,8 @@ enum { MOST_INLINED_FUNCTIONS = 12, MOST_COPIES_ON_A_CPU = 3 };
 
 static const char *const lane_names[LW_LANE_COUNT] = {"float", "int", "uint", "double", "long", "ulong"};
 
+const char *lw_lane_type_name(lw_lane lane) { return lane_names[lane]; }
+
 const char *lw_bits_type_name(size_t size)
 {
     return size == 1 ? "uchar" : size == 2 ? "ushort" : size == 4 ? "uint" : "ulong";
@@ -143,6 +145,19 @@ static void write_load(const lw_step_writer *w, int index)
     fputc(')', w->out);
 }
 
+static void write_gather(const lw_step_writer *w, const lw_step *step)
+{
+    int table = w->stage->operand_count;
+    for (int i = 0; i < step->id; i++)
+        table += 2 * w->stage->operands[i].is_indexed;
+    const char *sought = lw_is_search(step)                        ? lane_names[step->body_lane]
+                         : w->stage->steps[step->arg[0]].size == 8 ? "long"
+                                                                   : "int";
+    write_access(w, lw_is_search(step) ? "LW_SEARCH" : "LW_GATHER", step);
+    fprintf(w->out, ", %d, as_%s%d(x%d), %d)", table, sought, w->width, step->arg[0],
+            step->bits == LW_TAKE_SLICES || step->bits == LW_SEARCH_RIGHT);
+}
+
 static uint64_t bits_of(const lw_step *step) { return step->size == 8 ? step->bits : (uint32_t)step->bits; }
 
 bool lw_step_is_zero(const lw_step *step)
@@ -172,6 +187,9 @@ static void write_value(const lw_step_writer *w, int index)
             break;
         }
         write_load(w, index);
+        break;
+    case LW_STEP_GATHER:
+        write_gather(w, step);
         break;
     case LW_STEP_CONSTANT:
         write_constant(w, step);

@@ -14,6 +14,8 @@ typedef struct lw_step_writer {
     int varying[LW_MAX_OPERANDS];   /* each operand's number among those with strides */
 } lw_step_writer;
 
+const char *lw_lane_type_name(lw_lane lane);
+
 /* The unsigned scalar type of this many bytes. */
 const char *lw_bits_type_name(size_t size);
 

@@ -22,19 +22,19 @@ struct lw_call {
 /* Never a deputy, which must take every overlap that its GPU takes. */
 static bool never_allocates(const lw_call *call) { return call->program->device->is_real_time; }
 
-static lw_status reserve_scratch(lw_call *call)
+/* At the run's extents. */
+static void measure_scratch(lw_call *call, const lw_schedule *schedule)
 {
-    lw_device *device = call->device;
-    size_t most = 0;
-    for (int i = 0; i < 2 && call->schedules[i]; i++) {
-        LW_EACH (const lw_scheduled_stage, stage, call->schedules[i]->stages) {
-            const lw_stage_runner *runner = device->backend->runners[stage->stage.kind];
-            size_t size = runner->scratch_size ? runner->scratch_size(stage->kernel) : 0;
-            most = size > most ? size : most;
-        }
+    const int64_t *extents = call->run.extents;
+    LW_EACH (const lw_scheduled_stage, stage, schedule->stages) {
+        const lw_stage_runner *runner = call->device->backend->runners[stage->stage.kind];
+        int64_t length = 1, indexed = extents[stage->sources[stage->stage.operand_count - 1].indexed_extent];
+        if (lw_is_row_kind(stage->stage.kind) && stage->space.reduced)
+            length = extents[stage->space.shape.extent[__builtin_ctz(stage->space.reduced)]];
+        size_t size = runner->scratch_size ? runner->scratch_size(stage->kernel, length, indexed) : 0;
+        lw_submission *submission = &call->workspace.submission;
+        submission->scratch_size = size > submission->scratch_size ? size : submission->scratch_size;
     }
-    return most ? lw_memory_allocate(device, LW_MEMORY_HOST, most, &call->workspace.submission.scratch)
-                : LW_OK;
 }
 
 /* Raises each of the run's extents to the most that it can be. One with no bound keeps its value. */
@@ -88,6 +88,7 @@ static lw_status add_schedule(lw_call *call, bool copies_reshapes)
     LW_TRY(lw_check_shapes(&call->run));
     LW_TRY(bound_extents(&call->run));
     LW_TRY(lw_workspace_fit(&call->workspace, device, schedule, call->run.extents));
+    measure_scratch(call, schedule);
     return never_allocates(call) ? reserve_copies(call, schedule) : LW_OK;
 }
 
@@ -109,7 +110,10 @@ static lw_status prepare(lw_call *call, const lw_binding *inputs, const lw_bindi
     if (depends_on_strides)
         LW_TRY(add_schedule(call, true));
     call->workspace.never_allocates = never_allocates(call);
-    return reserve_scratch(call);
+    lw_submission *submission = &call->workspace.submission;
+    if (submission->scratch_size == 0)
+        return LW_OK;
+    return lw_memory_allocate(call->device, LW_MEMORY_HOST, submission->scratch_size, &submission->scratch);
 }
 
 lw_status lw_program_prepare(lw_program *program, const lw_binding *inputs, size_t input_count,

@@ -4,6 +4,7 @@
 #include "cpu/isa.h"
 #include "runtime/apply.h"
 #include "runtime/deputy.h"
+#include "runtime/run.h"
 #include "runtime/self_test.h"
 #include "runtime/workspace.h"
 #include <stdio.h>
@@ -122,7 +123,9 @@ void lw_device_close(lw_device *device)
 lw_status lw_device_finish(lw_device *device)
 {
     LW_REQUIRE(device);
-    return device->backend->finish ? device->backend->finish(device) : LW_OK;
+    if (device->backend->finish)
+        LW_TRY(device->backend->finish(device));
+    return lw_report_deferred_checks(device);
 }
 
 const char *lw_device_selector_at(size_t index)

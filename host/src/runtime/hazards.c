@@ -118,10 +118,12 @@ static int writing_operand(const lw_scheduled_stage *stage, int output)
 static bool is_read_in_step(const lw_scheduled_stage *stage, int read, int written)
 {
     const lw_stage_operand *in = &stage->stage.operands[read], *out = &stage->stage.operands[written];
-    bool is_factor = stage->stage.kind == LW_STAGE_PRODUCT && read >= stage->stage.operand_count - 2;
+    bool is_read_elsewhere =
+        in->is_indexed || lw_is_row_kind(stage->stage.kind) ||
+        (stage->stage.kind == LW_STAGE_PRODUCT && read >= stage->stage.operand_count - 2);
     bool levels_agree =
         in->level == out->level || stage->stage.kind != LW_STAGE_REDUCE || stage->space.shape.rank == 0;
-    return !is_factor && levels_agree && lw_size_of(in->type) == lw_size_of(out->type);
+    return !is_read_elsewhere && levels_agree && lw_size_of(in->type) == lw_size_of(out->type);
 }
 
 static bool have_same_addresses(const lw_execution *run, const lw_scheduled_stage *stage,

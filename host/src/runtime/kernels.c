@@ -15,8 +15,12 @@ static void apply_to_one(int op, lw_type type, const void *const inputs[3], void
 
 lw_target lw_target_of(const lw_device *device)
 {
-    return (lw_target){device->info.types >> LW_F64 & 1, device->info.memory != LW_MEMORY_HOST, cast_one,
-                       apply_to_one};
+    return (lw_target){.has_f64 = device->info.types >> LW_F64 & 1,
+                       .compiles_stages = device->info.memory != LW_MEMORY_HOST,
+                       .sorts_to_scatter =
+                           device->backend->sorts_to_scatter && device->backend->sorts_to_scatter(device),
+                       .cast = cast_one,
+                       .apply = apply_to_one};
 }
 
 static lw_status compile_stages(lw_device *device, lw_schedule *schedule, bool is_prepared)

@@ -80,13 +80,25 @@ static void prefer_parent(const lw_execution *run, const lw_operand_state *state
     }
 }
 
+static void follow_indexed_path(const planning *p, const lw_operand_source *source, const lw_array *array,
+                                lw_plan_operand *operand)
+{
+    lw_operand_source line = *source;
+    line.path = source->indexed_path;
+    lw_striding striding;
+    (void)lw_source_striding(&line, array, p->run->schedule->paths.items, p->run->extents, &striding);
+    operand->strides[LW_INDEXED_AXIS] = operand->indexed_extent > 1 ? striding.strides[0] : 0;
+}
+
 /* Sets the strides, and moves the offset on by `unit` for each element. */
 static void follow_path(const planning *p, int index, const lw_array *array, size_t unit,
                         lw_plan_operand *operand)
 {
     const lw_operand_source *source = &p->stage->sources[index];
-    if (!p->has_elements &&
-        lw_path_axes(LW_ITEMS(lw_path, p->run->schedule->paths) + source->path) & p->stage->space.reduced) {
+    bool is_indexed = p->stage->stage.operands[index].is_indexed;
+    if ((is_indexed && operand->indexed_extent == 0) ||
+        (!p->has_elements &&
+         lw_path_axes(LW_ITEMS(lw_path, p->run->schedule->paths) + source->path) & p->stage->space.reduced)) {
         /* Its place and strides were not checked, and C forbids even adding 0 to a null pointer. */
         static uint64_t nothing;
         operand->offset = 0;
@@ -99,6 +111,8 @@ static void follow_path(const planning *p, int index, const lw_array *array, siz
     operand->offset += striding.offset * (int64_t)unit;
     for (int axis = 0; axis < p->plan.rank; axis++)
         operand->strides[p->in_plan[axis]] = striding.strides[axis];
+    if (is_indexed)
+        follow_indexed_path(p, source, array, operand);
 }
 
 static bool is_read_later(const planning *p, const lw_operand_source *source)
@@ -139,7 +153,8 @@ static void bind(planning *p, int index, lw_plan_operand *operand)
     const lw_execution *run = p->run;
     const lw_operand_source *source = &p->stage->sources[index];
     lw_type type = p->stage->stage.operands[index].type;
-    *operand = (lw_plan_operand){.in_place = source->in_place};
+    *operand = (lw_plan_operand){.in_place = source->in_place,
+                                 .indexed_extent = run->extents[source->indexed_extent]};
     if (source->kind == LW_FROM_INPUT || source->kind == LW_FROM_OUTPUT) {
         bind_array(p, index, operand);
     } else if (source->kind == LW_FROM_TEMPORARY) {
@@ -166,7 +181,7 @@ static lw_status run_stage(const lw_execution *run, const lw_scheduled_stage *st
     p.plan = (lw_plan){.operands = operands, .operand_count = stage->stage.operand_count};
     p.peeks_at_host = false;
     lay_out_space(&p);
-    if (lw_plan_rows(&p.plan) == 0)
+    if (lw_plan_rows(&p.plan) == 0 || (stage->check.subject && !p.has_elements))
         return LW_OK;
     for (int i = 0; i < p.plan.operand_count; i++)
         bind(&p, i, &operands[i]);
@@ -174,8 +189,9 @@ static lw_status run_stage(const lw_execution *run, const lw_scheduled_stage *st
     const lw_backend *backend = run->device->backend;
     if (p.peeks_at_host && backend->catch_up)
         LW_TRY(backend->catch_up(run->device, &run->workspace->submission));
-    return backend->runners[stage->stage.kind]->run(run->device, stage->kernel, &p.plan,
-                                                    &run->workspace->submission);
+    LW_TRY(backend->runners[stage->stage.kind]->run(run->device, stage->kernel, &p.plan,
+                                                    &run->workspace->submission));
+    return stage->check.subject ? lw_check_indices(run, stage, &p.plan) : LW_OK;
 }
 
 static bool is_skipped_fill(const lw_execution *run, int index)
@@ -188,6 +204,7 @@ static bool is_skipped_fill(const lw_execution *run, int index)
 
 static lw_status run_all(const lw_execution *run)
 {
+    LW_TRY(lw_await_deferred_checks(run));
     for (int i = 0; run->workspace->copies && i < run->request->input_count; i++)
         if (run->states[i].needs_copy)
             LW_TRY(copy_input(run, run->request->inputs[i], &run->workspace->copies[i]));

@@ -78,6 +78,16 @@ lw_status lw_resolve_overlaps(lw_execution *run);
 /* Whether an input may need that copy even if the output is the very same array. */
 bool lw_update_needs_copy(const lw_schedule *schedule, int input, int output);
 
+/* ---- indices.c ---- */
+
+/* After a stage that checks indices has run on this plan. */
+lw_status lw_check_indices(const lw_execution *run, const lw_scheduled_stage *stage, const lw_plan *plan);
+
+/* These report what earlier calls left: the first at the start of a call, if that waits, and the second once
+ * the device has been waited for. */
+lw_status lw_await_deferred_checks(const lw_execution *run);
+lw_status lw_report_deferred_checks(lw_device *device);
+
 /* ---- run.c ---- */
 
 /* For a schedule that fits. */

@@ -1,5 +1,6 @@
 /* All that the engine asks of a backend. Any function may be called from several threads at once. */
 #pragma once
+#include "stage/index_check.h"
 #include "stage/plan.h"
 #include <stdatomic.h>
 
@@ -8,7 +9,8 @@
 typedef struct lw_submission {
     const lw_events *events; /* checked already; may be null */
     void *scratch;           /* null, or the largest scratch_size of its kernels, aligned to 64 bytes */
-    void *state;             /* the backend's */
+    size_t scratch_size;
+    void *state; /* the backend's */
 } lw_submission;
 
 /* Which allocation a device array is in, for overlap tests: sub-buffers give their parent and
@@ -27,8 +29,9 @@ typedef struct lw_stage_runner {
     /* The plan has at least one row. Its outputs overlap nothing, except where `in_place` says so. */
     lw_status (*run)(lw_device *device, void *kernel, const lw_plan *plan, lw_submission *submission);
 
-    /* With this much scratch, for any plan, a run on one thread neither allocates nor locks. May be null. */
-    size_t (*scratch_size)(const void *kernel);
+    /* With this much scratch, a run on one thread neither allocates nor locks, if its rows and its last
+     * operand's indexed axis are no longer than these. May be null. */
+    size_t (*scratch_size)(const void *kernel, int64_t row_length, int64_t indexed_extent);
 } lw_stage_runner;
 
 typedef struct lw_backend {
@@ -62,6 +65,18 @@ typedef struct lw_backend {
     /* Enqueues a copy of `bytes` from `first` in one buffer to the start of another, as part of the call. */
     lw_status (*copy)(lw_device *device, void *from, int64_t first, size_t bytes, void *to,
                       lw_submission *submission);
+
+    /* These read the first `bytes` of a buffer, as part of the call. The first blocks. The second reads them
+     * as the `worst` of a copy of the check, which the device keeps until it has passed. */
+    lw_status (*read)(lw_device *device, void *from, size_t bytes, void *to, lw_submission *submission);
+    lw_status (*defer_check)(lw_device *device, void *from, size_t bytes, const lw_index_check *check,
+                             lw_submission *submission);
+
+    /* Gives the first of those that is known to have failed, and forgets it and the other failures. */
+    bool (*take_failed_check)(lw_device *device, lw_index_check *check);
+
+    /* Whether it takes the variant of LW_STAGE_SCATTER that is sorted. */
+    bool (*sorts_to_scatter)(const lw_device *device);
 } lw_backend;
 
 /* The first member of each backend's own device. Its opener zeroes it, and sets the first three fields. */
@@ -75,6 +90,7 @@ struct lw_device {
     bool is_on_trial; /* during the self-test, when no stored kernel may stand in for the compiler */
     atomic_long extra_references;
     atomic_bool shares_queue; /* the application has asked for the queue, and may have commands in it */
+    atomic_bool has_deferred_checks;
     /* The runtime's. */
     lw_device *deputy, *principal; /* see runtime/deputy.h; a deputy points back to its owner */
     struct lw_op_cache *_Atomic op_cache;

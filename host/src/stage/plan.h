@@ -3,10 +3,14 @@
 #pragma once
 #include "stage/stage.h"
 
+/* Where an indexed operand has the stride of its extra axis. */
+enum { LW_INDEXED_AXIS = LW_MAX_RANK };
+
 typedef struct lw_plan_operand {
-    void *data;                   /* a host pointer or a cl_mem; null for an index */
-    int64_t offset;               /* of the first element: in bytes, or for an index its value */
-    int64_t strides[LW_MAX_RANK]; /* in elements */
+    void *data;                       /* a host pointer or a cl_mem; null for an index */
+    int64_t offset;                   /* of the first element: in bytes, or for an index its value */
+    int64_t strides[LW_MAX_RANK + 1]; /* in elements */
+    int64_t indexed_extent;
     lw_memory memory;
     bool in_place; /* an output that is exactly one of the stage's inputs */
     /* For a backend that copies host arrays: whether a later stage reads this one, and all of it, or null. */

@@ -29,6 +29,22 @@ typedef enum lw_stage_kind {
      * are those of a map over the kept axes, in which operand 0 is that sum. No output overlaps a factor. */
     LW_STAGE_PRODUCT,
 
+    /* The rest take whole rows, along at most one reduced axis, and have no steps. Their last operand is the
+     * output, which overlaps nothing. Its type fills a lane, and is that of operand 0. */
+
+    /* Element i is the sum or the product, as `variant` says, of elements 0 to i in the order of clc/chain.h.
+     * It starts from -0 or 1, and a NaN is the canonical one. Integers have 64 bits. */
+    LW_STAGE_SCAN,
+
+    /* Sorts i32 or i64. */
+    LW_STAGE_SORT,
+
+    /* The output is indexed. Its element d is the sum, from -0 and in the order of clc/chain.h, of the
+     * elements of operand 0 for which operand 1 is d. That is i32 or i64; a negative one counts from the end,
+     * and one that is out of range is passed over. If `variant` is 1, operand 1 is instead d << 32 |
+     * position, sorted, with the output's extent as d for those out of range. */
+    LW_STAGE_SCATTER,
+
     LW_STAGE_KIND_COUNT
 } lw_stage_kind;
 
@@ -38,6 +54,7 @@ typedef enum lw_level { LW_LEVEL_UNIFORM, LW_LEVEL_ROW, LW_LEVEL_ELEMENT } lw_le
 typedef enum lw_step_kind {
     LW_STEP_LOAD,     /* the elements of operand `id`, as they are stored */
     LW_STEP_INDEX,    /* the i64 offset + sum(position * stride) of operand `id`, which has no memory */
+    LW_STEP_GATHER,   /* looks arg[0] up in the indexed operand `id`, in the way `bits` says; see below */
     LW_STEP_CONSTANT, /* `bits`; a 32-bit value is in the low half */
     LW_STEP_MOVE,     /* lw_move `id` of arg[0] */
     LW_STEP_OP,       /* the body of op `id` for `body_lane`; all its arguments have that lane's size */
@@ -45,6 +62,20 @@ typedef enum lw_step_kind {
     LW_STEP_REDUCE,   /* reduction `id` of arg[0], whose lane is `body_lane`; see below */
     LW_STEP_STORE     /* writes arg[0], which has the size of the operand's type, to operand `id` */
 } lw_step_kind;
+
+/* A gather has its operand's level, which is never uniform. */
+typedef enum lw_gather_kind {
+    /* The element, as it is stored, at the i32 or i64 arg[0]. A negative one counts from the end, and one
+     * that is out of range gives any element. The indexed axis is not empty. */
+    LW_TAKE_ELEMENTS,
+    LW_TAKE_SLICES, /* the same, where arg[0] stays the same along every axis that the operand has a stride on
+                     */
+
+    /* The i64 count of the sorted elements that come before arg[0], as the op sorts_before has it; or of
+     * those that arg[0] does not come before. Both have the type of `body_lane`. */
+    LW_SEARCH_LEFT,
+    LW_SEARCH_RIGHT
+} lw_gather_kind;
 
 /* A backend has seven reductions. Each is a row-level step that is fed during `pass` and ready after it, and
  * gives the canonical NaN. A row may be empty, except for min, max, argmin and argmax.
@@ -91,6 +122,7 @@ typedef enum lw_role {
  * along others. */
 typedef struct lw_stage_operand {
     uint8_t role, level, type;
+    bool is_indexed; /* it has one more axis, along which the data decide the position */
 } lw_stage_operand;
 
 static inline bool lw_has_memory(const lw_stage_operand *operand) { return operand->role <= LW_ROLE_OUTPUT; }
@@ -103,11 +135,19 @@ typedef struct lw_stage {
     const lw_stage_operand *operands;
     int operand_count;
     int pass_count;
+    int variant;
     bool takes_any_order; /* it reduces, and no result depends on the order of a row's elements */
     bool is_prepared;     /* its runs must never compile, so a backend may not put that off */
 } lw_stage;
 
 static inline bool lw_reduces(const lw_stage *stage) { return stage->kind == LW_STAGE_REDUCE; }
+
+static inline bool lw_is_row_kind(lw_stage_kind kind) { return kind > LW_STAGE_PRODUCT; }
+
+static inline bool lw_is_search(const lw_step *step)
+{
+    return step->kind == LW_STEP_GATHER && step->bits >= LW_SEARCH_LEFT;
+}
 
 /* Gives the stage a copy of the steps that some store needs, and works out their passes.
  * free() stage->steps. */

@@ -221,6 +221,10 @@ static void release(lw_device *device, void *kernel)
     free(kernel);
 }
 
-static size_t scratch_size(const void *kernel) { return ((const product_kernel *)kernel)->worker_size; }
+static size_t scratch_size(const void *kernel, int64_t row_length, int64_t indexed_extent)
+{
+    (void)row_length, (void)indexed_extent;
+    return ((const product_kernel *)kernel)->worker_size;
+}
 
 const lw_stage_runner lw_cpu_products = {compile, release, run, scratch_size};

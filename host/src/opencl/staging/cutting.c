@@ -14,13 +14,13 @@ enum {
     USUAL_LEAST_COLUMNS = 4 * LW_TREE_BLOCK
 };
 
-static bool is_product(const lw_cl_stager *self) { return self->stage->kind == LW_STAGE_PRODUCT; }
+static bool needs_whole_rows(const lw_cl_stager *self) { return self->stage->kind >= LW_STAGE_PRODUCT; }
 
 static bool varies_along_rows(const lw_cl_stager *self, int i)
 {
-    if (is_product(self))
+    if (self->stage->kind == LW_STAGE_PRODUCT)
         return i >= self->stage->operand_count - 2;
-    return lw_reduces(self->stage) && self->stage->operands[i].level == LW_LEVEL_ELEMENT;
+    return self->stage->kind != LW_STAGE_MAP && self->stage->operands[i].level == LW_LEVEL_ELEMENT;
 }
 
 static int64_t size_of(const lw_cl_stager *self, int i)
@@ -62,7 +62,7 @@ static void set_capacities(lw_cl_stager *self)
         }
     int64_t bytes =
         lw_least(ROOM_BYTES, limit) / trips_under_way(self) / lw_most(arrays, 1) & -ROOM_ALIGNMENT;
-    if (is_product(self))
+    if (self->stage->kind == LW_STAGE_PRODUCT)
         bytes = self->depot->bus ? lw_most(bytes, lw_least(largest, limit) / PRODUCT_BOXES) : limit;
     for (int i = 0; i < self->plan->operand_count; i++)
         if (self->arrays[i].streams)
@@ -88,7 +88,7 @@ static int axis_that_shrinks(const lw_cl_stager *self, int i)
 {
     const lw_plan *plan = self->plan;
     int inner = lw_cl_extreme_axis(&plan->operands[i], &self->tile, lw_axes_below(plan->rank), false);
-    if (!is_product(self) && varies_along_rows(self, i) && inner < plan->kept_rank)
+    if (!needs_whole_rows(self) && varies_along_rows(self, i) && inner < plan->kept_rank)
         return -1;
     return lw_cl_extreme_axis(&plan->operands[i], &self->tile, lw_axes_below(plan->kept_rank), true);
 }
@@ -109,7 +109,7 @@ static int axis_to_cut(const lw_cl_stager *self)
     }
     if (chosen >= 0)
         return chosen;
-    if (is_product(self) || !any_is_too_large(self))
+    if (needs_whole_rows(self) || !any_is_too_large(self))
         return -1;
     for (int i = 0; i < plan->operand_count; i++)
         if (self->arrays[i].streams && varies_along_rows(self, i) &&
@@ -226,10 +226,11 @@ lw_status lw_cl_cut_for_streaming(lw_cl_stager *self)
     set_capacities(self);
     LW_TRY(cut_into_boxes(self));
     bool are_taken = false, has_long_rows = any_is_too_large(self);
-    if (has_long_rows && is_product(self) && !rooms_can_be_allocated(self))
-        return lw_fail(LW_ERR_UNSUPPORTED, "one row of a product is larger than \"%s\" allocates at once",
+    if (has_long_rows && needs_whole_rows(self) && !rooms_can_be_allocated(self))
+        return lw_fail(LW_ERR_UNSUPPORTED,
+                       "one row of a product, a scan or a sort is larger than \"%s\" allocates at once",
                        self->run->device->identity.name);
-    if (has_long_rows && !is_product(self)) {
+    if (has_long_rows && !needs_whole_rows(self)) {
         /* Rooms for whole rows serve all passes with one upload. */
         if (self->stage->pass_count > 1)
             LW_TRY(take_rooms(self, true, &are_taken));

@@ -35,8 +35,15 @@ static lw_host_view view_of(char *data, lw_type type, int rank, const int64_t *s
 lw_host_view lw_host_view_of_operand(const lw_stage *stage, const lw_plan *plan, int operand)
 {
     const lw_plan_operand *place = &plan->operands[operand];
-    return view_of((char *)place->data + place->offset, stage->operands[operand].type, plan->rank,
-                   plan->shape, place->strides);
+    lw_host_view view = view_of((char *)place->data + place->offset, stage->operands[operand].type,
+                                plan->rank, plan->shape, place->strides);
+    while (stage->operands[operand].is_indexed && view.rank <= LW_INDEXED_AXIS)
+        view.shape[view.rank++] = 1;
+    if (place->indexed_extent > 1) {
+        view.shape[LW_INDEXED_AXIS] = place->indexed_extent;
+        view.strides[LW_INDEXED_AXIS] = place->strides[LW_INDEXED_AXIS];
+    }
+    return view;
 }
 
 lw_host_view lw_host_view_of_array(const lw_array *array)
@@ -115,7 +122,7 @@ bool lw_find_in_footprint(const lw_host_view *footprint, const lw_host_view *vie
     uintptr_t lowest = (uintptr_t)lowest_address(view), start = (uintptr_t)footprint->data;
     if (view->element_size != footprint->element_size || lowest < start)
         return false;
-    int64_t position[LW_MAX_RANK] = {0};
+    int64_t position[LW_MAX_RANK + 1] = {0};
     int64_t first = walk(footprint, (int64_t)((lowest - start) / view->element_size), 1, position);
     for (int axis = 0; axis < view->rank && first >= 0; axis++) {
         int64_t stride = walk(footprint, llabs(view->strides[axis]), view->shape[axis] - 1, position);

@@ -6,7 +6,7 @@ typedef struct lw_host_view {
     char *data;
     size_t element_size;
     int rank;
-    int64_t shape[LW_MAX_RANK], strides[LW_MAX_RANK]; /* in elements */
+    int64_t shape[LW_MAX_RANK + 1], strides[LW_MAX_RANK + 1]; /* in elements */
 } lw_host_view;
 
 /* Adds an axis inside the others, and merges it with the last where their strides allow. */
@@ -14,7 +14,8 @@ void lw_host_view_append(lw_host_view *view, int64_t extent, int64_t stride);
 
 int64_t lw_host_view_count(const lw_host_view *view);
 
-/* An operand as the plan walks it, which may be backwards and may repeat. */
+/* An operand as the plan walks it, which may be backwards and may repeat. An indexed axis keeps its number.
+ */
 lw_host_view lw_host_view_of_operand(const lw_stage *stage, const lw_plan *plan, int operand);
 lw_host_view lw_host_view_of_array(const lw_array *array);
 

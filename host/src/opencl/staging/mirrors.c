@@ -16,6 +16,7 @@ static lw_host_view footprint_of(const lw_cl_stager *self, int i)
 static bool find_in(lw_cl_stager *self, int i, const lw_host_view *footprint)
 {
     lw_host_view view = lw_host_view_of_operand(self->stage, self->plan, i);
+    self->arrays[i].in_mirror.indexed_extent = self->plan->operands[i].indexed_extent;
     return lw_find_in_footprint(footprint, &view, &self->arrays[i].in_mirror);
 }
 
@@ -28,13 +29,13 @@ static void settle(lw_cl_staged *array, lw_cl_mirror *mirror)
 }
 
 /* Does nothing if the operand has a mirror, is not in the footprint, or finds no room. */
-static lw_status try_mirror(lw_cl_stager *self, int i, lw_host_view footprint)
+static lw_status add_mirror(lw_cl_stager *self, int i, lw_host_view footprint, bool is_optional)
 {
     if (self->arrays[i].mirror || !find_in(self, i, &footprint))
         return LW_OK;
     lw_cl_mirror made = {.next = self->depot->mirrors, .footprint = footprint};
     LW_TRY(lw_cl_take_block(self->depot, (size_t)lw_host_view_count(&footprint) * footprint.element_size,
-                            true, &made.block));
+                            is_optional, &made.block));
     if (!made.block.buffer)
         return LW_OK;
     lw_cl_mirror *mirror = malloc(sizeof *mirror);
@@ -46,6 +47,11 @@ static lw_status try_mirror(lw_cl_stager *self, int i, lw_host_view footprint)
     self->depot->mirrors = mirror;
     settle(&self->arrays[i], mirror);
     return LW_OK;
+}
+
+static lw_status try_mirror(lw_cl_stager *self, int i, lw_host_view footprint)
+{
+    return add_mirror(self, i, footprint, true);
 }
 
 lw_status lw_cl_mirror_operand(lw_cl_stager *self, int operand)
@@ -164,15 +170,34 @@ static lw_status assign_output(lw_cl_stager *self, int i)
     return LW_OK;
 }
 
+/* Any trip may touch any element along an indexed axis, so such an operand cannot stream. */
+static lw_status assign_indexed(lw_cl_stager *self, int i)
+{
+    lw_host_view own = footprint_of(self, i);
+    if (!self->arrays[i].mirror && has_role(self, i, LW_ROLE_INPUT) &&
+        (uint64_t)lw_host_view_count(&own) <= self->run->device->base.max_allocation / own.element_size) {
+        LW_TRY(add_mirror(self, i, own, false));
+        /* Windows that overlap may not be found in their own footprint. */
+        if (self->plan->operands[i].array)
+            LW_TRY(try_mirror(self, i, footprint_of_array(self->plan->operands[i].array)));
+    }
+    if (self->arrays[i].mirror)
+        return LW_OK;
+    return lw_fail(LW_ERR_UNSUPPORTED, "an indexed array is larger than \"%s\" allocates at once",
+                   self->run->device->identity.name);
+}
+
 /* The outputs come last, so that no input is found in a mirror that the stage has yet to write. */
 lw_status lw_cl_assign_mirrors(lw_cl_stager *self)
 {
-    if (lw_plan_row_length(self->plan) == 0)
-        return LW_OK;
-    for (int i = 0; i < self->plan->operand_count; i++)
-        if (has_role(self, i, LW_ROLE_INPUT))
+    bool has_elements = lw_plan_row_length(self->plan) > 0;
+    for (int i = 0; i < self->plan->operand_count; i++) {
+        if (has_elements && has_role(self, i, LW_ROLE_INPUT))
             LW_TRY(assign_input(self, i));
-    for (int i = 0; i < self->plan->operand_count; i++)
+        if (self->stage->operands[i].is_indexed && lw_cl_is_staged(self->stage, self->plan, i))
+            LW_TRY(assign_indexed(self, i));
+    }
+    for (int i = 0; has_elements && i < self->plan->operand_count; i++)
         if (has_role(self, i, LW_ROLE_OUTPUT) && self->plan->operands[i].is_read_later)
             LW_TRY(assign_output(self, i));
     return LW_OK;

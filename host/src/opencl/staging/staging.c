@@ -65,6 +65,8 @@ static void load_mirrors(journey *self, const lw_box *read)
             array->in_mirror.offset / size + lw_box_offset(read, self->on_device.rank, &array->in_mirror) + 1;
         for (int axis = 0; axis < self->on_device.rank; axis++)
             end += (read->shape[axis] - 1) * lw_most(array->in_mirror.strides[axis], 0);
+        end += lw_most(array->in_mirror.indexed_extent - 1, 0) *
+               lw_most(array->in_mirror.strides[LW_INDEXED_AXIS], 0);
         if (end <= mirror->filled)
             continue;
         add_parcel(self, i, lw_cl_mirror_parcel(mirror, mirror->filled, end));
