@@ -45,8 +45,23 @@ typedef enum lw_stage_kind {
      * position, sorted, with the output's extent as d for those out of range. */
     LW_STAGE_SCATTER,
 
+    /* The discrete Fourier transform of each row, in f32 or f64 and not normalised, by the method of
+     * docs/transform-method.md. `variant` is an lw_transform_kind, which says what the operands are: there may
+     * be two outputs. Those overlap no input, and a NaN in them is the canonical one. The length n is the
+     * plan's row length, and at least 1. A spectrum of real values is indexed, with n/2 + 1 as its extent. */
+    LW_STAGE_TRANSFORM,
+
     LW_STAGE_KIND_COUNT
 } lw_stage_kind;
+
+typedef enum lw_transform_kind {
+    /* re, im -> re, im, with the forward sign. Swapping re and im on both sides gives the inverse. */
+    LW_TRANSFORM_COMPLEX,
+    /* x -> re, im of a spectrum. */
+    LW_TRANSFORM_FROM_REAL,
+    /* re, im of a spectrum -> x, with the inverse sign. It ignores im at 0 and, for an even n, at n/2. */
+    LW_TRANSFORM_TO_REAL
+} lw_transform_kind;
 
 /* What a value varies with. A step's arguments may be of a lower level than its own. */
 typedef enum lw_level { LW_LEVEL_UNIFORM, LW_LEVEL_ROW, LW_LEVEL_ELEMENT } lw_level;
