@@ -4,6 +4,7 @@
 #include "products.h"
 #include "row_loops.h"
 #include "scripts.h"
+#include "transform_loops.h"
 
 #define EACH_BODY(X, name, types) \
     LW_EACH_BODY_##types##_32(X, 32, name) LW_EACH_BODY_##types##_64(X, 64, name)
@@ -31,6 +32,7 @@ extern const lw_product_tiles LW_TABLE_NAME(float_tiles, 32), LW_TABLE_NAME(floa
 extern const lw_product_tiles LW_TABLE_NAME(integer_tiles, 64);
 extern const lw_product_packing LW_TABLE_NAME(packing, 32), LW_TABLE_NAME(packing, 64);
 extern const lw_row_loops LW_TABLE_NAME(row_loops, 32), LW_TABLE_NAME(row_loops, 64);
+extern const lw_transform_loops LW_TABLE_NAME(transform_loops, 32), LW_TABLE_NAME(transform_loops, 64);
 
 #define LANE_float(bits) LW_LANE_F##bits
 #define LANE_int(bits) LW_LANE_I##bits
@@ -57,6 +59,7 @@ const lw_loops LW_FOR_ISA(lw_loops) = {
               [LW_LANE_U64] = &LW_TABLE_NAME(integer_tiles, 64)},
     .packing = {&LW_TABLE_NAME(packing, 32), &LW_TABLE_NAME(packing, 64)},
     .rows = {&LW_TABLE_NAME(row_loops, 32), &LW_TABLE_NAME(row_loops, 64)},
+    .transforms = {&LW_TABLE_NAME(transform_loops, 32), &LW_TABLE_NAME(transform_loops, 64)},
     .stream = LW_FOR_ISA(lw_stream),
     .stream_fence = LW_FOR_ISA(lw_stream_fence),
 };

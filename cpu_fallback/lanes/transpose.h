@@ -119,3 +119,33 @@ LW_INLINE void vi_transpose(const char *from, ptrdiff_t pitch, char *to, ptrdiff
                    from + (ptrdiff_t)i * pitch + j * sizeof(lw_word), sizeof(lw_word));
 }
 #endif
+
+/* The same for V_LANES words of each row. */
+LW_INLINE void vi_transpose_square(const char *from, ptrdiff_t pitch, char *to, ptrdiff_t to_pitch)
+{
+#if LW_ISA_IS(avx2)
+    const ptrdiff_t square = SQUARE;
+    LW_UNROLL
+    for (ptrdiff_t half = 0; half < 2; half++) {
+        vint x[SQUARE];
+        LW_UNROLL
+        for (ptrdiff_t i = 0; i < square; i++)
+            x[i] = _mm256_loadu2_m128i((const void *)(from + (square + i) * pitch + 16 * half),
+                                       (const void *)(from + i * pitch + 16 * half));
+        transpose_parts(x);
+        LW_UNROLL
+        for (ptrdiff_t i = 0; i < square; i++)
+            vi_store(to + (half * square + i) * to_pitch, x[i], V_LANES);
+    }
+#elif LW_ISA_IS(avx512)
+    vi_transpose(from, pitch, to, to_pitch);
+#elif LW_ISA_IS(neon) || LW_ISA_IS(sve)
+    const ptrdiff_t word = sizeof(lw_word);
+    for (ptrdiff_t i = 0; i < (ptrdiff_t)V_LANES; i += 16 / word)
+        for (ptrdiff_t j = 0; j < (ptrdiff_t)V_LANES; j += 16 / word)
+            transpose_square(from + i * pitch + j * word, pitch, to + j * to_pitch + i * word, to_pitch);
+#else
+    (void)pitch, (void)to_pitch;
+    memcpy(to, from, sizeof(lw_word));
+#endif
+}

@@ -4,6 +4,7 @@
 #include "cpu/rows/bands.h"
 #include "cpu/run.h"
 #include "cpu/threads.h"
+#include "cpu/transform/runner.h"
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,6 +17,7 @@ typedef struct cpu_device {
     const lw_isa *isa;
     lw_runner runner;
     lw_threads pool;
+    lw_shelf transform_plans;
     char name[32];
 } cpu_device;
 
@@ -23,6 +25,7 @@ static void destroy(lw_device *device)
 {
     cpu_device *cpu = (cpu_device *)device;
     lw_threads_destroy(&cpu->pool);
+    lw_shelf_clear(&cpu->transform_plans);
     free(cpu->runner.spare);
     free(cpu);
 }
@@ -59,7 +62,8 @@ static const lw_backend backend = {.runners = {[LW_STAGE_MAP] = &executor,
                                                [LW_STAGE_PRODUCT] = &lw_cpu_products,
                                                [LW_STAGE_SCAN] = &lw_cpu_scans,
                                                [LW_STAGE_SORT] = &lw_cpu_sorts,
-                                               [LW_STAGE_SCATTER] = &lw_cpu_scatters},
+                                               [LW_STAGE_SCATTER] = &lw_cpu_scatters,
+[LW_STAGE_TRANSFORM] = &lw_cpu_transforms},
                                    .destroy = destroy};
 
 static int usable_cores(void)
@@ -107,3 +111,5 @@ const lw_isa *lw_cpu_isa(const lw_device *device)
 }
 
 lw_runner *lw_cpu_runner(lw_device *device) { return &((cpu_device *)device)->runner; }
+
+lw_shelf *lw_cpu_transform_plans(lw_device *device) { return &((cpu_device *)device)->transform_plans; }

@@ -32,6 +32,10 @@ typedef struct lw_stage_runner {
     /* With this much scratch, a run on one thread neither allocates nor locks, if its rows and its last
      * operand's indexed axis are no longer than these. May be null. */
     size_t (*scratch_size)(const void *kernel, int64_t row_length, int64_t indexed_extent);
+
+    /* For the kernel of a prepared call, which one thread runs at a time: sets aside what must last from run
+     * to run, for rows of up to this length. The promise above needs it. May be null. */
+    lw_status (*reserve)(void *kernel, int64_t row_length);
 } lw_stage_runner;
 
 typedef struct lw_backend {

@@ -1,0 +1,204 @@
+#include "cpu/transform/runner.h"
+#include "base/error.h"
+#include "base/float_modes.h"
+#include "cpu/transform/rows.h"
+#include <stdlib.h>
+
+enum {
+    COST = 6,                  /* of an element, in simple ops */
+    SHORTEST_ALONG = 64,       /* below this, the steps between strips cost more than transposing rows */
+    SHORTEST_RAGGED_ALONG = 1024, /* the same where one row would leave lanes idle */
+BAND_POINTS = 2048, /* in a lane of a band, so that finding its rows costs little */
+    SHORTEST_SHARED = 1 << 16  /* of a row that threads share */
+};
+
+typedef struct transform_kernel {
+    lw_row_kernel rows;
+    lw_transform_unit unit;
+    bool is_real;
+    /* A prepared call's own plan, with room for any length up to the longest. */
+    lw_transform_plan *reserved;
+    int64_t longest;
+} transform_kernel;
+
+static lw_status compile(lw_device *device, const lw_stage *stage, void **kernel)
+{
+    transform_kernel *made = malloc(sizeof *made);
+    if (!made)
+        return lw_out_of_memory();
+    *made = (transform_kernel){.rows = {.stage = stage},
+                               .unit = lw_transform_unit_of(lw_cpu_isa(device)->loops, stage->operands[0].type),
+                               .is_real = stage->variant != LW_TRANSFORM_COMPLEX};
+    *kernel = made;
+    return LW_OK;
+}
+
+static void release(lw_device *device, void *compiled)
+{
+    (void)device;
+    free(((transform_kernel *)compiled)->reserved);
+    free(compiled);
+}
+
+/* ---- Plans ---- */
+
+static void free_plan(lw_shelved *plan) { free(plan); }
+
+static lw_status allocate_plan(const transform_kernel *kernel, int64_t length, size_t bytes, lw_transform_plan **plan)
+{
+    void *memory = aligned_alloc(LW_CACHE_LINE, bytes);
+    void *work = aligned_alloc(LW_CACHE_LINE, lw_transform_sizes_of(&kernel->unit, length, kernel->is_real).work);
+    *plan = memory && work ? lw_make_transform_plan(&kernel->unit, length, kernel->is_real, memory, work) : NULL;
+    free(work);
+    if (*plan) {
+        (*plan)->shelved = (lw_shelved){lw_transform_key(kernel->rows.stage, length), bytes, free_plan};
+        return LW_OK;
+    }
+    free(memory);
+    return lw_out_of_memory();
+}
+
+static lw_transform_sizes limits_of(const transform_kernel *kernel, int64_t length)
+{
+    return lw_transform_size_limits(&kernel->unit, lw_least(lw_most(length, 1), LW_LONGEST_TRANSFORM), kernel->is_real);
+}
+
+static size_t scratch_size(const void *compiled, int64_t row_length, int64_t indexed_extent)
+{
+    (void)indexed_extent;
+    return limits_of(compiled, row_length).work;
+}
+
+static lw_status reserve(void *compiled, int64_t row_length)
+{
+    transform_kernel *kernel = compiled;
+    lw_transform_plan *plan;
+    if (row_length <= kernel->longest)
+        return LW_OK;
+    LW_TRY(lw_check_transform_length(row_length));
+    LW_TRY(allocate_plan(kernel, row_length, limits_of(kernel, row_length).plan, &plan));
+    free(kernel->reserved);
+    kernel->reserved = plan;
+    kernel->longest = row_length;
+    return LW_OK;
+}
+
+/* ---- Running ---- */
+
+typedef struct batch {
+    const lw_transform_plan *plan;
+    lw_bands bands;
+    bool is_one_row;
+} batch;
+
+static lw_complex_view view_of(const lw_bands *bands, int operand, bool is_complex, int64_t band)
+{
+    const lw_grid re = lw_band_grid(bands, operand, band);
+    return (lw_complex_view){re.first, is_complex ? lw_band_grid(bands, operand + 1, band).first : NULL,
+                             re.row_stride, re.column_stride};
+}
+
+static void move_on(lw_complex_view *view, int64_t rows)
+{
+    view->re += rows * view->lane;
+    view->im = view->im ? view->im + rows * view->lane : NULL;
+}
+
+static void run_band(const batch *b, lw_transform_job *job, int64_t band)
+{
+    const lw_transform_kind kind = b->bands.kernel->stage->variant;
+    const int64_t at_once = b->is_one_row ? 1 : b->plan->unit.lanes;
+    lw_complex_view x = view_of(&b->bands, 0, kind != LW_TRANSFORM_FROM_REAL, band);
+    lw_complex_view y = view_of(&b->bands, lw_transform_inputs(kind), kind != LW_TRANSFORM_TO_REAL, band);
+    for (int64_t left = lw_band_rows(&b->bands, band);; move_on(&x, at_once), move_on(&y, at_once)) {
+        job->rows = (size_t)lw_least(left, at_once);
+        if (kind == LW_TRANSFORM_COMPLEX)
+            lw_transform_complex(job, &x, &y);
+        else if (kind == LW_TRANSFORM_FROM_REAL)
+            lw_transform_from_real(job, &x, &y);
+        else
+            lw_transform_to_real(job, &x, &y);
+        if ((left -= at_once) <= 0)
+            return;
+    }
+}
+
+static void run_bands(const void *context, char *memory, int64_t first, int64_t end)
+{
+    const batch *b = context;
+    lw_transform_job job = lw_transform_job_of(b->plan, b->is_one_row, memory);
+    for (int64_t band = first; band < end; band++)
+        run_band(b, &job, band);
+}
+
+static void run_rows_together(const batch *b, const lw_team *team)
+{
+    lw_transform_job job = {b->plan, true, 1, team->memory, team->memory + (size_t)team->threads * team->each, team};
+    lw_float_modes modes = lw_float_modes_enter();
+    for (int64_t band = 0; band < b->bands.count; band++)
+        run_band(b, &job, band);
+    lw_float_modes_leave(modes);
+}
+
+static bool has_rows_side_by_side(const lw_bands *bands, int operand)
+{
+    const lw_grid grid = lw_band_grid(bands, operand, 0);
+    return labs(grid.column_stride) < labs(grid.row_stride);
+}
+
+static bool goes_row_by_row(const lw_transform_plan *plan, const lw_bands *bands)
+{
+    if (!plan->goes_along || !plan->goes_across)
+        return plan->goes_along;
+    if (bands->line < plan->unit.lanes)
+        return true;
+    return plan->method.period >= (plan->fills_lanes ? SHORTEST_ALONG : SHORTEST_RAGGED_ALONG) &&
+           !has_rows_side_by_side(bands, 0) && !has_rows_side_by_side(bands, bands->plan->operand_count - 1);
+}
+
+static lw_status run_by(const lw_transform_plan *own, lw_device *device, const transform_kernel *kernel,
+                        const lw_plan *plan, const lw_submission *submission)
+{
+    batch b = {own, lw_bands_along(&kernel->rows, plan, kernel->unit.lanes), false};
+    const int64_t period = own->method.period;
+    b.is_one_row = goes_row_by_row(own, &b.bands);
+    lw_set_band_width(&b.bands, (b.is_one_row ? 1 : kernel->unit.lanes) *
+                                    (b.bands.line > 1 ? lw_divide_up(BAND_POINTS, period) : 1));
+    const lw_transform_needs *needs = &own->needs[b.is_one_row];
+    lw_team team = lw_team_for(device, lw_plan_rows(plan) * period * (lw_convolves(&own->method) ? 2 * COST : COST));
+    if (b.is_one_row && b.bands.count < team.threads && period >= SHORTEST_SHARED) {
+        LW_TRY(lw_team_equip(&team, submission, needs->room, needs->total - needs->room));
+        run_rows_together(&b, &team);
+    } else {
+        team.threads = (int)lw_least(team.threads, b.bands.count);
+        LW_TRY(lw_team_equip(&team, submission, needs->total, 0));
+        lw_team_share(&team, b.bands.count, run_bands, &b);
+    }
+    lw_team_release(&team);
+    return LW_OK;
+}
+
+static lw_status run(lw_device *device, void *compiled, const lw_plan *plan, lw_submission *submission)
+{
+    const transform_kernel *kernel = compiled;
+    const int64_t length = lw_plan_row_length(plan);
+    if (length == 0)
+        return LW_OK;
+    if (length <= kernel->longest && submission->scratch) {
+        if (kernel->reserved->method.length != length)
+            (void)lw_make_transform_plan(&kernel->unit, length, kernel->is_real, kernel->reserved, submission->scratch);
+        return run_by(kernel->reserved, device, kernel, plan, submission);
+    }
+    lw_shelf *shelf = lw_cpu_transform_plans(device);
+    lw_transform_plan *own = (lw_transform_plan *)lw_shelf_take(shelf, lw_transform_key(kernel->rows.stage, length));
+    const bool is_new = !own;
+    if (is_new) {
+        LW_TRY(lw_check_transform_length(length));
+        LW_TRY(allocate_plan(kernel, length, lw_transform_sizes_of(&kernel->unit, length, kernel->is_real).plan, &own));
+    }
+    lw_status status = run_by(own, device, kernel, plan, submission);
+    (is_new ? lw_shelf_add : lw_shelf_return)(shelf, &own->shelved);
+    return status;
+}
+
+const lw_stage_runner lw_cpu_transforms = {compile, release, run, scratch_size, reserve};
