@@ -73,7 +73,7 @@ def take_turn(run: Callable[[], Any], calls: int, is_brief: bool) -> float:
 def hold(bench: str, contest: Contest, is_brief: bool) -> Iterator[Timing]:
     """A brief contest is for contenders without threads."""
     check(contest)
-    calls, rounds = (1, 3) if is_brief else (1 if contest.elements > 1 << 20 else 20, 20)
+    calls, rounds = (1, 3) if is_brief else (1 if contest.elements >= 1 << 19 else 20, 20)
     turns = [[take_turn(run, calls, is_brief) for run in contest.contenders.values()] for _ in range(rounds)]
     for who, seconds in zip(contest.contenders, np.min(turns, axis=0)):
         yield Timing(bench, contest.work, contest.type, "cpu", contest.elements, who, float(seconds))

@@ -1,16 +1,16 @@
-"""Statistics and random numbers: on one thread beside NumPy and SciPy, and on OpenCL beside the CPU backend."""
+"""Functions of whole rows and arrays: on one thread beside NumPy and SciPy, and on OpenCL beside the CPU backend."""
 import re
 import sys
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any, Callable, Iterator
+from typing import Any, Callable, Iterator, Optional
 
 import numpy as np
 
 from .binding import Array, Device
-from .contest import Contest, optional
-from .single_ops import aligned, poison, random_f32
+from .contest import Contest, is_chosen, optional
+from .single_ops import aligned, poison
 
 special = optional("scipy") and optional("scipy.special")
 SHAPES = {"2^20": (1 << 20,), "rows of 64": (1 << 14, 64), "rows of 8": (1 << 17, 8)}
@@ -30,10 +30,33 @@ class Row:
     theirs: Callable[..., Any]  # of those inputs by name, and of `out`, which is None at first
     summary: Callable[[Array], Array] = lambda result: result  # what must agree
     tolerance: float = 1e-4
+    shapes: Optional[dict[str, tuple[int, ...]]] = None  # in place of SHAPES
 
 
 def inputs_for(shape: tuple[int, ...], type_name: str) -> dict[str, Array]:
-    return {"x": aligned(random_f32(1, *shape).astype(TYPES[type_name])), "key": np.array(7, np.uint64)}
+    """`i` has an index for each row of x, or for each element where there is one row."""
+    x = aligned(np.random.default_rng(1).standard_normal(shape).astype(TYPES[type_name]))
+    i = aligned(np.random.default_rng(2).integers(0, shape[0], shape[0]))
+    return {"x": x, "key": np.array(7, np.uint64), "i": i, "v": aligned(x[::-1].copy()), "few": aligned(i % 100)}
+
+
+def add_at(x: Array, i: Array, v: Array, out: Optional[Array]) -> Array:
+    out = np.empty_like(x) if out is None else out
+    np.copyto(out, x)
+    np.add.at(out, i, v)
+    return out
+
+
+def partition_and_sort(x: Array, k: int) -> Array:
+    best = np.argpartition(x, -k, -1)[..., -k:]
+    return np.take_along_axis(best, np.argsort(-np.take_along_axis(x, best, -1), -1), -1)
+
+
+def sort_into(x: Array, out: Optional[Array]) -> Array:
+    out = np.empty_like(x) if out is None else out
+    np.copyto(out, x)
+    out.sort()
+    return out
 
 
 ROWS = [
@@ -50,20 +73,32 @@ ROWS = [
         lambda x, key, out: generator.standard_normal(x.shape, x.dtype, out), deciles, 0.01),
     Row("randint", "randint(key, x.shape, 0, 1000)", "NumPy",
         lambda x, key, out: generator.integers(0, 1000, x.shape), deciles, 0.01),
+    Row("cumulative_sum", "cumulative_sum(x, axis=-1)", "NumPy", lambda x, out: np.cumsum(x, -1, out=out),
+        tolerance=1e-3),
+    Row("sort", "sort(x)", "NumPy", sort_into),
+    Row("argsort", "argsort(x)", "NumPy", lambda x, out: np.argsort(x, kind="stable")),
+    Row("top_k", "top_k(x, 40)[1]", "NumPy", lambda x, out: partition_and_sort(x, 40),
+        shapes={"40 of 50,000": (50000,), "16 such rows": (16, 50000)}),
+    # With `out`, NumPy's take goes through a buffer, and is slower.
+    Row("take", "take(x, i, axis=0)", "NumPy", lambda x, i, out: np.take(x, i, 0)),
+    Row("index_add", "index_add(x, i, v)", "NumPy", add_at),
+    Row("index_add", "index_add(x[:100], few, v)", "NumPy", lambda x, few, v, out: add_at(x[:100], few, v, out),
+        tolerance=1e-3, shapes={"2^20 into 100": (1 << 20,)}),
 ]
 
 
 def cases() -> Iterator[tuple[Row, dict[str, Array], Array, Contest]]:
     """With the inputs, an output, and a contest that has no contenders yet."""
     for type_name in TYPES:
-        for title, shape in SHAPES.items():
-            every_input = inputs_for(shape, type_name)
-            for row in (row for row in ROWS if special or row.peer != "SciPy"):
+        for row in (row for row in ROWS if special or row.peer != "SciPy"):
+            for title, shape in (row.shapes or SHAPES).items():
+                if not is_chosen(work := f"{row.name}, {title}"):
+                    continue
+                every_input = inputs_for(shape, type_name)
                 inputs = {name: every_input[name] for name in re.findall(r"\w+", row.text) if name in every_input}
                 out = aligned(np.asarray(row.theirs(**inputs, out=None)))
-                yield row, inputs, out, Contest(f"{row.name}, {title}", type_name, every_input["x"].size,
-                                                row.summary(out).copy(), row.tolerance, reset=partial(poison, out),
-                                                summary=row.summary)
+                yield row, inputs, out, Contest(work, type_name, every_input["x"].size, row.summary(out).copy(),
+                                                row.tolerance, reset=partial(poison, out), summary=row.summary)
 
 
 def against_peers(device: Device) -> Iterator[Contest]:

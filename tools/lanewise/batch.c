@@ -56,10 +56,20 @@ static void add_products(batch *b)
     }
 }
 
-enum { EXACT_GROUP, REDUCTION_GROUP, PRODUCT_GROUP, STATISTICS_GROUP, RANDOM_GROUP, FIRST_FUNCTION_GROUP };
+enum {
+    EXACT_GROUP,
+    REDUCTION_GROUP,
+    PRODUCT_GROUP,
+    STATISTICS_GROUP,
+    RANDOM_GROUP,
+    ROWS_GROUP,
+    FIRST_FUNCTION_GROUP
+};
 
 #define ONLY(type) (1U << LW_##type)
 #define FLOATS (ONLY(F16) | ONLY(BF16) | ONLY(F32) | ONLY(F64))
+#define EACH_SIZE (ONLY(U8) | ONLY(F16) | ONLY(F32) | ONLY(F64))
+#define EACH_CHAIN (ONLY(F32) | ONLY(F64) | ONLY(I64)) /* what every other type is summed or sorted as */
 
 static const struct call {
     const char *function;

@@ -6,10 +6,13 @@
 #define LW_LARGEST ((LW_VALUE)(~(LW_VALUE_BITS)0 >> 1))
 
 #if LW_GPU_SHAPE
+#define LW_NEAR __local
 #define LW_MEET() barrier(CLK_LOCAL_MEM_FENCE)
 /* A vector more after each eight spreads an octet's neighbours over the banks. */
 #define LW_IN_CHUNK(i) chunk[(i) + ((i) >> LW_OCTET_BITS)]
 #else
+/* PoCL's threads would share local memory that is passed to a function which is not inlined. */
+#define LW_NEAR __private
 #define LW_MEET()
 #define LW_IN_CHUNK(i) chunk[i]
 #endif
@@ -52,7 +55,7 @@ LW_INLINE lw_values lw_order_lanes(lw_values x, int stages)
 #define LW_READ(i) lw_values x##i = LW_PLACE(i);
 #define LW_WRITE(i) LW_PLACE(i) = x##i;
 
-LW_INLINE void lw_sort_octet(__local lw_values *chunk, lw_sort_pass pass, int octet)
+LW_INLINE void lw_sort_octet(LW_NEAR lw_values *chunk, lw_sort_pass pass, int octet)
 {
     const int apart = 1 << (pass.bits - LW_OCTET_BITS), lower = octet + (octet & -apart) * 7;
     const int upper = pass.flips ? lower ^ (apart - 1) : lower;
@@ -146,7 +149,7 @@ LW_INLINE
 LW_COLD
 #endif
 void lw_work(const __global LW_VALUE_BITS *keys, __global LW_VALUE_BITS *sorted,
-             const lw_sort_walk *restrict walk, __global lw_values *kept, __local lw_values *chunk,
+             const lw_sort_walk *restrict walk, __global lw_values *kept, LW_NEAR lw_values *chunk,
              uint group)
 {
     if (walk->loads) {
@@ -195,6 +198,6 @@ void lw_work(const __global LW_VALUE_BITS *keys, __global LW_VALUE_BITS *sorted,
 LW_KERNEL void lw_stage(const __global LW_VALUE_BITS *keys, __global LW_VALUE_BITS *sorted,
                         const lw_sort_walk given, __global lw_values *kept)
 {
-    __local lw_values chunk[LW_CHUNK + LW_GPU_SHAPE * (LW_CHUNK >> LW_OCTET_BITS)];
+    LW_NEAR lw_values chunk[LW_CHUNK + LW_GPU_SHAPE * (LW_CHUNK >> LW_OCTET_BITS)];
     lw_work(keys, sorted, &given, kept, chunk, (uint)get_group_id(0));
 }

@@ -174,7 +174,12 @@ static lw_status choose_product_form(const lw_cl_device *device, const lw_stage 
 static lw_status choose_rows_form(const lw_cl_device *device, const lw_stage *stage, size_t group_limit,
                                   lw_cl_form *form)
 {
-    enum { OCTET_BYTES = 9 * ACCESS_BYTES, SORTING_GROUP = 128, CPU_CHUNK_BYTES = 32 << 10 };
+    enum {
+        OCTET_BYTES = 9 * ACCESS_BYTES,
+        SORTING_GROUP = 128,
+        CPU_CHUNK_BYTES = 32 << 10,
+        SMALLEST_CHUNK = 128
+    };
     lw_type type = stage->operands[0].type;
     LW_TRY(check_types(device, &(lw_stage){.steps = &(lw_step){.lane = (uint8_t)lw_lane_of(type), .size = 8},
                                            .step_count = 1}));
@@ -191,13 +196,13 @@ static lw_status choose_rows_form(const lw_cl_device *device, const lw_stage *st
     form->total_size =
         form->group_bits ? ACCESS_BYTES : (size_t)lw_most(device->tuning.width * 4, ACCESS_BYTES);
     form->width_bits = lw_floor_log2(form->total_size / lw_size_of(type));
-    form->chunk_bits = form->group_bits
-                           ? form->group_bits + LW_OCTET_BITS
-                           : lw_floor_log2((uint64_t)lw_least(room, CPU_CHUNK_BYTES) / form->total_size);
-    if (form->layout_size + 4 * sizeof(cl_ulong) > device->limits.argument_bytes ||
-        (stage->kind == LW_STAGE_SORT && form->chunk_bits < 7))
+    int64_t chunk =
+        (device->limits.is_cpu ? CPU_CHUNK_BYTES : OTHER_PRIVATE_BYTES) / (int64_t)form->total_size;
+    form->chunk_bits = form->group_bits ? form->group_bits + LW_OCTET_BITS
+                                        : lw_floor_log2((uint64_t)lw_most(chunk, SMALLEST_CHUNK));
+    if (form->layout_size + 4 * sizeof(cl_ulong) > device->limits.argument_bytes)
         return lw_fail(LW_ERR_UNSUPPORTED,
-                       "\"%s\" has too little room for arguments or local memory to scan, sort or scatter",
+                       "\"%s\" has too little room for arguments to scan, sort or scatter",
                        device->identity.name);
     return LW_OK;
 }

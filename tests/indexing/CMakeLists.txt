@@ -1,0 +1,4 @@
+lanewise_test(indexing_values SOURCES values.c)
+if(LANEWISE_OPENCL)
+    lanewise_test(deferred_checks SOURCES deferred.c LABELS opencl)
+endif()
