@@ -114,7 +114,8 @@ LW_INLINE void lw_butterfly_3(LW_COMPLEX_OUT(x0), LW_COMPLEX_OUT(x1), LW_COMPLEX
                     LW_PARTS(x2));
 }
 
-/* One part, re or im, of five legs: x1 and x2 become the sums with cosines, and x4 and x3 those with sines. */
+/* One part, re or im, of five legs: x1 and x2 become the sums with cosines, and x4 and x3 those with sines.
+ */
 LW_INLINE void lw_sums_of_5(vfloat *x0, vfloat *x1, vfloat *x2, vfloat *x3, vfloat *x4)
 {
     const vfloat cos1 = LW_LITERAL(0.30901699437494742410), cos2 = LW_LITERAL(-0.80901699437494742410);
@@ -137,7 +138,8 @@ LW_INLINE void lw_butterfly_5(LW_COMPLEX_OUT(x0), LW_COMPLEX_OUT(x1), LW_COMPLEX
 }
 
 /* Likewise. Each sum takes its smallest factor first. */
-LW_INLINE void lw_sums_of_7(vfloat *x0, vfloat *x1, vfloat *x2, vfloat *x3, vfloat *x4, vfloat *x5, vfloat *x6)
+LW_INLINE void lw_sums_of_7(vfloat *x0, vfloat *x1, vfloat *x2, vfloat *x3, vfloat *x4, vfloat *x5,
+                            vfloat *x6)
 {
     const vfloat cos1 = LW_LITERAL(0.62348980185873353053), sin1 = LW_LITERAL(0.78183148246802980871);
     const vfloat cos2 = LW_LITERAL(-0.22252093395631440429), sin2 = LW_LITERAL(0.97492791218182360702);
@@ -163,21 +165,36 @@ LW_INLINE void lw_butterfly_7(LW_COMPLEX_OUT(x0), LW_COMPLEX_OUT(x1), LW_COMPLEX
     lw_cross(LW_PARTS_IN(x3), LW_PARTS_IN(x4), LW_PARTS(x3), LW_PARTS(x4));
 }
 
-/* Declares `low` and `high`, outputs q and p - q for any larger prime p; with q = 0, only `low` counts.
- * LEG(t, part) is a leg after the sums and differences, and ROOT(j, part) is exp(-2 pi i j/p). */
-#define LW_PRIME_OUTPUTS(p, q, LEG, ROOT)                                              \
-    vfloat low_re = LEG(0, re), low_im = LEG(0, im), high_re, high_im;                 \
-    vfloat odd_re = v_mul(ROOT(q, im), LEG((p)-1, re)), odd_im = v_mul(ROOT(q, im), LEG((p)-1, im)); \
-    lw_add_scaled(LW_PARTS_AT(low), ROOT(q, re), LEG(1, re), LEG(1, im));              \
-    for (unsigned t = 2, j = (q); 2 * t < (p); t++) {                                  \
-        j += j + (q) < (p) ? (q) : (q) - (p);                                          \
-        lw_add_scaled(LW_PARTS_AT(low), ROOT(j, re), LEG(t, re), LEG(t, im));          \
-        lw_add_scaled(LW_PARTS_AT(odd), ROOT(j, im), LEG((p)-t, re), LEG((p)-t, im));  \
-    }                                                                                  \
-    if (q)                                                                             \
-        lw_cross(LW_PARTS(low), LW_PARTS(odd), LW_PARTS_AT(high), LW_PARTS_AT(low));   \
-    else                                                                               \
-        high_re = low_re, high_im = low_im
+/* Declares `low` and `high`, outputs q and p - q for any larger prime p; with q = 0, both are output 0.
+ * LEG(t, part) is a leg after the sums and differences, and ROOT(j, part) is a part of exp(-2 pi i j/p). Odd
+ * and even t have their own totals, which halves the variance of the error. */
+#define LW_PRIME_OUTPUTS(p, q, LEG, ROOT)                                                   \
+    vfloat low_re = LEG(0, re), low_im = LEG(0, im);                                        \
+    unsigned power = (q);                                                                   \
+    lw_add_scaled(LW_PARTS_AT(low), ROOT(power, re), LEG(1, re), LEG(1, im));               \
+    LW_START_TOTAL(sines, ROOT(power, im), LEG, (p)-1);                                     \
+    LW_NEXT_POWER(p, q);                                                                    \
+    LW_START_TOTAL(high, ROOT(power, re), LEG, 2);                                          \
+    LW_START_TOTAL(more_sines, ROOT(power, im), LEG, (p)-2);                                \
+    for (unsigned t = 3; 2 * t < (p); t++) {                                                \
+        LW_ADD_TERMS(low, sines, p, q, LEG, ROOT);                                          \
+        if (2 * ++t > (p))                                                                  \
+            break;                                                                          \
+        LW_ADD_TERMS(high, more_sines, p, q, LEG, ROOT);                                    \
+    }                                                                                       \
+    high_re = low_re = v_add(low_re, high_re);                                              \
+    high_im = low_im = v_add(low_im, high_im);                                              \
+    if (q)                                                                                  \
+    lw_cross(LW_PARTS(low), v_add(sines_re, more_sines_re), v_add(sines_im, more_sines_im), \
+             LW_PARTS_AT(high), LW_PARTS_AT(low))
+
+#define LW_NEXT_POWER(p, q) power += power + (q) < (p) ? (q) : (q) - (p)
+#define LW_START_TOTAL(total, factor, LEG, t) \
+    vfloat total##_re = v_mul(factor, LEG(t, re)), total##_im = v_mul(factor, LEG(t, im))
+#define LW_ADD_TERMS(cosines, sines, p, q, LEG, ROOT)                             \
+    LW_NEXT_POWER(p, q);                                                          \
+    lw_add_scaled(LW_PARTS_AT(cosines), ROOT(power, re), LEG(t, re), LEG(t, im)); \
+    lw_add_scaled(LW_PARTS_AT(sines), ROOT(power, im), LEG((p)-t, re), LEG((p)-t, im))
 
 /* ---- Real rows of an even length 2h, as h complex values ---- */
 

@@ -106,7 +106,7 @@ typedef struct lw_loops {
     lw_term_loop *const *term_fold[2];                   /* for f32 and f64, by lw_term_fold */
     const struct lw_product_tiles *tiles[LW_LANE_COUNT]; /* these two are in products.h */
     const struct lw_product_packing *packing[2];
-    const struct lw_row_loops *rows[2]; /* in row_loops.h; for 32 and 64 bits */
+    const struct lw_row_loops *rows[2];             /* in row_loops.h; for 32 and 64 bits */
     const struct lw_transform_loops *transforms[2]; /* in transform_loops.h; for f32 and f64 */
     /* Copies whole cache lines to an aligned y, around the cache. A fence must follow the last. */
     void (*stream)(size_t lines, const void *x, void *y);

@@ -6,8 +6,10 @@ LW_INLINE bool is_strip(const lw_complex_view *plain)
     return plain->step == POSITION && plain->im == plain->re + VECTOR;
 }
 
-/* Each lane has `count` words in a row, which are at least a vector. The last square overlaps the one before. */
-static void transpose_words(bool gathers, ptrdiff_t count, char *rows, ptrdiff_t lane, char *plain, ptrdiff_t step)
+/* Each lane has `count` words in a row, which are at least a vector. The last square overlaps the one before.
+ */
+static void transpose_words(bool gathers, ptrdiff_t count, char *rows, ptrdiff_t lane, char *plain,
+                            ptrdiff_t step)
 {
     const ptrdiff_t side = (ptrdiff_t)V_LANES;
     for (ptrdiff_t next = 0; next < count; next += side) {
@@ -55,7 +57,8 @@ static void gather_part(size_t count, size_t lanes, char *part, const lw_complex
     }
 }
 
-void LW_TRANSFORM_LOOP(gather)(size_t count, size_t lanes, const lw_complex_view *x, const lw_complex_view *plain)
+void LW_TRANSFORM_LOOP(gather)(size_t count, size_t lanes, const lw_complex_view *x,
+                               const lw_complex_view *plain)
 {
     packing how = packing_of(x, lanes);
     if (how == SPLIT) {
@@ -90,7 +93,8 @@ static void scatter_part(size_t count, size_t lanes, char *plain, ptrdiff_t plai
     }
 }
 
-void LW_TRANSFORM_LOOP(scatter)(size_t count, size_t lanes, const lw_complex_view *plain, const lw_complex_view *y)
+void LW_TRANSFORM_LOOP(scatter)(size_t count, size_t lanes, const lw_complex_view *plain,
+                                const lw_complex_view *y)
 {
     packing how = packing_of(y, lanes);
     if (how == SPLIT) {

@@ -68,7 +68,14 @@ static void tangle(size_t count, bool is_one_row, const lw_complex_view *x, cons
         mirror(true, false, (ptrdiff_t)count, *x, *y, factors);
 }
 
-const lw_transform_loops LW_TABLE_NAME(transform_loops, LW_LANE_BITS) = {.lanes = lanes,
-    .across = LW_TRANSFORM_LOOP(across), .head = LW_TRANSFORM_LOOP(head), .tail = LW_TRANSFORM_LOOP(tail),
-    .gather = LW_TRANSFORM_LOOP(gather), .scatter = LW_TRANSFORM_LOOP(scatter),
-    .multiply = multiply, .negate = negate, .untangle = untangle, .tangle = tangle};
+const lw_transform_loops LW_TABLE_NAME(transform_loops,
+                                       LW_LANE_BITS) = {.lanes = lanes,
+                                                        .across = LW_TRANSFORM_LOOP(across),
+                                                        .head = LW_TRANSFORM_LOOP(head),
+                                                        .tail = LW_TRANSFORM_LOOP(tail),
+                                                        .gather = LW_TRANSFORM_LOOP(gather),
+                                                        .scatter = LW_TRANSFORM_LOOP(scatter),
+                                                        .multiply = multiply,
+                                                        .negate = negate,
+                                                        .untangle = untangle,
+                                                        .tangle = tangle};

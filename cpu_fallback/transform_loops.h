@@ -4,8 +4,9 @@
 #include "loops.h"
 #include <stdbool.h>
 
-/* Complex values by position and lane, with both strides in bytes. Where a loop allows it, a null part reads as
- * zeros and is not written. A view is plain if its lanes are neighbours, and it has room for whole vectors. */
+/* Complex values by position and lane, with both strides in bytes. Where a loop allows it, a null part reads
+ * as zeros and is not written. A view is plain if its lanes are neighbours, and it has room for whole
+ * vectors. */
 typedef struct lw_complex_view {
     char *re, *im;
     ptrdiff_t step, lane;
@@ -26,8 +27,9 @@ typedef struct lw_strip_plan {
     const uint32_t *places; /* the position at which each butterfly of the first pass leaves its results */
 } lw_strip_plan;
 
-/* One row as a matrix of head.length lines and tail.length columns. The head's passes go down the columns, and
- * leave the matrix transposed, as strips. The tail's passes go down those, with twiddles for each lane. */
+/* One row as a matrix of head.length lines and tail.length columns. The head's passes go down the columns,
+ * and leave the matrix transposed, as strips. The tail's passes go down those, with twiddles for each lane.
+ */
 typedef struct lw_row_split {
     lw_strip_plan head, tail;
     size_t strip_pitch, twiddle_pitch; /* the bytes from one of the tail's strips to the next */
@@ -38,13 +40,14 @@ typedef struct lw_factors {
     const void *re, *im;
 } lw_factors;
 
-/* `room` has two strips as long as the plan's, in whole squares, and then one as long as the largest radix. */
+/* `room` has two strips as long as the plan's, in whole squares, and then one as long as the largest radix.
+ */
 typedef struct lw_transform_loops {
     size_t (*lanes)(void);
 
     /* A row in each lane. This and the next two take null parts, and write only the canonical NaN. */
-    void (*across)(const lw_strip_plan *plan, const lw_complex_view *x, const lw_complex_view *y, size_t lanes,
-                   char *room);
+    void (*across)(const lw_strip_plan *plan, const lw_complex_view *x, const lw_complex_view *y,
+                   size_t lanes, char *room);
 
     /* The strips from `first` to `end` of one row, whose elements are `step` apart. */
     void (*head)(const lw_row_split *split, const lw_complex_view *x, char *matrix, size_t first, size_t end,
@@ -62,8 +65,8 @@ typedef struct lw_transform_loops {
     void (*multiply)(size_t count, bool is_one_row, const lw_complex_view *x, lw_factors factors);
     void (*negate)(size_t count, bool is_one_row, char *part, ptrdiff_t step);
 
-    /* lw_untangle or lw_tangle, with lw_tangle_ends on the two parts of element 0. One row of x is also read up
-     * to a vector before its start. */
+    /* lw_untangle or lw_tangle, with lw_tangle_ends on the two parts of element 0. One row of x is also read
+     * up to a vector before its start. */
     void (*untangle)(size_t count, bool is_one_row, const lw_complex_view *x, const lw_complex_view *y,
                      lw_factors factors);
     void (*tangle)(size_t count, bool is_one_row, const lw_complex_view *x, const lw_complex_view *y,
@@ -78,6 +81,8 @@ void LW_TRANSFORM_LOOP(head)(const lw_row_split *split, const lw_complex_view *x
                              size_t end, char *room);
 void LW_TRANSFORM_LOOP(tail)(const lw_row_split *split, char *matrix, const lw_complex_view *y, size_t first,
                              size_t end, char *room);
-void LW_TRANSFORM_LOOP(gather)(size_t count, size_t lanes, const lw_complex_view *x, const lw_complex_view *plain);
-void LW_TRANSFORM_LOOP(scatter)(size_t count, size_t lanes, const lw_complex_view *plain, const lw_complex_view *y);
+void LW_TRANSFORM_LOOP(gather)(size_t count, size_t lanes, const lw_complex_view *x,
+                               const lw_complex_view *plain);
+void LW_TRANSFORM_LOOP(scatter)(size_t count, size_t lanes, const lw_complex_view *plain,
+                                const lw_complex_view *y);
 #endif

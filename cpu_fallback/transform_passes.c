@@ -1,5 +1,6 @@
 /* Takes strips through the passes of a Fourier transform. The first pass reads its legs where they lie, and
- * leaves its results in such an order that the others work in place. The last may write to the caller's array. */
+ * leaves its results in such an order that the others work in place. The last may write to the caller's
+ * array. */
 #include "transform_views.h"
 
 enum { LARGEST_BUTTERFLY = 8 };
@@ -26,26 +27,30 @@ typedef struct legs {
     ptrdiff_t step;
 } legs;
 
-LW_INLINE legs legs_in_strip(char *first, ptrdiff_t step) { return (legs){SPLIT, first, first + VECTOR, step}; }
+LW_INLINE legs legs_in_strip(char *first, ptrdiff_t step)
+{
+    return (legs){SPLIT, first, first + VECTOR, step};
+}
 
-#define LOAD(t)                                                                             \
-    vfloat x##t##_re, x##t##_im;                                                            \
+#define LOAD(t)                                                                                  \
+    vfloat x##t##_re, x##t##_im;                                                                 \
     load_complex(from.how, from.re + (t)*from.step, from.im + (t)*from.step, LW_PARTS_AT(x##t)); \
     twiddle_leg(kind, twiddles, t, LW_PARTS_AT(x##t));
 #define STORE(t) store_complex(to.how, to.re + (t)*to.step, to.im + (t)*to.step, LW_PARTS(x##t));
 #define SEEK_NAN(t) *nans = vm_or(*nans, v_either_is_nan(LW_PARTS(x##t)));
-#define BUTTERFLY(size)          \
-    if (radix == (size)) {       \
-        LW_LEGS(size, LOAD)      \
-        LW_BUTTERFLY(size);      \
-        LW_LEGS(size, STORE)     \
-        if (nans) {              \
+#define BUTTERFLY(size)             \
+    if (radix == (size)) {          \
+        LW_LEGS(size, LOAD)         \
+        LW_BUTTERFLY(size);         \
+        LW_LEGS(size, STORE)        \
+        if (nans) {                 \
             LW_LEGS(size, SEEK_NAN) \
-        }                        \
+        }                           \
     }
 
 /* `nans` may be null. */
-LW_INLINE void butterfly(ptrdiff_t radix, legs from, twiddling kind, const char *twiddles, legs to, vmask *nans)
+LW_INLINE void butterfly(ptrdiff_t radix, legs from, twiddling kind, const char *twiddles, legs to,
+                         vmask *nans)
 {
     LW_EACH_RADIX(BUTTERFLY)
 }
@@ -53,8 +58,8 @@ LW_INLINE void butterfly(ptrdiff_t radix, legs from, twiddling kind, const char 
 #define LEG(t, part) v_load_whole(sums.part + (ptrdiff_t)(t)*POSITION)
 #define ROOT(j, part) v_splat(roots_##part[2 * (size_t)(j)])
 
-static void prime_butterfly(const lw_strip_pass *pass, legs from, twiddling kind, const char *twiddles, legs to,
-                            char *spare)
+static void prime_butterfly(const lw_strip_pass *pass, legs from, twiddling kind, const char *twiddles,
+                            legs to, char *spare)
 {
     const legs sums = legs_in_strip(spare, POSITION);
     const unsigned prime = (unsigned)pass->radix;
@@ -80,8 +85,14 @@ static void prime_butterfly(const lw_strip_pass *pass, legs from, twiddling kind
 
 /* ---- Passes. A radix of 0 stands for a prime that is not written out. ---- */
 
-#define ANY_RADIX(size) case size: CALL(size); break;
-#define WITH_CONSTANT_RADIX(pass) switch ((pass)->radix) { LW_EACH_RADIX(ANY_RADIX) default: CALL(0); }
+#define ANY_RADIX(size) \
+    case size:          \
+        CALL(size);     \
+        break;
+#define WITH_CONSTANT_RADIX(pass)                   \
+    switch ((pass)->radix) {                        \
+        LW_EACH_RADIX(ANY_RADIX) default : CALL(0); \
+    }
 
 LW_INLINE void open_with(ptrdiff_t radix, packing how, twiddling kind, const lw_strip_plan *plan,
                          lw_complex_view x, const char *twiddles, char *strip, char *spare)
@@ -125,14 +136,15 @@ LW_INLINE bool close_with(ptrdiff_t radix, packing how, const lw_strip_pass *pas
     return radix && !vm_any(nans);
 }
 
-static void open_head(const lw_strip_plan *plan, packing how, const lw_complex_view *x, char *strip, char *spare)
+static void open_head(const lw_strip_plan *plan, packing how, const lw_complex_view *x, char *strip,
+                      char *spare)
 {
-#define CALL(radix)                                                        \
-    if (how == SPLIT || !(radix))                                          \
-        open_with(radix, SPLIT, UNTWIDDLED, plan, *x, NULL, strip, spare); \
-    else if (how == PAIRED)                                                \
+#define CALL(radix)                                                         \
+    if (how == SPLIT || !(radix))                                           \
+        open_with(radix, SPLIT, UNTWIDDLED, plan, *x, NULL, strip, spare);  \
+    else if (how == PAIRED)                                                 \
         open_with(radix, PAIRED, UNTWIDDLED, plan, *x, NULL, strip, spare); \
-    else                                                                   \
+    else                                                                    \
         open_with(radix, SWAPPED, UNTWIDDLED, plan, *x, NULL, strip, spare)
     WITH_CONSTANT_RADIX(plan->passes)
 #undef CALL
@@ -160,9 +172,8 @@ static void join_tail(const lw_strip_pass *pass, const char *twiddles, char *str
 }
 
 static bool close_tail(const lw_strip_pass *pass, const char *twiddles, char *strip, packing how,
-                       const lw_complex_view *y)
-{
-#define CALL(radix)                                                          \
+                       const lw_complex_view *y){
+#define CALL(radix)                                                               \
     return how == SPLIT    ? close_with(radix, SPLIT, pass, twiddles, strip, *y)  \
            : how == PAIRED ? close_with(radix, PAIRED, pass, twiddles, strip, *y) \
                            : close_with(radix, SWAPPED, pass, twiddles, strip, *y)
@@ -172,7 +183,10 @@ static bool close_tail(const lw_strip_pass *pass, const char *twiddles, char *st
 
 /* ---- Strips ---- */
 
-LW_INLINE size_t least(size_t a, size_t b) { return a < b ? a : b; }
+LW_INLINE size_t least(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
 
 LW_INLINE ptrdiff_t strip_bytes(const lw_strip_plan *plan)
 {
@@ -185,7 +199,8 @@ LW_INLINE void run_head(const lw_strip_plan *plan, const lw_complex_view *x, siz
     char *spare = room + 2 * strip_bytes(plan);
     const lw_complex_view staged = strip_at(plan->pass_count ? room + strip_bytes(plan) : room);
     packing how = packing_of(x, lanes);
-    if (how == SCATTERED || plan->pass_count == 0 || (how != SPLIT && plan->passes->radix > LARGEST_BUTTERFLY)) {
+    if (how == SCATTERED || plan->pass_count == 0 ||
+        (how != SPLIT && plan->passes->radix > LARGEST_BUTTERFLY)) {
         LW_TRANSFORM_LOOP(gather)(plan->length, lanes, x, &staged);
         x = &staged;
         how = SPLIT;
@@ -247,7 +262,8 @@ void LW_TRANSFORM_LOOP(tail)(const lw_row_split *split, char *matrix, const lw_c
         }
         for (const lw_strip_pass *pass = plan->passes + 1; pass < last; pass++)
             join_tail(pass, pass->twiddles + own, strip, spare);
-        const lw_complex_view columns = columns_of(y, split->head.length, i * V_LANES), results = strip_at(strip);
+        const lw_complex_view columns = columns_of(y, split->head.length, i * V_LANES),
+                              results = strip_at(strip);
         packing how = packing_of(&columns, lanes);
         if (how == SCATTERED || !close_tail(last, last->twiddles + own, strip, how, &columns)) {
             join_tail(last, last->twiddles + own, strip, spare);

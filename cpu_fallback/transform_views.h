@@ -28,7 +28,10 @@ LW_INLINE packing packing_of(const lw_complex_view *view, size_t lanes)
     return lanes == V_LANES ? packing_along(view, view->lane) : SCATTERED;
 }
 
-LW_INLINE lw_complex_view strip_at(char *start) { return (lw_complex_view){start, start + VECTOR, POSITION, WORD}; }
+LW_INLINE lw_complex_view strip_at(char *start)
+{
+    return (lw_complex_view){start, start + VECTOR, POSITION, WORD};
+}
 
 LW_INLINE void load_complex(packing how, const char *re, const char *im, LW_COMPLEX_OUT(x))
 {

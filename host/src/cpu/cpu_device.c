@@ -55,7 +55,7 @@ static size_t scratch_size(const void *kernel, int64_t row_length, int64_t index
     return ((const lw_cpu_kernel *)kernel)->scratch_size;
 }
 
-static const lw_stage_runner executor = {compile, release, run, scratch_size};
+static const lw_stage_runner executor = {compile, release, run, scratch_size, NULL};
 
 static const lw_backend backend = {.runners = {[LW_STAGE_MAP] = &executor,
                                                [LW_STAGE_REDUCE] = &executor,
@@ -63,7 +63,7 @@ static const lw_backend backend = {.runners = {[LW_STAGE_MAP] = &executor,
                                                [LW_STAGE_SCAN] = &lw_cpu_scans,
                                                [LW_STAGE_SORT] = &lw_cpu_sorts,
                                                [LW_STAGE_SCATTER] = &lw_cpu_scatters,
-[LW_STAGE_TRANSFORM] = &lw_cpu_transforms},
+                                               [LW_STAGE_TRANSFORM] = &lw_cpu_transforms},
                                    .destroy = destroy};
 
 static int usable_cores(void)

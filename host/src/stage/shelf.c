@@ -38,7 +38,7 @@ void lw_shelf_return(lw_shelf *shelf, lw_shelved *item)
 void lw_shelf_add(lw_shelf *shelf, lw_shelved *item)
 {
     shelf->bytes += item->bytes;
-    for (int tries = 0; tries < LW_SHELF_SLOTS && item->bytes <= LW_SHELF_BYTES; tries++) {
+    for (int tries = 0; tries <= LW_SHELF_SLOTS && item->bytes <= LW_SHELF_BYTES; tries++) {
         if (shelf->bytes <= LW_SHELF_BYTES) {
             lw_shelf_return(shelf, item);
             return;

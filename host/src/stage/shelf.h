@@ -1,5 +1,5 @@
-/* Tables that a device keeps between calls, bounded in number and in bytes. It takes no lock: a thread takes an
- * item off the shelf while it uses it, and another that wants the same meanwhile makes its own. */
+/* Tables that a device keeps between calls, bounded in number and in bytes. It takes no lock: a thread takes
+ * an item off the shelf while it uses it, and another that wants the same meanwhile makes its own. */
 #pragma once
 #include <stdatomic.h>
 #include <stddef.h>

@@ -5,7 +5,8 @@
 lw_status lw_check_transform_length(int64_t length)
 {
     if (length > LW_LONGEST_TRANSFORM)
-        return lw_fail(LW_ERR_UNSUPPORTED, "a Fourier transform has at most 2^30 points, not %" PRId64, length);
+        return lw_fail(LW_ERR_UNSUPPORTED, "a Fourier transform has at most 2^30 points, not %" PRId64,
+                       length);
     return LW_OK;
 }
 

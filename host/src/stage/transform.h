@@ -6,7 +6,7 @@
 enum {
     LW_LONGEST_TRANSFORM = 1 << 30,
     LW_LARGEST_BUTTERFLY = 8, /* that is written out; larger radices are primes */
-    LW_LARGEST_RADIX = 127,
+    LW_LARGEST_RADIX = 199,
     LW_MOST_RADICES = 20
 };
 
@@ -40,7 +40,10 @@ static inline int64_t lw_radix_product(const lw_transform_method *method, int fi
 /* Where an element must start, for the passes from `first` to `end` to work in place. */
 int64_t lw_reversed_digits(const lw_transform_method *method, int first, int end, int64_t element);
 
-static inline int lw_transform_inputs(lw_transform_kind kind) { return kind == LW_TRANSFORM_FROM_REAL ? 1 : 2; }
+static inline int lw_transform_inputs(lw_transform_kind kind)
+{
+    return kind == LW_TRANSFORM_FROM_REAL ? 1 : 2;
+}
 
 /* Names the tables that a stage needs for a length. */
 static inline uint64_t lw_transform_key(const lw_stage *stage, int64_t length)

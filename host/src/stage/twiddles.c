@@ -1,5 +1,5 @@
-/* The constants of Fourier transforms. Sines and cosines are summed in integers, as fractions of 2^64, so they
- * owe nothing to libm or to the compiler. They are within 2^-61 before they are rounded. */
+/* The constants of Fourier transforms. Sines and cosines are summed in integers, as fractions of 2^64, so
+ * they owe nothing to libm or to the compiler. They are within 2^-61 before they are rounded. */
 #include "stage/transform.h"
 
 #define QUARTER_PI UINT64_C(0xc90fdaa22168c235)

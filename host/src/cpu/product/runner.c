@@ -227,4 +227,4 @@ static size_t scratch_size(const void *kernel, int64_t row_length, int64_t index
     return ((const product_kernel *)kernel)->worker_size;
 }
 
-const lw_stage_runner lw_cpu_products = {compile, release, run, scratch_size};
+const lw_stage_runner lw_cpu_products = {compile, release, run, scratch_size, NULL};

@@ -212,4 +212,4 @@ static size_t scratch_size(const void *kernel, int64_t row_length, int64_t index
     return sizeof(room);
 }
 
-const lw_stage_runner lw_cpu_scans = {lw_row_kernel_create, lw_row_kernel_release, run, scratch_size};
+const lw_stage_runner lw_cpu_scans = {lw_row_kernel_create, lw_row_kernel_release, run, scratch_size, NULL};

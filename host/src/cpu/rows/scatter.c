@@ -184,4 +184,4 @@ static size_t scratch_size(const void *kernel, int64_t row_length, int64_t index
     return room_for(row_length, indexed_extent, WIDEST_BYTES) + 1;
 }
 
-const lw_stage_runner lw_cpu_scatters = {lw_row_kernel_create, lw_row_kernel_release, run, scratch_size};
+const lw_stage_runner lw_cpu_scatters = {lw_row_kernel_create, lw_row_kernel_release, run, scratch_size, NULL};

@@ -211,4 +211,4 @@ static size_t scratch_size(const void *compiled, int64_t row_length, int64_t ind
     return (size_t)(lw_most(in_lanes, alone + alone / 4) + 16 * vector);
 }
 
-const lw_stage_runner lw_cpu_sorts = {lw_row_kernel_create, lw_row_kernel_release, run, scratch_size};
+const lw_stage_runner lw_cpu_sorts = {lw_row_kernel_create, lw_row_kernel_release, run, scratch_size, NULL};

@@ -4,7 +4,7 @@
 
 enum {
     LONGEST_ACROSS = 4096, /* longer strips leave the second-level cache */
-    MOST_IMBALANCE = 128   /* of a split's sides; above the largest radix, so some split is within it */
+    MOST_IMBALANCE = 256   /* of a split's sides; above the largest radix, so some split is within it */
 };
 
 static int64_t in_vectors(const lw_transform_unit *unit, int64_t count)
@@ -34,8 +34,8 @@ static int choose_split(const lw_transform_unit *unit, const lw_transform_method
         lines *= method->radices[count - 1];
         int64_t columns = method->period / lines, longer = lw_most(lines, columns);
         int64_t area = in_vectors(unit, lines) * in_vectors(unit, columns), cost = area + longer;
-        if (area <= largest_area(unit, method->period) && longer <= MOST_IMBALANCE * lw_least(lines, columns) &&
-            cost < least_cost)
+        if (area <= largest_area(unit, method->period) &&
+            longer <= MOST_IMBALANCE * lw_least(lines, columns) && cost < least_cost)
             best = count, least_cost = cost;
     }
     return best;
@@ -55,15 +55,16 @@ static size_t room_bytes(const lw_transform_unit *unit, int64_t strip_length)
 }
 
 /* The counts are those of a strip, a convolution and a real row's sequences, and the last two may be 0. */
-static lw_transform_needs needs_across(const lw_transform_unit *unit, int64_t strip, int64_t period, int64_t points)
+static lw_transform_needs needs_across(const lw_transform_unit *unit, int64_t strip, int64_t period,
+                                       int64_t points)
 {
     return add_up((lw_transform_needs){.room = room_bytes(unit, strip),
                                        .convolution = complex_bytes(unit, period * unit->lanes),
                                        .sequence = complex_bytes(unit, points * unit->lanes)});
 }
 
-static lw_transform_needs needs_along(const lw_transform_unit *unit, int64_t strip, size_t matrix, int64_t period,
-                                      int64_t points)
+static lw_transform_needs needs_along(const lw_transform_unit *unit, int64_t strip, size_t matrix,
+                                      int64_t period, int64_t points)
 {
     return add_up((lw_transform_needs){.room = room_bytes(unit, strip),
                                        .matrix = (matrix + LW_CACHE_LINE - 1) & -LW_CACHE_LINE,
@@ -88,9 +89,10 @@ static const void *make_roots(builder *b, int64_t prime)
     return table;
 }
 
-/* `lines` is the length of the transforms that the strip starts from, and lane 0 has element `first` of those. */
-static void fill_twiddles(const lw_transform_unit *unit, const lw_strip_pass *pass, char *table, int64_t lines,
-                          int64_t first, int64_t lanes)
+/* `lines` is the length of the transforms that the strip starts from, and lane 0 has element `first` of
+ * those. */
+static void fill_twiddles(const lw_transform_unit *unit, const lw_strip_pass *pass, char *table,
+                          int64_t lines, int64_t first, int64_t lanes)
 {
     const int64_t radix = (int64_t)pass->radix, span = (int64_t)pass->span;
     for (int64_t k = 0, at = 0; k < span; k++)
@@ -109,7 +111,8 @@ static lw_strip_plan make_strip(builder *b, int first, int end)
     const lw_transform_unit *unit = &b->plan->unit;
     const int64_t length = lw_radix_product(method, first, end), lines = lw_radix_product(method, 0, first);
     const int64_t lanes = first ? unit->lanes : 1, position = 2 * lanes * unit->size;
-    const int64_t strips = lw_divide_up(lines, lanes), blocks = first < end ? length / method->radices[first] : 0;
+    const int64_t strips = lw_divide_up(lines, lanes),
+                  blocks = first < end ? length / method->radices[first] : 0;
     uint32_t *places = lw_arena_take(&b->arena, (size_t)blocks * sizeof *places);
     for (int64_t i = 0; places && i < blocks; i++)
         places[i] = (uint32_t)lw_reversed_digits(method, first, end, i);
@@ -127,7 +130,8 @@ static lw_strip_plan make_strip(builder *b, int first, int end)
     return strip;
 }
 
-static lw_factors make_factors(builder *b, int64_t count, lw_phasor factor(const lw_transform_method *, int64_t))
+static lw_factors make_factors(builder *b, int64_t count,
+                               lw_phasor factor(const lw_transform_method *, int64_t))
 {
     const lw_transform_unit *unit = &b->plan->unit;
     const size_t part = lw_part_bytes(unit, count);
@@ -153,16 +157,18 @@ static void make_split(builder *b, int head_passes, int64_t convolved, int64_t r
     plan->head_strips = (size_t)lw_divide_up(columns, unit->lanes);
     plan->tail_strips = (size_t)lw_divide_up(lines, unit->lanes);
     plan->fills_lanes = lines % unit->lanes == 0 && 3 * in_vectors(unit, columns) <= 4 * columns;
-    plan->needs[1] = needs_along(unit, lw_most(lines, columns), plan->tail_strips * split->strip_pitch, convolved,
-                                 real_points);
+    plan->needs[1] = needs_along(unit, lw_most(lines, columns), plan->tail_strips * split->strip_pitch,
+                                 convolved, real_points);
 }
 
 static size_t lay_out(lw_transform_plan *plan, const lw_transform_unit *unit, int64_t length, bool is_real,
                       void *memory)
 {
-    *plan = (lw_transform_plan){.unit = *unit, .method = lw_transform_method_of(length, is_real), .is_real = is_real};
+    *plan = (lw_transform_plan){
+        .unit = *unit, .method = lw_transform_method_of(length, is_real), .is_real = is_real};
     const lw_transform_method *method = &plan->method;
-    const int64_t convolved = lw_convolves(method) ? method->period : 0, real_points = is_real ? method->points : 0;
+    const int64_t convolved = lw_convolves(method) ? method->period : 0,
+                  real_points = is_real ? method->points : 0;
     const int head_passes = choose_split(unit, method);
     builder b = {plan, {memory, 0, SIZE_MAX}, plan->passes};
     (void)lw_arena_take(&b.arena, sizeof *plan);
@@ -183,7 +189,10 @@ static size_t lay_out(lw_transform_plan *plan, const lw_transform_unit *unit, in
     return b.arena.used;
 }
 
-static size_t larger_total(lw_transform_needs a, lw_transform_needs b) { return a.total > b.total ? a.total : b.total; }
+static size_t larger_total(lw_transform_needs a, lw_transform_needs b)
+{
+    return a.total > b.total ? a.total : b.total;
+}
 
 lw_transform_sizes lw_transform_sizes_of(const lw_transform_unit *unit, int64_t length, bool is_real)
 {
@@ -195,19 +204,22 @@ lw_transform_sizes lw_transform_sizes_of(const lw_transform_unit *unit, int64_t 
 lw_transform_sizes lw_transform_size_limits(const lw_transform_unit *unit, int64_t length, bool is_real)
 {
     const int64_t period = lw_longest_period(length), area = largest_area(unit, period);
-    const int64_t whole = lw_least(period, lw_most(LONGEST_ACROSS, LW_LARGEST_RADIX * unit->lanes * unit->lanes));
+    const int64_t whole =
+        lw_least(period, lw_most(LONGEST_ACROSS, LW_LARGEST_RADIX * unit->lanes * unit->lanes));
     const int64_t convolved = period > length ? period : 0, real_points = is_real ? length : 0;
     int64_t side = 1;
     while (side < period && side * side < MOST_IMBALANCE * period)
         side *= 2;
     /* Three strips have places, twiddles and roots. A place is no larger than a complex number. */
-    const size_t strips = 2 * complex_bytes(unit, whole) + 3 * complex_bytes(unit, side) + complex_bytes(unit, area) +
+    const size_t strips = 2 * complex_bytes(unit, whole) + 3 * complex_bytes(unit, side) +
+                          complex_bytes(unit, area) +
                           (size_t)2 * LW_MOST_RADICES * complex_bytes(unit, LW_LARGEST_RADIX);
     const size_t factors = 4 * lw_part_bytes(unit, length) + 2 * lw_part_bytes(unit, convolved);
     return (lw_transform_sizes){
         (sizeof(lw_transform_plan) | (LW_CACHE_LINE - 1)) + 1 + strips + factors,
         larger_total(needs_across(unit, whole, lw_least(convolved, whole), lw_least(real_points, whole)),
-                     needs_along(unit, side, complex_bytes(unit, area + in_vectors(unit, side)), convolved, real_points))};
+                     needs_along(unit, side, complex_bytes(unit, area + in_vectors(unit, side)), convolved,
+                                 real_points))};
 }
 
 lw_transform_plan *lw_make_transform_plan(const lw_transform_unit *unit, int64_t length, bool is_real,

@@ -17,8 +17,8 @@ static inline lw_transform_unit lw_transform_unit_of(const lw_loops *loops, lw_t
     return (lw_transform_unit){own, (int64_t)own->lanes(), type == LW_F64 ? 8 : 4};
 }
 
-/* The bytes that a way of running takes, in this order: what one thread needs for strips, then what threads share
- * if they work on one row. Real rows have two sequences. */
+/* The bytes that a way of running takes, in this order: what one thread needs for strips, then what threads
+ * share if they work on one row. Real rows have two sequences. */
 typedef struct lw_transform_needs {
     size_t room, matrix, convolution, sequence, total;
 } lw_transform_needs;
@@ -28,9 +28,10 @@ typedef struct lw_transform_plan {
     lw_transform_unit unit;
     lw_transform_method method;
     bool is_real;
-    bool goes_across, goes_along; /* whether it can take a row in each lane, and one row in all; one is true */
-    bool fills_lanes;             /* whether the latter wastes few of them */
-    lw_transform_needs needs[2];  /* across, and along */
+    bool goes_across,
+        goes_along;              /* whether it can take a row in each lane, and one row in all; one is true */
+    bool fills_lanes;            /* whether the latter wastes few of them */
+    lw_transform_needs needs[2]; /* across, and along */
     lw_strip_plan whole;
     lw_row_split split;
     size_t head_strips, tail_strips;

@@ -7,7 +7,8 @@ static lw_complex_view swapped(lw_complex_view x) { return (lw_complex_view){x.i
 
 static lw_complex_view from_element(lw_complex_view x, int64_t first)
 {
-    return (lw_complex_view){x.re ? x.re + first * x.step : NULL, x.im ? x.im + first * x.step : NULL, x.step, x.lane};
+    return (lw_complex_view){x.re ? x.re + first * x.step : NULL, x.im ? x.im + first * x.step : NULL, x.step,
+                             x.lane};
 }
 
 /* A plain view of the job's own memory: a strip, or two arrays. */
@@ -36,7 +37,8 @@ static lw_complex_view sequence_of(const lw_transform_job *job, size_t which)
 typedef void copy_loop(size_t count, size_t lanes, const lw_complex_view *x, const lw_complex_view *y);
 
 /* A gather of one row also writes zeros up to a vector past the end. */
-static void copy(const lw_transform_job *job, copy_loop *loop, int64_t count, lw_complex_view x, lw_complex_view y)
+static void copy(const lw_transform_job *job, copy_loop *loop, int64_t count, lw_complex_view x,
+                 lw_complex_view y)
 {
     if (!job->is_one_row) {
         loop((size_t)count, job->rows, &x, &y);
@@ -54,7 +56,8 @@ static void copy(const lw_transform_job *job, copy_loop *loop, int64_t count, lw
 }
 
 /* One part of element 0 of each row; from null, a zero. */
-static void copy_ends(const lw_transform_job *job, const char *from, ptrdiff_t from_lane, char *to, ptrdiff_t to_lane)
+static void copy_ends(const lw_transform_job *job, const char *from, ptrdiff_t from_lane, char *to,
+                      ptrdiff_t to_lane)
 {
     static const double zero = 0;
     for (ptrdiff_t row = 0; row < (ptrdiff_t)job->rows; row++) {
@@ -103,12 +106,14 @@ void lw_run_passes(const lw_transform_job *job, const lw_complex_view *x, const 
 }
 
 /* Bluestein's way: jk = (j^2 + k^2 - (k - j)^2) / 2. */
-static void convolve_with_chirp(const lw_transform_job *job, const lw_complex_view *x, const lw_complex_view *y)
+static void convolve_with_chirp(const lw_transform_job *job, const lw_complex_view *x,
+                                const lw_complex_view *y)
 {
     const lw_transform_plan *plan = job->plan;
     const lw_transform_loops *loops = plan->unit.loops;
     const int64_t points = plan->method.points, period = plan->method.period;
-    const lw_complex_view own = convolution_of(job), backwards = swapped(own), rest = from_element(own, points);
+    const lw_complex_view own = convolution_of(job), backwards = swapped(own),
+                          rest = from_element(own, points);
     copy(job, loops->gather, points, *x, own);
     loops->multiply((size_t)points, job->is_one_row, &own, plan->chirp);
     memset(rest.re, 0, (size_t)((period - points) * own.step));
@@ -141,18 +146,21 @@ void lw_transform_from_pairs(const lw_transform_job *job, const lw_complex_view 
     const lw_transform_plan *plan = job->plan;
     const lw_complex_view tangled = sequence_of(job, 0), spectrum = sequence_of(job, 1);
     lw_transform_complex(job, x, &tangled);
-    plan->unit.loops->untangle((size_t)plan->method.points, job->is_one_row, &tangled, &spectrum, plan->untangling);
+    plan->unit.loops->untangle((size_t)plan->method.points, job->is_one_row, &tangled, &spectrum,
+                               plan->untangling);
     copy(job, plan->unit.loops->scatter, plan->method.points, spectrum, *y);
 }
 
 /* `last` stands for the imaginary part of element 0. */
-static void to_pairs(const lw_transform_job *job, const lw_complex_view *x, const char *last, const lw_complex_view *y)
+static void to_pairs(const lw_transform_job *job, const lw_complex_view *x, const char *last,
+                     const lw_complex_view *y)
 {
     const lw_transform_plan *plan = job->plan;
     const lw_complex_view spectrum = sequence_of(job, 0), tangled = sequence_of(job, 1);
     copy(job, plan->unit.loops->gather, plan->method.points, *x, spectrum);
     copy_ends(job, last, x->lane, spectrum.im, spectrum.lane);
-    plan->unit.loops->tangle((size_t)plan->method.points, job->is_one_row, &spectrum, &tangled, plan->untangling);
+    plan->unit.loops->tangle((size_t)plan->method.points, job->is_one_row, &spectrum, &tangled,
+                             plan->untangling);
     const lw_complex_view from = swapped(tangled), to = swapped(*y);
     lw_transform_complex(job, &from, &to);
 }

@@ -36,6 +36,7 @@ void lw_transform_from_real(const lw_transform_job *job, const lw_complex_view *
 void lw_transform_to_real(const lw_transform_job *job, const lw_complex_view *x, const lw_complex_view *y);
 
 /* The same for an even length, with the even elements of a real row as `re` and the odd ones as `im`. The
- * spectrum is as long as that: its last element, which is real, stands for the imaginary part of its first. */
+ * spectrum is as long as that: its last element, which is real, stands for the imaginary part of its first.
+ */
 void lw_transform_from_pairs(const lw_transform_job *job, const lw_complex_view *x, const lw_complex_view *y);
 void lw_transform_to_pairs(const lw_transform_job *job, const lw_complex_view *x, const lw_complex_view *y);

@@ -5,11 +5,11 @@
 #include <stdlib.h>
 
 enum {
-    COST = 6,                  /* of an element, in simple ops */
-    SHORTEST_ALONG = 64,       /* below this, the steps between strips cost more than transposing rows */
+    COST = 6,                     /* of an element, in simple ops */
+    SHORTEST_ALONG = 64,          /* below this, the steps between strips cost more than transposing rows */
     SHORTEST_RAGGED_ALONG = 1024, /* the same where one row would leave lanes idle */
-BAND_POINTS = 2048, /* in a lane of a band, so that finding its rows costs little */
-    SHORTEST_SHARED = 1 << 16  /* of a row that threads share */
+    BAND_POINTS = 2048,           /* in a lane of a band, so that finding its rows costs little */
+    SHORTEST_SHARED = 1 << 16     /* of a row that threads share */
 };
 
 typedef struct transform_kernel {
@@ -26,9 +26,10 @@ static lw_status compile(lw_device *device, const lw_stage *stage, void **kernel
     transform_kernel *made = malloc(sizeof *made);
     if (!made)
         return lw_out_of_memory();
-    *made = (transform_kernel){.rows = {.stage = stage},
-                               .unit = lw_transform_unit_of(lw_cpu_isa(device)->loops, stage->operands[0].type),
-                               .is_real = stage->variant != LW_TRANSFORM_COMPLEX};
+    *made =
+        (transform_kernel){.rows = {.stage = stage},
+                           .unit = lw_transform_unit_of(lw_cpu_isa(device)->loops, stage->operands[0].type),
+                           .is_real = stage->variant != LW_TRANSFORM_COMPLEX};
     *kernel = made;
     return LW_OK;
 }
@@ -44,11 +45,14 @@ static void release(lw_device *device, void *compiled)
 
 static void free_plan(lw_shelved *plan) { free(plan); }
 
-static lw_status allocate_plan(const transform_kernel *kernel, int64_t length, size_t bytes, lw_transform_plan **plan)
+static lw_status allocate_plan(const transform_kernel *kernel, int64_t length, size_t bytes,
+                               lw_transform_plan **plan)
 {
     void *memory = aligned_alloc(LW_CACHE_LINE, bytes);
-    void *work = aligned_alloc(LW_CACHE_LINE, lw_transform_sizes_of(&kernel->unit, length, kernel->is_real).work);
-    *plan = memory && work ? lw_make_transform_plan(&kernel->unit, length, kernel->is_real, memory, work) : NULL;
+    void *work =
+        aligned_alloc(LW_CACHE_LINE, lw_transform_sizes_of(&kernel->unit, length, kernel->is_real).work);
+    *plan =
+        memory && work ? lw_make_transform_plan(&kernel->unit, length, kernel->is_real, memory, work) : NULL;
     free(work);
     if (*plan) {
         (*plan)->shelved = (lw_shelved){lw_transform_key(kernel->rows.stage, length), bytes, free_plan};
@@ -60,7 +64,8 @@ static lw_status allocate_plan(const transform_kernel *kernel, int64_t length, s
 
 static lw_transform_sizes limits_of(const transform_kernel *kernel, int64_t length)
 {
-    return lw_transform_size_limits(&kernel->unit, lw_least(lw_most(length, 1), LW_LONGEST_TRANSFORM), kernel->is_real);
+    return lw_transform_size_limits(&kernel->unit, lw_least(lw_most(length, 1), LW_LONGEST_TRANSFORM),
+                                    kernel->is_real);
 }
 
 static size_t scratch_size(const void *compiled, int64_t row_length, int64_t indexed_extent)
@@ -133,7 +138,8 @@ static void run_bands(const void *context, char *memory, int64_t first, int64_t 
 
 static void run_rows_together(const batch *b, const lw_team *team)
 {
-    lw_transform_job job = {b->plan, true, 1, team->memory, team->memory + (size_t)team->threads * team->each, team};
+    lw_transform_job job = {b->plan, true, 1, team->memory, team->memory + (size_t)team->threads * team->each,
+                            team};
     lw_float_modes modes = lw_float_modes_enter();
     for (int64_t band = 0; band < b->bands.count; band++)
         run_band(b, &job, band);
@@ -142,15 +148,15 @@ static void run_rows_together(const batch *b, const lw_team *team)
 
 static bool has_rows_side_by_side(const lw_bands *bands, int operand)
 {
-    const lw_grid grid = lw_band_grid(bands, operand, 0);
-    return labs(grid.column_stride) < labs(grid.row_stride);
+    return llabs(bands->plan->operands[operand].strides[bands->axis]) <
+           llabs(lw_row_step(bands->kernel->stage, bands->plan, operand));
 }
 
 static bool goes_row_by_row(const lw_transform_plan *plan, const lw_bands *bands)
 {
     if (!plan->goes_along || !plan->goes_across)
         return plan->goes_along;
-    if (bands->line < plan->unit.lanes)
+    if (bands->line < plan->unit.lanes || bands->axis < 0)
         return true;
     return plan->method.period >= (plan->fills_lanes ? SHORTEST_ALONG : SHORTEST_RAGGED_ALONG) &&
            !has_rows_side_by_side(bands, 0) && !has_rows_side_by_side(bands, bands->plan->operand_count - 1);
@@ -165,7 +171,8 @@ static lw_status run_by(const lw_transform_plan *own, lw_device *device, const t
     lw_set_band_width(&b.bands, (b.is_one_row ? 1 : kernel->unit.lanes) *
                                     (b.bands.line > 1 ? lw_divide_up(BAND_POINTS, period) : 1));
     const lw_transform_needs *needs = &own->needs[b.is_one_row];
-    lw_team team = lw_team_for(device, lw_plan_rows(plan) * period * (lw_convolves(&own->method) ? 2 * COST : COST));
+    lw_team team =
+        lw_team_for(device, lw_plan_rows(plan) * period * (lw_convolves(&own->method) ? 2 * COST : COST));
     if (b.is_one_row && b.bands.count < team.threads && period >= SHORTEST_SHARED) {
         LW_TRY(lw_team_equip(&team, submission, needs->room, needs->total - needs->room));
         run_rows_together(&b, &team);
@@ -186,15 +193,18 @@ static lw_status run(lw_device *device, void *compiled, const lw_plan *plan, lw_
         return LW_OK;
     if (length <= kernel->longest && submission->scratch) {
         if (kernel->reserved->method.length != length)
-            (void)lw_make_transform_plan(&kernel->unit, length, kernel->is_real, kernel->reserved, submission->scratch);
+            (void)lw_make_transform_plan(&kernel->unit, length, kernel->is_real, kernel->reserved,
+                                         submission->scratch);
         return run_by(kernel->reserved, device, kernel, plan, submission);
     }
     lw_shelf *shelf = lw_cpu_transform_plans(device);
-    lw_transform_plan *own = (lw_transform_plan *)lw_shelf_take(shelf, lw_transform_key(kernel->rows.stage, length));
+    lw_transform_plan *own =
+        (lw_transform_plan *)lw_shelf_take(shelf, lw_transform_key(kernel->rows.stage, length));
     const bool is_new = !own;
     if (is_new) {
         LW_TRY(lw_check_transform_length(length));
-        LW_TRY(allocate_plan(kernel, length, lw_transform_sizes_of(&kernel->unit, length, kernel->is_real).plan, &own));
+        LW_TRY(allocate_plan(kernel, length,
+                             lw_transform_sizes_of(&kernel->unit, length, kernel->is_real).plan, &own));
     }
     lw_status status = run_by(own, device, kernel, plan, submission);
     (is_new ? lw_shelf_add : lw_shelf_return)(shelf, &own->shelved);

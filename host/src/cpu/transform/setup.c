@@ -20,8 +20,9 @@ static bool make_benches(lw_transform_setup *setup, const lw_transform_unit *uni
 {
     for (unsigned bits = 0; bits <= setup->most_bits; bits++)
         for (int is_real = 0; is_real < 2; is_real++)
-            setup->bench_bytes = (size_t)lw_most(
-                (int64_t)setup->bench_bytes, (int64_t)lw_transform_sizes_of(unit, (int64_t)1 << bits, is_real).work);
+            setup->bench_bytes =
+                (size_t)lw_most((int64_t)setup->bench_bytes,
+                                (int64_t)lw_transform_sizes_of(unit, (int64_t)1 << bits, is_real).work);
     int64_t most = lw_least(MOST_BENCHES, 1 + (int64_t)(SPARE_BENCH_BYTES / setup->bench_bytes));
     setup->bench_count = (size_t)lw_least(lw_most(sysconf(_SC_NPROCESSORS_CONF), 1), most);
     setup->benches = aligned_alloc(LW_CACHE_LINE, setup->bench_count * setup->bench_bytes);
@@ -36,7 +37,8 @@ static bool make_plans(lw_transform_setup *setup, const lw_transform_unit *unit)
             void *memory = aligned_alloc(LW_CACHE_LINE, lw_transform_sizes_of(unit, length, is_real).plan);
             if (!memory)
                 return false;
-            setup->plans[is_real][bits] = lw_make_transform_plan(unit, length, is_real, memory, setup->benches);
+            setup->plans[is_real][bits] =
+                lw_make_transform_plan(unit, length, is_real, memory, setup->benches);
         }
     return true;
 }
@@ -78,11 +80,12 @@ static size_t take_bench(lw_transform_setup *setup)
 
 typedef void row_transform(const lw_transform_job *job, const lw_complex_view *x, const lw_complex_view *y);
 
-static void run(lw_transform_setup *setup, const lw_transform_plan *plan, row_transform *transform, lw_split_row x,
-                lw_split_row y)
+static void run(lw_transform_setup *setup, const lw_transform_plan *plan, row_transform *transform,
+                lw_split_row x, lw_split_row y)
 {
     const size_t bench = take_bench(setup);
-    const lw_transform_job job = lw_transform_job_of(plan, plan->goes_along, setup->benches + bench * setup->bench_bytes);
+    const lw_transform_job job =
+        lw_transform_job_of(plan, plan->goes_along, setup->benches + bench * setup->bench_bytes);
     const lw_complex_view from = {x.re, x.im, x.stride * plan->unit.size, 0};
     const lw_complex_view to = {y.re, y.im, y.stride * plan->unit.size, 0};
     lw_float_modes modes = lw_float_modes_enter();

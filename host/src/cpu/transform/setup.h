@@ -16,8 +16,9 @@ lw_transform_setup *lw_transform_setup_create(lw_type type, unsigned most_bits);
 void lw_transform_setup_free(lw_transform_setup *setup);
 unsigned lw_transform_setup_bits(const lw_transform_setup *setup);
 
-/* These are not normalised, and set the floating-point modes themselves. `bits` is at most the setup's, and y may
- * overlap x in any way. A setup has working memory for a thread on each processor; any more wait their turn. */
+/* These are not normalised, and set the floating-point modes themselves. `bits` is at most the setup's, and y
+ * may overlap x in any way. A setup has working memory for a thread on each processor; any more wait their
+ * turn. */
 
 /* 2^bits complex values, with the forward sign. Swap re and im in both rows for the inverse. */
 void lw_setup_transform(lw_transform_setup *setup, unsigned bits, lw_split_row x, lw_split_row y);
