@@ -3,7 +3,7 @@
  * rows with the same indices, or one row. */
 #include "kernels/rows/layout.h"
 
-enum { LW_TERMS_IN_FLIGHT = 4 };
+enum { LW_TERMS_IN_FLIGHT = 2 };
 
 typedef struct lw_keys {
     const __global ulong *first;

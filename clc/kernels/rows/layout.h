@@ -4,7 +4,7 @@
  *   LW_VALUE, LW_VALUE_BITS                  the type of the elements, and the unsigned type of its size
  *   LW_HAS_FLOATS, LW_MULTIPLIES
  *   LW_INDEX                                 the type of a scatter's indices
- *   LW_CHUNK_BITS                            log2 of the vectors in a sort's chunk */
+ *   LW_CHUNK_BITS                            log2 of the vectors in a sort's chunk; on a CPU, the most */
 #pragma once
 #include "chain.h"
 #include "kernels/rows/walk.h"

@@ -2,15 +2,18 @@
  */
 #include "kernels/rows/layout.h"
 
-#define LW_CHUNK (1 << LW_CHUNK_BITS)
+#define LW_CHUNK (1 << LW_OWN_BITS)
+#define LW_OCTETS ((LW_CHUNK >> LW_OCTET_BITS) / LW_GROUP_SIZE)
 #define LW_LARGEST ((LW_VALUE)(~(LW_VALUE_BITS)0 >> 1))
 
 #if LW_GPU_SHAPE
+#define LW_OWN_BITS LW_CHUNK_BITS
 #define LW_NEAR __local
 #define LW_MEET() barrier(CLK_LOCAL_MEM_FENCE)
 /* A vector more after each eight spreads an octet's neighbours over the banks. */
 #define LW_IN_CHUNK(i) chunk[(i) + ((i) >> LW_OCTET_BITS)]
 #else
+#define LW_OWN_BITS walk->chunk_bits
 /* PoCL's threads would share local memory that is passed to a function which is not inlined. */
 #define LW_NEAR __private
 #define LW_MEET()
@@ -96,7 +99,7 @@ LW_INLINE lw_spot lw_spot_of(const lw_sort_walk *walk, uint group, int i)
     const int low_bits = walk->network.floor;
     const uint mask = (1U << walk->skipped) - 1;
     const uint middle = (walk->mirrors && i >= LW_CHUNK / 2 ? ~group : group) & mask;
-    const lw_offset upper = (lw_offset)(group >> walk->skipped) << (LW_CHUNK_BITS - low_bits) | i >> low_bits;
+    const lw_offset upper = (lw_offset)(group >> walk->skipped) << (LW_OWN_BITS - low_bits) | i >> low_bits;
     const lw_offset number = (upper << walk->skipped | middle) << low_bits | (i & ((1 << low_bits) - 1));
     lw_spot spot;
     spot.panel = (uint)(number >> walk->panel_bits);
@@ -136,7 +139,7 @@ LW_INLINE void lw_store_keys(__global LW_VALUE_BITS *sorted, const lw_sort_walk 
 }
 
 #define LW_EACH_OF_CHUNK for (int i = (int)LW_ITEM; i < LW_CHUNK; i += LW_GROUP_SIZE)
-#define LW_KEPT(spot) kept[spot.panel * walk->vectors + spot.vector]
+#define LW_KEPT_AT(spot) (spot.panel * walk->vectors + spot.vector)
 
 /* `band` is that of the panel before, which is mostly the same. */
 #define LW_ENTER_PANEL(spot)                \
@@ -165,19 +168,19 @@ void lw_work(const __global LW_VALUE_BITS *keys, __global LW_VALUE_BITS *sorted,
         _Pragma("unroll 4") LW_EACH_OF_CHUNK
         {
             const lw_spot spot = lw_spot_of(walk, group, i);
-            LW_IN_CHUNK(i) = spot.exists ? LW_KEPT(spot) : LW_LARGEST;
+            const lw_values x = kept[spot.exists ? LW_KEPT_AT(spot) : 0];
+            LW_IN_CHUNK(i) = spot.exists ? x : LW_LARGEST;
         }
     }
 
     lw_network network = walk->network;
-    uint done = 0;
+    uint left = walk->passes;
     do {
         LW_MEET();
         const lw_sort_pass pass = lw_take_pass(&network);
-        LW_NO_UNROLL
-        for (int octet = (int)LW_ITEM; octet < LW_CHUNK >> LW_OCTET_BITS; octet += LW_GROUP_SIZE)
-            lw_sort_octet(chunk, pass, octet);
-    } while (++done < walk->passes);
+        LW_SHORT_LOOP(octet, 0, LW_OCTETS, LW_OCTETS)
+        lw_sort_octet(chunk, pass, octet + (int)(LW_ITEM + lw_fresh_zero()));
+    } while (--left > 0);
     LW_MEET();
 
     walk += lw_fresh_zero();
@@ -190,7 +193,7 @@ void lw_work(const __global LW_VALUE_BITS *keys, __global LW_VALUE_BITS *sorted,
             LW_ENTER_PANEL(spot);
             lw_store_keys(sorted, walk, &band, spot.vector, LW_IN_CHUNK(i));
         } else if (spot.exists) {
-            LW_KEPT(spot) = LW_IN_CHUNK(i);
+            kept[LW_KEPT_AT(spot)] = LW_IN_CHUNK(i);
         }
     }
 }
@@ -198,6 +201,6 @@ void lw_work(const __global LW_VALUE_BITS *keys, __global LW_VALUE_BITS *sorted,
 LW_KERNEL void lw_stage(const __global LW_VALUE_BITS *keys, __global LW_VALUE_BITS *sorted,
                         const lw_sort_walk given, __global lw_values *kept)
 {
-    LW_NEAR lw_values chunk[LW_CHUNK + LW_GPU_SHAPE * (LW_CHUNK >> LW_OCTET_BITS)];
+    LW_NEAR lw_values chunk[(8 + LW_GPU_SHAPE) << (LW_CHUNK_BITS - LW_OCTET_BITS)];
     lw_work(keys, sorted, &given, kept, chunk, (uint)get_group_id(0));
 }

@@ -51,7 +51,8 @@ typedef struct lw_sort_walk {
     lw_rows rows;
     lw_field vectors;   /* in a panel */
     lw_network network; /* as the chunk sees it */
-    int block_bits;     /* as the panel does */
+    int chunk_bits;
+    int block_bits; /* as the panel does */
     unsigned panel_bits, skipped, mirrors, passes;
     unsigned loads,
         stores; /* whether the chunks come from the input and go to the output, not the partials */

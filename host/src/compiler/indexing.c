@@ -1,20 +1,22 @@
 /* Reading and adding at positions that an array holds. */
 #include "compiler/arguments.h"
+#include "stage/index_check.h"
 
 /* ---- Indices ---- */
 
-/* Signed indices are folded, as 0, -1, 1, -2 ..., so that the largest is the one that is furthest out. */
+/* stage/index_check.h says how the indices are shifted. */
 static int add_check(lw_typed *t, int indices, lw_extent extent)
 {
     lw_type type = lw_type_of(t, indices), bits = lw_size_of(type) == 8 ? LW_U64 : LW_U32;
-    if (lw_is_signed(type)) {
-        int sign = lw_op(t, bitwise_right_shift, indices, lw_typed_integer(t, bits == LW_U64 ? 63 : 31));
-        indices = lw_op(t, bitwise_xor, lw_op(t, bitwise_left_shift, indices, lw_typed_integer(t, 1)), sign);
-    }
-    lw_value worst = lw_typed_derive(t, LW_VALUE_REDUCE, lw_typed_cast(t, indices, bits));
+    lw_extent shift =
+        type == LW_I32 ? lw_extent_min(t, extent, lw_extent_constant(t, LW_LARGEST_I32_SHIFT)) : extent;
+    indices = lw_typed_cast(t, indices, bits);
+    if (lw_is_signed(type))
+        indices = lw_op(t, add, indices, lw_typed_extent(t, shift));
+    lw_value worst = lw_typed_derive(t, LW_VALUE_REDUCE, indices);
     worst.id = LW_ID_max;
     worst.type_in = worst.type;
-    worst.variant = lw_is_signed(type) ? LW_CHECKS_FOLDED : LW_CHECKS_UNSIGNED;
+    worst.variant = lw_is_signed(type) ? LW_CHECKS_SIGNED : LW_CHECKS_UNSIGNED;
     worst.bits = (uint64_t)extent;
     worst.axes = (uint8_t)lw_all_axes(worst.shape.rank);
     worst.shape = lw_shape_with_ones(worst.shape, worst.axes);

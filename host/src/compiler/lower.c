@@ -306,7 +306,7 @@ static lw_scheduled_check check_of(const lowering *l)
     const lw_check_origin *origin = LW_ITEMS(lw_check_origin, l->t->checks) +
                                     lw_pool_find(&l->t->checks, &(lw_check_origin){.value = l->placed.owner});
     return (lw_scheduled_check){origin->function, origin->at, lw_extent_root(l->t, (lw_extent)owner->bits),
-                                owner->variant == LW_CHECKS_FOLDED};
+                                owner->variant == LW_CHECKS_SIGNED};
 }
 
 static void keep_stage(lowering *l)

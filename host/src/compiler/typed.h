@@ -70,7 +70,7 @@ typedef enum lw_mark {
 } lw_mark;
 
 /* A maximum that checks indices against the extent `bits`. stage/index_check.h says how they are numbered. */
-typedef enum lw_checks { LW_CHECKS_NOTHING, LW_CHECKS_UNSIGNED, LW_CHECKS_FOLDED } lw_checks;
+typedef enum lw_checks { LW_CHECKS_NOTHING, LW_CHECKS_UNSIGNED, LW_CHECKS_SIGNED } lw_checks;
 
 typedef struct lw_check_origin {
     int value;

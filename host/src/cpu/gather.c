@@ -14,48 +14,86 @@ SIZED int64_t index_at(const char *sought, ptrdiff_t size, int64_t extent)
     return index < 0 && index + extent >= 0 ? index + extent : 0;
 }
 
-SIZED void take_sized(const lw_lookup_job *job, const char *table, lw_run run, size_t size,
-                      ptrdiff_t index_size)
-{
-    const int64_t extent = job->table->indexed_extent, apart = job->table->indexed_stride;
-    const char *sought = job->sought;
-    const ptrdiff_t step = job->sought_step;
-    char *results = job->results;
-#pragma GCC unroll 4
-    for (int64_t i = 0; i < run.count; i++)
-        memcpy(results + i * (int64_t)size,
-               table + (i * run.stride + index_at(sought + i * step, index_size, extent) * apart), size);
-}
+/* Lines of evenly spaced elements, in the table at index 0 and among what is sought. */
+typedef struct patch {
+    int64_t lines, width;
+    lw_grid table, sought;
+} patch;
 
-SIZED void take_by(const lw_lookup_job *job, const char *table, lw_run run, ptrdiff_t index_size)
+SIZED void take_strided(const lw_lookup_job *job, patch p, size_t size, ptrdiff_t index_size, int64_t apart)
 {
-    switch (job->table->size) {
-    case 1:
-        take_sized(job, table, run, 1, index_size);
-        break;
-    case 2:
-        take_sized(job, table, run, 2, index_size);
-        break;
-    case 4:
-        take_sized(job, table, run, 4, index_size);
-        break;
-    default:
-        take_sized(job, table, run, 8, index_size);
+    const int64_t extent = job->table->indexed_extent;
+    char *results = job->results;
+    for (int64_t line = 0; line < p.lines; line++) {
+        const char *table = p.table.first + line * p.table.row_stride,
+                   *sought = p.sought.first + line * p.sought.row_stride;
+#pragma GCC unroll 4
+        for (int64_t i = 0; i < p.width; i++, results += size) {
+            int64_t index = index_at(sought + i * p.sought.column_stride, index_size, extent);
+            memcpy(results, table + (i * p.table.column_stride + index * apart), size);
+        }
     }
 }
 
-static void take(const lw_lookup_job *job, const char *table, lw_run run)
+/* The usual strides are constants to the compiler. */
+SIZED void take_elements(const lw_lookup_job *job, patch p, size_t size, ptrdiff_t index_size)
 {
-    const lw_access *access = job->table;
-    if (run.stride == access->size && (job->step->bits == LW_TAKE_SLICES || job->sought_step == 0))
-        memcpy(job->results,
-               table +
-                   index_at(job->sought, job->sought_size, access->indexed_extent) * access->indexed_stride,
-               (size_t)(run.count * access->size));
-    else if (job->sought_size == 4)
-        take_by(job, table, run, 4);
-    else
-        take_by(job, table, run, 8);
+    if (p.table.column_stride != 0 || p.sought.column_stride != index_size ||
+        job->table->indexed_stride != (int64_t)size) {
+        take_strided(job, p, size, index_size, job->table->indexed_stride);
+        return;
+    }
+    p.table.column_stride = 0;
+    p.sought.column_stride = index_size;
+    take_strided(job, p, size, index_size, (int64_t)size);
+}
+
+SIZED void take_by(const lw_lookup_job *job, patch p, ptrdiff_t index_size)
+{
+    switch (job->table->size) {
+    case 1:
+        take_elements(job, p, 1, index_size);
+        break;
+    case 2:
+        take_elements(job, p, 2, index_size);
+        break;
+    case 4:
+        take_elements(job, p, 4, index_size);
+        break;
+    default:
+        take_elements(job, p, 8, index_size);
+    }
+}
+
+SIZED void take_slices(const lw_lookup_job *job, patch p, size_t bytes)
+{
+    const int64_t extent = job->table->indexed_extent, apart = job->table->indexed_stride,
+                  index_size = job->sought_size;
+    char *results = job->results;
+    for (int64_t line = 0; line < p.lines; line++, results += bytes) {
+        int64_t index = index_at(p.sought.first + line * p.sought.row_stride, index_size, extent);
+        memcpy(results, p.table.first + (line * p.table.row_stride + index * apart), bytes);
+    }
+}
+
+static void take(const lw_lookup_job *job, patch p)
+{
+    size_t bytes = (size_t)(p.width * job->table->size);
+    if (p.table.column_stride != job->table->size ||
+        (job->step->bits != LW_TAKE_SLICES && p.sought.column_stride != 0)) {
+        if (job->sought_size == 4)
+            take_by(job, p, 4);
+        else
+            take_by(job, p, 8);
+    } else if (bytes == 16) {
+        take_slices(job, p, 16);
+    } else if (bytes == 32) {
+        take_slices(job, p, 32);
+    } else if (bytes == 64) {
+        take_slices(job, p, 64);
+    } else {
+        take_slices(job, p, bytes);
+    }
 }
 
 /* Each result is within `left` of its count so far, and each round halves that. */
@@ -91,29 +129,47 @@ static void search(const lw_lookup_job *job, const char *table, int64_t count)
 
 static bool stays(const lw_merged_axes *axes) { return axes->rank == 1 && axes->strides[0] == 0; }
 
-/* The table's elements at index 0, for as many as are evenly spaced. */
-static lw_run run_from(const lw_access *table, const lw_tile *tile, int64_t first, int64_t count)
+/* Shrinks the patch until two strides lead through this operand's part. */
+static lw_grid fit(const lw_access *access, const lw_tile *tile, int64_t line, int64_t at, patch *p)
 {
-    if (stays(&table->outer) && stays(&table->inner))
-        return (lw_run){0, count, 0};
+    lw_run outer = lw_run_at(&access->outer, tile->outer + line * (1 + tile->skip), p->lines);
+    lw_run inner = lw_run_at(&access->inner, tile->inner + at, p->width);
+    p->lines = inner.count < p->width ? 1 : outer.count;
+    p->width = inner.count;
+    return (lw_grid){access->data + (access->offset + outer.offset + inner.offset),
+                     outer.stride * (1 + tile->skip), inner.stride};
+}
+
+static patch patch_at(const lw_lookup_job *job, const lw_tile *tile, int64_t first, int64_t count)
+{
+    const lw_access *table = job->table;
+    patch p = {1, count, {table->data + table->offset, 0, 0}, {(char *)job->sought, 0, job->sought_step}};
+    if (stays(&table->outer) && stays(&table->inner) && !job->indices)
+        return p;
     int64_t line = first / tile->width, at = first - line * tile->width;
-    lw_run run = lw_run_at(&table->inner, tile->inner + at, lw_least(count, tile->width - at));
-    run.offset += lw_run_at(&table->outer, tile->outer + line * (1 + tile->skip), 1).offset;
-    return run;
+    p.width = lw_least(count, tile->width - at);
+    p.lines = p.width == tile->width ? count / tile->width : 1;
+    p.table = fit(table, tile, line, at, &p);
+    if (job->indices)
+        p.sought = fit(job->indices, tile, line, at, &p);
+    else
+        p.sought.row_stride = p.width * job->sought_step;
+    return p;
 }
 
 void lw_look_up(lw_lookup_job job, const lw_tile *tile, int64_t first, int64_t count)
 {
-    for (lw_run run; count > 0; first += run.count, count -= run.count) {
-        run = run_from(job.table, tile, first, count);
-        const char *table = job.table->data + (job.table->offset + run.offset);
+    for (int64_t done; count > 0; first += done, count -= done) {
         if (lw_is_search(job.step)) {
-            run.count = lw_least(run.count, SEARCHED_AT_ONCE);
-            search(&job, table, run.count);
+            done = lw_least(count, SEARCHED_AT_ONCE);
+            search(&job, job.table->data + job.table->offset, done);
         } else {
-            take(&job, table, run);
+            patch p = patch_at(&job, tile, first, count);
+            done = p.lines * p.width;
+            take(&job, p);
         }
-        job.sought += run.count * job.sought_step;
-        job.results += run.count * job.step->size;
+        if (!job.indices)
+            job.sought += done * job.sought_step;
+        job.results += done * job.step->size;
     }
 }

@@ -9,6 +9,7 @@ typedef struct lw_lookup_job {
     const lw_access *table;
     const char *sought;
     ptrdiff_t sought_size, sought_step; /* the step is 0 if one value serves all */
+    const lw_access *indices;           /* or null; if not, the values are read from there instead */
     char *results;
 } lw_lookup_job;
 

@@ -11,7 +11,8 @@ typedef struct lw_cpu_kernel {
     int reduction_count;
     bool stops_early[LW_MAX_PASSES];
     bool follows_tree, seeks_position; /* some reduction does */
-    int64_t value_size, widest_size;   /* of its widest element, and of its widest value */
+    bool takes_slices;
+    int64_t value_size, widest_size; /* of its widest element, and of its widest value */
     int64_t strip_bytes;
     int64_t turn, tile;   /* the elements of each, where its buffers are to stay in the near caches */
     int64_t largest_tile; /* that it ever has buffers for */

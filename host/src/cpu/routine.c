@@ -145,7 +145,12 @@ static void write_loop(lw_builder *b, int index)
 static void write_unary(lw_builder *b, int index, lw_instruction call, lw_repeat repeat)
 {
     const lw_step *step = &b->stage->steps[index];
-    call.in[0] = lw_slot_to_read(b, step->arg[0], repeat);
+    if (call.reads_indices) {
+        call.in[0] = b->stage->steps[step->arg[0]].id;
+        b->routine->touched_at[call.in[0]] = ++b->moment;
+    } else {
+        call.in[0] = lw_slot_to_read(b, step->arg[0], repeat);
+    }
     call.out[0] = lw_slot_to_write(b, index);
     lw_use_up(b, step->arg[0], 1);
     lw_use_up(b, index, 0);
@@ -164,6 +169,7 @@ static void write_gather(lw_builder *b, int index)
 {
     const lw_step *step = &b->stage->steps[index];
     lw_instruction call = {.gather = *step,
+                           .reads_indices = lw_reads_own_indices(b->stage, step),
                            .sought_size = b->stage->steps[step->arg[0]].size,
                            .cost = lw_is_search(step)             ? SEARCH_COST
                                    : step->bits == LW_TAKE_SLICES ? 1

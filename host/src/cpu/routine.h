@@ -55,6 +55,7 @@ typedef struct lw_instruction {
     int32_t in[3], out[2]; /* slots; -1 if unused */
     lw_step gather;
     int32_t sought_size;
+    bool reads_indices; /* itself, from the operand in[0], which is then no port of it */
 } lw_instruction;
 
 typedef struct lw_reduction {
@@ -90,6 +91,13 @@ typedef struct lw_routine {
     /* The last moment at which each input is read, and the one at which each output is written. */
     int touched_at[LW_MAX_OPERANDS];
 } lw_routine;
+
+/* An index for a whole slice need not be repeated for each element. */
+static inline bool lw_reads_own_indices(const lw_stage *stage, const lw_step *step)
+{
+    return step->kind == LW_STEP_GATHER && step->bits == LW_TAKE_SLICES &&
+           stage->steps[step->arg[0]].kind == LW_STEP_LOAD && stage->steps[step->arg[0]].level == step->level;
+}
 
 /* With `keep`, an element value that a later pass needs is kept for the whole row, and not computed again.
  * Free the routine even on failure. */

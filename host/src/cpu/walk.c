@@ -3,11 +3,12 @@
 #include <stdlib.h>
 
 enum {
-    SHORT_ROW = 64,        /* a tile takes whole rows, so positions take in axes up to this many elements */
-    TINY_ROW = 4,          /* up to here, gathering across rows beats folding a vector for each */
-    NARROWEST_GROUP = 64,  /* across rows, fewer would waste much of each read from memory */
-    LONG_LINE_BYTES = 384, /* a turn for each line costs less than packing them */
-    LARGE_TILE = 1 << 14,  /* where the tile needs no buffer, or memory gives it only in short runs */
+    SHORT_ROW = 64,          /* a tile takes whole rows, so positions take in axes up to this many elements */
+    TINY_ROW = 4,            /* up to here, gathering across rows beats folding a vector for each */
+    NARROWEST_GROUP = 64,    /* across rows, fewer would waste much of each read from memory */
+    LONG_LINE_BYTES = 384,   /* a turn for each line costs less than packing them */
+    LONG_SLICE_BYTES = 2048, /* a gather packs its lines anyway */
+    LARGE_TILE = 1 << 14,    /* where the tile needs no buffer, or memory gives it only in short runs */
     TRANSPOSED_HEIGHT = 64,
     WIDE_GROUP = 1024, /* the lanes of a block for so many rows are more than the near caches hold */
 
@@ -106,7 +107,8 @@ static bool has_scattered_lines(const lw_cpu_walk *walk)
 
 static bool is_long_line(const lw_cpu_walk *walk, int64_t elements)
 {
-    return elements >= LONG_LINE_BYTES / walk->kernel->value_size;
+    return elements >=
+           (walk->kernel->takes_slices ? LONG_SLICE_BYTES : LONG_LINE_BYTES) / walk->kernel->value_size;
 }
 
 static void tile_along(lw_cpu_walk *walk, int64_t tile)

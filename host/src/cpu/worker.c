@@ -106,6 +106,8 @@ static void gather(const lw_worker *worker, const pass_through *list, const lw_i
                          .sought_size = call->sought_size,
                          .sought_step = is_scalar(worker, call->in[0]) ? 0 : call->sought_size,
                          .results = in_turn(worker, call->out[0], at)};
+    if (call->reads_indices)
+        job.indices = &worker->walk->operands[call->in[0]];
     lw_look_up(job, list->tile, list->span_start + at, end - at);
 }
 

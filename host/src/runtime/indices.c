@@ -6,11 +6,13 @@
 
 static lw_status refuse(const lw_index_check *check, const char *when)
 {
-    bool is_negative = check->is_signed && check->worst & 1;
+    uint64_t index = check->worst - lw_index_shift(check);
+    if (check->is_signed && check->is_narrow)
+        index = (uint64_t)(int32_t)index;
+    bool is_negative = check->is_signed && index >> 63;
     lw_set_error_at((lw_position){check->line, check->column},
                     "%s: index %s%" PRIu64 " is out of range for an axis of %" PRId64 "%s", check->subject,
-                    is_negative ? "-" : "", (check->worst >> check->is_signed) + is_negative, check->extent,
-                    when);
+                    is_negative ? "-" : "", is_negative ? -index : index, check->extent, when);
     return LW_ERR_INDEX;
 }
 
@@ -35,6 +37,7 @@ lw_status lw_check_indices(const lw_execution *run, const lw_scheduled_stage *st
                             .subject = known->subject};
     const lw_plan_operand *result = &plan->operands[plan->operand_count - 1];
     size_t size = lw_size_of(stage->stage.operands[plan->operand_count - 1].type);
+    check.is_narrow = size == 4;
     const lw_backend *backend = run->device->backend;
     lw_submission *submission = &run->workspace->submission;
     if (result->memory == LW_MEMORY_HOST)

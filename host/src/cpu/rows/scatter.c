@@ -58,19 +58,18 @@ static void move_to_list(tally *t, int64_t index)
 
 typedef enum addition { OF_F32, OF_F64, OF_INTEGERS, OF_VECTORS } addition;
 
+#define SIZED static inline __attribute__((always_inline))
+
 /* Terms of one row may meet, so only those of different rows share a vector. */
-static inline __attribute__((always_inline)) void add_terms(tally *t, terms x, addition kind,
-                                                            size_t index_size, bool has_runs)
+SIZED void add_terms(tally *t, terms x, lw_grid sums, addition kind, bool has_runs)
 {
-    const lw_grid sums = t->sums;
     const int64_t extent = t->job->extent;
     uint8_t *counts = t->counts;
     lw_loop *add = t->job->kernel->loops->op[LW_ID_add][t->job->kernel->lane];
     for (int64_t i = 0; i < x.count; i++) {
         const void *given = x.indices + i * x.index_step, *value = lw_grid_at(x.values, i, 0).first;
-        int64_t index = index_size == 4 ? *(const int32_t *)given : *(const int64_t *)given;
-        index += index < 0 ? extent : 0;
-        if ((uint64_t)index >= (uint64_t)extent)
+        int64_t index = x.index_size == 4 ? *(const int32_t *)given : *(const int64_t *)given;
+        if (__builtin_expect((uint64_t)index >= (uint64_t)extent, 0) && (index >= 0 || (index += extent) < 0))
             continue;
         void *sum = lw_grid_at(sums, index, 0).first;
         if (kind == OF_F32)
@@ -86,19 +85,30 @@ static inline __attribute__((always_inline)) void add_terms(tally *t, terms x, a
     }
 }
 
-static inline __attribute__((always_inline)) void add_as(tally *t, terms x, addition kind, bool has_runs)
+/* The usual strides are constants to the compiler. */
+SIZED void add_packed(tally *t, terms x, addition kind, bool has_runs, ptrdiff_t index_size)
 {
-    if (x.index_size == 4)
-        add_terms(t, x, kind, 4, has_runs);
+    const ptrdiff_t size = kind == OF_F32 ? 4 : 8;
+    add_terms(t, (terms){{x.values.first, size, 0}, x.indices, index_size, (size_t)index_size, x.count},
+              (lw_grid){t->sums.first, size, 0}, kind, has_runs);
+}
+
+SIZED void add_as(tally *t, terms x, addition kind, bool has_runs)
+{
+    const ptrdiff_t size = (ptrdiff_t)t->job->kernel->size;
+    if (x.values.row_stride != size || t->sums.row_stride != size || x.index_step != (ptrdiff_t)x.index_size)
+        add_terms(t, x, t->sums, kind, has_runs);
+    else if (x.index_size == 4)
+        add_packed(t, x, kind, has_runs, 4);
     else
-        add_terms(t, x, kind, 8, has_runs);
+        add_packed(t, x, kind, has_runs, 8);
 }
 
 static void add_level(tally *t, terms x)
 {
     lw_lane lane = t->job->kernel->lane;
     if (t->width > 1)
-        add_terms(t, x, OF_VECTORS, x.index_size, t->job->has_runs);
+        add_terms(t, x, t->sums, OF_VECTORS, t->job->has_runs);
     else if (lane == LW_LANE_F32)
         add_as(t, x, OF_F32, t->job->has_runs);
     else if (lane == LW_LANE_F64)
