@@ -174,12 +174,7 @@ static lw_status choose_product_form(const lw_cl_device *device, const lw_stage 
 static lw_status choose_rows_form(const lw_cl_device *device, const lw_stage *stage, size_t group_limit,
                                   lw_cl_form *form)
 {
-    enum {
-        OCTET_BYTES = 9 * ACCESS_BYTES,
-        SORTING_GROUP = 128,
-        CPU_CHUNK_BYTES = 32 << 10,
-        SMALLEST_CHUNK = 128
-    };
+    enum { OCTET_BYTES = 9 * ACCESS_BYTES, SORTING_GROUP = 128, SMALLEST_CHUNK = 128 };
     lw_type type = stage->operands[0].type;
     LW_TRY(check_types(device, &(lw_stage){.steps = &(lw_step){.lane = (uint8_t)lw_lane_of(type), .size = 8},
                                            .step_count = 1}));
@@ -197,7 +192,7 @@ static lw_status choose_rows_form(const lw_cl_device *device, const lw_stage *st
         form->group_bits ? ACCESS_BYTES : (size_t)lw_most(device->tuning.width * 4, ACCESS_BYTES);
     form->width_bits = lw_floor_log2(form->total_size / lw_size_of(type));
     int64_t chunk =
-        (device->limits.is_cpu ? CPU_CHUNK_BYTES : OTHER_PRIVATE_BYTES) / (int64_t)form->total_size;
+        (device->limits.is_cpu ? CPU_PRIVATE_BYTES : OTHER_PRIVATE_BYTES) / (int64_t)form->total_size;
     form->chunk_bits = form->group_bits ? form->group_bits + LW_OCTET_BITS
                                         : lw_floor_log2((uint64_t)lw_most(chunk, SMALLEST_CHUNK));
     if (form->layout_size + 4 * sizeof(cl_ulong) > device->limits.argument_bytes)
