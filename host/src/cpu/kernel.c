@@ -21,6 +21,8 @@ static void survey(lw_cpu_kernel *kernel, const lw_stage *stage)
             kernel->value_size =
                 lw_most(kernel->value_size,
                         step->kind == LW_STEP_REDUCE ? stage->steps[step->arg[0]].size : step->size);
+        if (step->kind == LW_STEP_GATHER && step->level == LW_LEVEL_ELEMENT)
+            kernel->value_size = lw_most(kernel->value_size, stage->steps[step->arg[0]].size);
         kernel->takes_slices |= lw_reads_own_indices(stage, step);
         if (step->kind == LW_STEP_REDUCE) {
             kernel->stops_early[step->pass] &= step->id == LW_ID_any;
