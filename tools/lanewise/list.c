@@ -26,9 +26,36 @@ static list open_list(const char *text)
     return (list){.first = text + bracketed, .last = text + length - bracketed};
 }
 
+static bool is_imaginary_unit(char c) { return c == 'j' || c == 'J'; }
+
+/* One of 1, 2j and 1+2j. */
+static const char *read_complex(const char *item, double parts[2])
+{
+    char *end, *second;
+    parts[0] = strtod(item, &end);
+    parts[1] = 0;
+    if (end != item && is_imaginary_unit(*end)) {
+        parts[1] = parts[0];
+        parts[0] = 0;
+        return end + 1;
+    }
+    if (end == item || (*end != '+' && *end != '-'))
+        return end;
+    parts[1] = strtod(end, &second);
+    return second != end && is_imaginary_unit(*second) ? second + 1 : item;
+}
+
 /* Returns where the item ends, or its start if it is not of that type. */
 static const char *read_item(const char *item, lw_type type, void *items, int64_t index)
 {
+    if (type == LW_C128)
+        return read_complex(item, (double *)items + 2 * index);
+    if (type == LW_C64) {
+        double parts[2];
+        item = read_complex(item, parts);
+        lw_cast_f64_f32(2, parts, (float *)items + 2 * index);
+        return item;
+    }
     char *end;
     errno = 0;
     if (type == LW_F32)
@@ -74,12 +101,13 @@ exit_status read_list(lw_device *cpu, const lw_device *device, const char *name,
 {
     lw_device_info info = {.size = sizeof info};
     TRY(report(lw_device_describe(device, &info)));
-    TRY(report(lw_array_alloc(cpu, LW_I64, 1, &(int64_t){(int64_t)strlen(text)}, array)));
+    TRY(report(lw_array_alloc(cpu, LW_I64, 1, &(int64_t){2 * (int64_t)strlen(text)}, array)));
     list l = open_list(text);
     if (!read_items(&l, LW_I64, array->data))
         read_items(&l, array->type = LW_U64, array->data);
     if (l.wrong || !has_inexact_integer(array->data, l.count, array->type)) {
-        array->type = info.types >> LW_F64 & 1 ? LW_F64 : LW_F32;
+        bool has_f64 = info.types >> LW_F64 & 1;
+        array->type = strpbrk(text, "jJ") ? (has_f64 ? LW_C128 : LW_C64) : has_f64 ? LW_F64 : LW_F32;
         array->flags = LW_ARRAY_UNTYPED;
         if (!read_items(&l, array->type, array->data))
             return fail_with(WRONG_USAGE, "%s: item %lld of the list, '%.*s', is not a number", name,

@@ -1,4 +1,5 @@
 #include "npy.h"
+#include "print.h"
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -12,7 +13,7 @@ static const char native_order = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? '<'
 static const char *const type_codes[] = {
     [LW_BOOL] = "b1", [LW_I8] = "i1",  [LW_I16] = "i2", [LW_I32] = "i4", [LW_I64] = "i8",
     [LW_U8] = "u1",   [LW_U16] = "u2", [LW_U32] = "u4", [LW_U64] = "u8", [LW_F16] = "f2",
-    [LW_BF16] = "V2", [LW_F32] = "f4", [LW_F64] = "f8"};
+    [LW_BF16] = "V2", [LW_F32] = "f4", [LW_F64] = "f8", [LW_C64] = "c8", [LW_C128] = "c16"};
 
 typedef struct header {
     lw_type type;
@@ -89,7 +90,7 @@ static exit_status parse_type(const char *text, const char *path, header *parsed
         return fail_with(FAILURE, "%s has a damaged header: no valid 'descr'", path);
     const char *code = descr + (strchr("<>|=", descr[0]) && descr[1]);
     parsed->swapped = descr[0] == (native_order == '<' ? '>' : '<');
-    for (parsed->type = LW_BOOL; parsed->type <= LW_F64; parsed->type++)
+    for (parsed->type = LW_BOOL; parsed->type <= LW_C128; parsed->type++)
         if (strcmp(code, type_codes[parsed->type]) == 0)
             return SUCCESS;
     return refuse_type(path, code);
@@ -169,7 +170,7 @@ exit_status npy_read(FILE *file, const char *path, lw_device *cpu, lw_array *arr
         return FAILURE;
     }
     if (parsed.swapped)
-        swap_bytes(array->data, size, lw_type_size(parsed.type));
+        swap_bytes(array->data, size, lw_type_size(part_type(parsed.type)));
     return parsed.fortran_order ? report(lw_array_permute(array, NULL, array)) : SUCCESS;
 }
 

@@ -57,8 +57,19 @@ double float_element(lw_type type, const void *element)
                             : narrow_value(type, element);
 }
 
+static element_text format_complex(lw_type part, const char *element)
+{
+    element_text real = format_element(part, element),
+                 imaginary = format_element(part, element + lw_type_size(part)), result;
+    (void)snprintf(result.text, sizeof result.text, "%.30s%s%.30sj", real.text,
+                   imaginary.text[0] == '-' ? "" : "+", imaginary.text);
+    return result;
+}
+
 element_text format_element(lw_type type, const void *element)
 {
+    if (part_type(type) != type)
+        return format_complex(part_type(type), element);
     if (type >= LW_F16)
         return format_float(type, float_element(type, element));
     size_t size = lw_type_size(type);

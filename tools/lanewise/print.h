@@ -3,8 +3,14 @@
 #include <lanewise/lanewise.h>
 
 typedef struct element_text {
-    char text[48];
+    char text[64];
 } element_text;
+
+/* A real type is its own. */
+static inline lw_type part_type(lw_type type)
+{
+    return type == LW_C64 ? LW_F32 : type == LW_C128 ? LW_F64 : type;
+}
 
 uint64_t element_bits(size_t size, const void *element);
 double float_element(lw_type type, const void *element);

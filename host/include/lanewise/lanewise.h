@@ -75,6 +75,8 @@ typedef enum lw_type {
     LW_BF16 = 11,
     LW_F32 = 12,
     LW_F64 = 13,
+    LW_C64 = 14,  /* two f32, the real part first, as in C's float complex; aligned as one f32 */
+    LW_C128 = 15, /* the same of two f64 */
     LW_TYPE_MAX_ENUM = 0x7fffffff
 } lw_type;
 
@@ -100,7 +102,7 @@ typedef struct lw_op_info {
     int32_t input_count;
     int32_t output_count;
     int32_t is_reduction;
-    uint32_t types; /* bit (1 << type) for each type that the op computes in; others are promoted */
+    uint32_t types; /* bit (1 << type) for each real type that the op computes in; others are promoted */
     lw_accuracy accuracy;
     double ulp;
 } lw_op_info;
@@ -123,7 +125,7 @@ typedef enum lw_memory {
 
 typedef enum lw_array_flag {
     LW_ARRAY_READ_ONLY = 1, /* refused as an output, as is every view that is made from it */
-    LW_ARRAY_UNTYPED = 2,   /* an input of floats that, like a literal, computes in the type that it meets */
+    LW_ARRAY_UNTYPED = 2,   /* a float or complex input that, like a literal, takes the type that it meets */
     LW_ARRAY_FLAG_MAX_ENUM = 0x7fffffff
 } lw_array_flag;
 
@@ -294,9 +296,32 @@ LW_API lw_status lw_reduce(lw_device *device, lw_op op, const lw_array *input, c
 LW_API lw_status lw_matmul(lw_device *device, const lw_array *a, const lw_array *b, const lw_array *output,
                            const lw_events *events);
 
-/* The dot products along the last axis; the other axes broadcast. Otherwise as lw_matmul. */
+/* The dot products along the last axis; the other axes broadcast. A complex `a` is conjugated. Otherwise as
+ * lw_matmul. */
 LW_API lw_status lw_vecdot(lw_device *device, const lw_array *a, const lw_array *b, const lw_array *output,
                            const lw_events *events);
+
+/* Which direction of a Fourier transform of length n is scaled. */
+typedef enum lw_fft_norm {
+    LW_FFT_BACKWARD = 0, /* the inverse, by 1/n */
+    LW_FFT_ORTHO = 1,    /* both, by 1/sqrt(n) */
+    LW_FFT_FORWARD = 2,  /* the forward one, by 1/n */
+    LW_FFT_NORM_MAX_ENUM = 0x7fffffff
+} lw_fft_norm;
+
+/* The discrete Fourier transform of length `n` along an axis, and its inverse, as in NumPy. The input is cut,
+ * or padded with zeros, to n; an n of 0 takes it as it is. Otherwise as lw_apply. */
+LW_API lw_status lw_fft(lw_device *device, const lw_array *input, int64_t n, int axis, lw_fft_norm norm,
+                        const lw_array *output, const lw_events *events);
+LW_API lw_status lw_ifft(lw_device *device, const lw_array *input, int64_t n, int axis, lw_fft_norm norm,
+                         const lw_array *output, const lw_events *events);
+
+/* The same between n real values and the first n/2 + 1 of their transform. For lw_irfft, an n of 0 is 2(m -
+ * 1) for m inputs, and the imaginary parts at 0 and, for an even n, at n/2 are ignored. */
+LW_API lw_status lw_rfft(lw_device *device, const lw_array *input, int64_t n, int axis, lw_fft_norm norm,
+                         const lw_array *output, const lw_events *events);
+LW_API lw_status lw_irfft(lw_device *device, const lw_array *input, int64_t n, int axis, lw_fft_norm norm,
+                          const lw_array *output, const lw_events *events);
 
 /* ---- Programs ---- */
 
@@ -313,7 +338,7 @@ typedef struct lw_binding {
 LW_API lw_status lw_program_compile(lw_device *device, const char *text, lw_program **program);
 
 /* A name that stands for a literal: `value` is one number, or inf, nan, pi, true or false, with an optional
- * sign. */
+ * sign; or a complex number such as 2j or 1-0.5j. */
 typedef struct lw_literal {
     const char *name;
     const char *value;

@@ -5,17 +5,18 @@
 
 static DLDataType describe_type(lw_type type)
 {
-    DLDataTypeCode code = type == LW_BOOL      ? kDLBool
-                          : type == LW_BF16    ? kDLBfloat
-                          : lw_is_float(type)  ? kDLFloat
-                          : lw_is_signed(type) ? kDLInt
-                                               : kDLUInt;
+    DLDataTypeCode code = type == LW_BOOL       ? kDLBool
+                          : type == LW_BF16     ? kDLBfloat
+                          : lw_is_complex(type) ? kDLComplex
+                          : lw_is_float(type)   ? kDLFloat
+                          : lw_is_signed(type)  ? kDLInt
+                                                : kDLUInt;
     return (DLDataType){.code = (uint8_t)code, .bits = (uint8_t)(8 * lw_size_of(type)), .lanes = 1};
 }
 
 static lw_status find_type(DLDataType given, lw_type *type)
 {
-    for (*type = LW_BOOL; *type <= LW_F64; ++*type) {
+    for (*type = LW_BOOL; *type <= LW_C128; ++*type) {
         DLDataType ours = describe_type(*type);
         if (given.code == ours.code && given.bits == ours.bits && given.lanes == ours.lanes)
             return LW_OK;

@@ -102,7 +102,7 @@ lw_status lw_view_check_layout(const lw_array *array, lw_span *span)
         return lw_fail(LW_ERR_SHAPE, "rank %d is not between 0 and %d", (int)array->rank, LW_MAX_RANK);
     if (array->memory != LW_MEMORY_HOST && array->memory != LW_MEMORY_OPENCL)
         return lw_fail(LW_ERR_ARGUMENT, "memory kind %d is not an lw_memory", (int)array->memory);
-    if (array->flags & LW_ARRAY_UNTYPED && !lw_is_float(array->type))
+    if (array->flags & LW_ARRAY_UNTYPED && !lw_is_float(lw_part_type(array->type)))
         return lw_fail(LW_ERR_TYPE, "only floats can be LW_ARRAY_UNTYPED, not %s", lw_type_name(array->type));
     if (array->flags & ~(uint32_t)(LW_ARRAY_READ_ONLY | LW_ARRAY_UNTYPED) || array->reserved[0] ||
         array->reserved[1])
@@ -135,7 +135,7 @@ lw_status lw_view_check_memory(const lw_array *array, lw_span *span)
 bool lw_view_is_aligned(const lw_array *array)
 {
     uintptr_t base = array->memory == LW_MEMORY_HOST ? (uintptr_t)array->data : 0;
-    return !((base + (uintptr_t)array->offset) & (lw_size_of(array->type) - 1));
+    return !((base + (uintptr_t)array->offset) & (lw_size_of(lw_part_type(array->type)) - 1));
 }
 
 lw_status lw_view_check(const lw_array *array, lw_span *span)
@@ -149,7 +149,7 @@ lw_status lw_view_check_data(const lw_array *array, const lw_span *span)
     LW_TRY(check_not_null(array, span));
     if (span->first != span->end && !lw_view_is_aligned(array))
         return lw_fail(LW_ERR_ARGUMENT, "its first element is not aligned to the %zu bytes of %s%s",
-                       lw_size_of(array->type), lw_type_name(array->type),
+                       lw_size_of(lw_part_type(array->type)), lw_type_name(lw_part_type(array->type)),
                        array->memory == LW_MEMORY_HOST
                            ? "; lw_array_upload and lw_array_download copy from and to any address"
                            : "");

@@ -4,8 +4,9 @@
 const char *lw_type_name(lw_type type)
 {
 #define NAME(suffix, type, ...) [type] = #suffix,
-    static const char *const names[LW_TYPE_LIMIT] = {LW_EACH_INTEGERS(NAME, )
-                                                         LW_EACH_FLOATS(NAME, )[LW_BOOL] = "bool"};
+    static const char *const names[LW_C128 + 1] = {LW_EACH_INTEGERS(NAME, ) LW_EACH_FLOATS(NAME, )[LW_BOOL] =
+                                                       "bool",
+                                                   [LW_C64] = "c64", [LW_C128] = "c128"};
     return lw_is_type((int)type) ? names[type] : NULL;
 }
 

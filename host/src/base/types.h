@@ -3,10 +3,13 @@
 #include "loops.h"
 #include <lanewise/lanewise.h>
 
+/* Of the real types. Stages and backends know no others: a complex array reaches them as its two parts. */
 enum { LW_TYPE_LIMIT = LW_F64 + 1 };
 
-static inline bool lw_is_type(int type) { return type >= LW_BOOL && type <= LW_F64; }
-static inline bool lw_is_float(lw_type type) { return type >= LW_F16; }
+static inline bool lw_is_type(int type) { return type >= LW_BOOL && type <= LW_C128; }
+static inline bool lw_is_real_type(int type) { return type >= LW_BOOL && type < LW_TYPE_LIMIT; }
+static inline bool lw_is_complex(lw_type type) { return type == LW_C64 || type == LW_C128; }
+static inline bool lw_is_float(lw_type type) { return type >= LW_F16 && !lw_is_complex(type); }
 static inline bool lw_is_narrow_float(lw_type type) { return type == LW_F16 || type == LW_BF16; }
 static inline bool lw_is_signed(lw_type type) { return type >= LW_I8 && type <= LW_I64; }
 static inline bool lw_is_unsigned(lw_type type) { return type >= LW_U8 && type <= LW_U64; }
@@ -15,9 +18,16 @@ static inline bool lw_is_integer(lw_type type) { return type >= LW_I8 && type <=
 /* lw_type_size for a type known to be valid. */
 static inline size_t lw_size_of(lw_type type)
 {
-    static const unsigned char sizes[LW_TYPE_LIMIT] = {0, 1, 1, 2, 4, 8, 1, 2, 4, 8, 2, 2, 4, 8};
+    static const unsigned char sizes[LW_C128 + 1] = {0, 1, 1, 2, 4, 8, 1, 2, 4, 8, 2, 2, 4, 8, 8, 16};
     return sizes[type];
 }
+
+/* A real type is its own. */
+static inline lw_type lw_part_type(lw_type type)
+{
+    return type == LW_C64 ? LW_F32 : type == LW_C128 ? LW_F64 : type;
+}
+static inline lw_type lw_complex_type(lw_type part) { return part == LW_F64 ? LW_C128 : LW_C64; }
 
 /* Wide enough for the values of every integer type. */
 __extension__ typedef __int128 lw_any_integer;

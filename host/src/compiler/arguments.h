@@ -18,6 +18,9 @@ int *lw_tuple_items(lw_typed *t, int value, int *count);
 /* The same for up to `most` items; returns their number. */
 int lw_items_argument(lw_typed *t, int value, int *items, int most);
 
+/* Whether a subscript picks from a tuple as Python would, and not from the array that it stands for. */
+bool lw_picks_from_tuple(const lw_typed *t, int value, int index);
+
 /* An integer that is known before the program runs, or LW_NO_EXTENT. */
 lw_extent lw_known_extent(lw_typed *t, int value);
 lw_extent lw_extent_argument(lw_typed *t, int value);

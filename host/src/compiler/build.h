@@ -200,6 +200,11 @@ int lw_typed_argsort(lw_typed *t, int x, int axis, bool descends);
 /* key << 32 | position, sorted. */
 int lw_sort_with_positions(lw_typed *t, int keys, int axis);
 
+/* ---- transform.c ---- */
+
+/* The shape of a transform's real values, or of all its complex ones. */
+lw_shape lw_transform_space(const lw_value *transform);
+
 /* ---- random.c ---- */
 
 /* An output that `uniform` drew, capped so that rounding to the stored type cannot make it 1. Any other value

@@ -1,5 +1,5 @@
 /* Casts, and what makes an array of a literal, an extent or a list. */
-#include "compiler/build.h"
+#include "compiler/complex.h"
 
 static int number(lw_typed *t, lw_extent extent, lw_type type)
 {
@@ -48,6 +48,8 @@ int lw_typed_in_lanes(lw_typed *t, int value, lw_type type)
 int lw_typed_operand(lw_typed *t, int value)
 {
     lw_value_kind kind = lw_kind_of(t, value);
+    if (kind != LW_VALUE_TYPE && lw_has_complex(t, value))
+        return lw_refuse_complex(t);
     if (kind == LW_VALUE_TUPLE)
         return lw_typed_stack(t, value, 0);
     if (kind > LW_VALUE_EXTENT)

@@ -1,5 +1,6 @@
 /* One step of the backward pass: from a value's gradient to its operand's. */
 #include "compiler/arguments.h"
+#include "compiler/complex.h"
 #include "compiler/gradient.h"
 #include "compiler/infer.h"
 #include <string.h>
@@ -24,7 +25,8 @@ static int as_held(lw_typed *t, int value)
 bool lw_passes_gradient(const lw_value *value, int operand)
 {
     if (value->kind == LW_VALUE_MARK)
-        return value->variant == LW_MARK_OTHERS || value->variant == LW_MARK_TWIN
+        return value->variant == LW_MARK_OTHERS || value->variant == LW_MARK_TWIN ||
+                       value->variant == LW_MARK_COMPLEX_OP
                    ? operand > 0
                    : value->variant != LW_MARK_STOP;
     bool only_checks = value->id == LW_ID_spoil || value->id == LW_ID_keep_faint ||
@@ -281,6 +283,8 @@ static int part_for_operand(lw_typed *t, lw_dependence along, int gradient)
     default:
         if (value.kind == LW_VALUE_MARK && value.variant == LW_MARK_OTHERS)
             return lw_others_gradient(t, along.value, along.operand, gradient);
+        if (value.kind == LW_VALUE_MARK && value.variant == LW_MARK_COMPLEX_OP)
+            gradient = lw_op(t, chain_plain, gradient, lw_complex_partial(t, &value, along.operand));
         return lw_sum_back(t, at_full_shape(t, gradient, along.value), along.value, arg);
     }
 }

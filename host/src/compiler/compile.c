@@ -1,5 +1,6 @@
 #include "compiler/compile.h"
 #include "base/error.h"
+#include "compiler/complex.h"
 #include "compiler/infer.h"
 #include "compiler/lower.h"
 #include <stdlib.h>
@@ -16,7 +17,9 @@ static void describe_slots(lw_typed *t, const int *outputs, lw_schedule *schedul
     for (int i = 0; i < request->input_count; i++) {
         const lw_array *input = request->inputs[i];
         lw_input_slot *slot = &schedule->inputs[i];
-        *slot = (lw_input_slot){.matters = t->reads_input[i], .last_stage = -1};
+        *slot = (lw_input_slot){.matters = t->reads_input[i],
+                                .other_part = lw_other_part(request->other_inputs, i),
+                                .last_stage = -1};
         if (input && slot->matters) {
             slot->type = input->type;
             slot->is_untyped = input->flags & LW_ARRAY_UNTYPED;
@@ -26,6 +29,7 @@ static void describe_slots(lw_typed *t, const int *outputs, lw_schedule *schedul
     for (int i = 0; i < request->output_count; i++)
         schedule->outputs[i] = (lw_output_slot){.node = request->output_nodes[i],
                                                 .type = request->outputs[i]->type,
+                                                .other_part = lw_other_part(request->other_outputs, i),
                                                 .shape = lw_shape_roots(t, lw_shape_of(t, outputs[i])),
                                                 .updated_input = -1};
 }
@@ -110,6 +114,20 @@ static void make_stages(lw_typed *t, const int *outputs, lw_schedule *schedule)
     lw_placement_free(&placement);
 }
 
+static int as_stored(lw_typed *t, int value, int output)
+{
+    const lw_request *request = t->request;
+    lw_type type = request->outputs[output]->type;
+    int other = lw_other_part(request->other_outputs, output);
+    t->at = lw_node_at(request->graph, request->output_nodes[output])->at;
+    t->function = "the output";
+    if (other >= 0)
+        value = lw_typed_part(t, value, other < output);
+    else if (lw_has_complex(t, value))
+        value = lw_complex_cast(t, value, type);
+    return lw_typed_cast(t, lw_keep_below_one(t, value, type), type);
+}
+
 lw_status lw_compile(const lw_request *request, const lw_target *target, lw_schedule *schedule)
 {
     lw_typed t;
@@ -117,11 +135,8 @@ lw_status lw_compile(const lw_request *request, const lw_target *target, lw_sche
     int *outputs = lw_typed_allocate(&t, (size_t)request->output_count, sizeof *outputs);
     if (outputs)
         lw_infer_outputs(&t, outputs);
-    for (int i = 0; outputs && lw_typed_ok(&t) && i < request->output_count; i++) {
-        t.at = lw_node_at(request->graph, request->output_nodes[i])->at;
-        lw_type type = request->outputs[i]->type;
-        outputs[i] = lw_typed_cast(&t, lw_keep_below_one(&t, outputs[i], type), type);
-    }
+    for (int i = 0; outputs && lw_typed_ok(&t) && i < request->output_count; i++)
+        outputs[i] = as_stored(&t, outputs[i], i);
     if (outputs && lw_typed_ok(&t))
         describe_slots(&t, outputs, schedule);
     t.at = (lw_position){0, 0};
@@ -160,8 +175,10 @@ lw_status lw_describe_outputs(const lw_request *request, const lw_target *target
         int64_t shape[LW_MAX_RANK] = {0};
         for (int axis = 0; axis < value->shape.rank; axis++)
             shape[axis] = lw_extent_example(&t, value->shape.extent[axis]);
-        results[i] =
-            lw_array_nd(value->type == LW_UNTYPED ? LW_F64 : value->type, NULL, value->shape.rank, shape);
+        lw_type type = value->type == LW_UNTYPED           ? LW_F64
+                       : value->type == LW_UNTYPED_COMPLEX ? LW_C128
+                                                           : value->type;
+        results[i] = lw_array_nd(type, NULL, value->shape.rank, shape);
         if (lw_typed_ok(&t))
             t.status = lw_view_check_layout(&results[i], &(lw_span){0});
     }

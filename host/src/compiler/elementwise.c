@@ -1,5 +1,6 @@
 /* The types of elementwise ops. */
 #include "compiler/arguments.h"
+#include "compiler/complex.h"
 
 static bool is_literal(const lw_typed *t, int value) { return lw_kind_of(t, value) == LW_VALUE_LITERAL; }
 static bool takes_its_type(const lw_typed *t, int value) { return lw_kind_of(t, value) >= LW_VALUE_LITERAL; }
@@ -145,6 +146,8 @@ int lw_typed_op(lw_typed *t, int op, const int *given, int result)
     const lw_op_row *row = &lw_op_rows[op];
     int args[3] = {0};
     bool folds = true, is_number = true;
+    if (lw_any_has_complex(t, given, row->info.input_count))
+        return lw_complex_op(t, op, given);
     for (int i = 0; i < row->info.input_count && i < 3; i++) {
         args[i] = lw_typed_operand(t, given[i]);
         folds &= is_literal(t, args[i]);

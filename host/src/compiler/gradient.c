@@ -10,7 +10,7 @@ enum { NONE = -1 };
 
 typedef struct adjoint {
     bool leads_to_target;
-    int gradient;
+    int gradient, second_gradient;        /* a transform also has that of its LW_VALUE_SECOND */
     int visited_args, reached_from, next; /* for put_in_order */
 } adjoint;
 
@@ -34,7 +34,7 @@ static void find_dependents(const backward_pass *p)
     for (int i = p->first; i <= p->y; i++) {
         const lw_value *value = lw_value_at(p->t, i);
         adjoint *own = adjoint_of(p, i);
-        own->gradient = own->reached_from = NONE;
+        own->gradient = own->second_gradient = own->reached_from = NONE;
         for (int a = 0; a < value->arg_count && lw_is_float(value->type); a++)
             own->leads_to_target |= leads_to_target(p, value, a);
     }
@@ -61,19 +61,44 @@ static void put_in_order(const backward_pass *p)
     }
 }
 
+/* Both results go back together, so that this takes one transform. */
+static void pull_back_transform(const backward_pass *p, int index)
+{
+    const lw_value value = *lw_value_at(p->t, index);
+    int parts[] = {adjoint_of(p, index)->gradient, adjoint_of(p, index)->second_gradient};
+    if (parts[0] == NONE && parts[1] == NONE)
+        return;
+    lw_transform_gradient(p->t, index, parts);
+    for (int a = 0; a < value.arg_count && a < 2; a++) {
+        if (!leads_to_target(p, &value, a))
+            continue;
+        int *total = &adjoint_of(p, value.arg[a])->gradient;
+        *total = *total == NONE ? parts[a] : lw_op(p->t, add, *total, parts[a]);
+    }
+}
+
+static void pull_back(const backward_pass *p, int index)
+{
+    const lw_value value = *lw_value_at(p->t, index);
+    int gradient = adjoint_of(p, index)->gradient;
+    for (int a = 0; gradient != NONE && a < value.arg_count; a++) {
+        if (!leads_to_target(p, &value, a))
+            continue;
+        adjoint *operand = adjoint_of(p, value.arg[a]);
+        if (value.kind == LW_VALUE_SECOND)
+            operand->second_gradient = gradient;
+        else
+            operand->gradient =
+                lw_pull_back(p->t, (lw_dependence){p->y, index, a}, gradient, operand->gradient);
+    }
+}
+
 static void propagate(const backward_pass *p)
 {
     lw_typed *t = p->t;
     adjoint_of(p, p->y)->gradient = lw_typed_constant_of(t, 1, lw_held_type(lw_type_of(t, p->y)));
-    for (int i = p->y; i != NONE && lw_typed_ok(t); i = adjoint_of(p, i)->next) {
-        const lw_value value = *lw_value_at(t, i);
-        for (int a = 0; adjoint_of(p, i)->gradient != NONE && a < value.arg_count; a++) {
-            if (!leads_to_target(p, &value, a))
-                continue;
-            int *total = &adjoint_of(p, value.arg[a])->gradient;
-            *total = lw_pull_back(t, (lw_dependence){p->y, i, a}, adjoint_of(p, i)->gradient, *total);
-        }
-    }
+    for (int i = p->y; i != NONE && lw_typed_ok(t); i = adjoint_of(p, i)->next)
+        (lw_kind_of(t, i) == LW_VALUE_TRANSFORM ? pull_back_transform : pull_back)(p, i);
 }
 
 static void finish(lw_typed *t, lw_gradient *gradient, int total)

@@ -40,6 +40,11 @@ int lw_undo_view(lw_typed *t, int view, int gradient);
 
 int lw_scan_gradient(lw_typed *t, int scan, int gradient);
 
+/* ---- transform.c ---- */
+
+/* Turns the gradients of a transform's results into those of its arguments. One may be LW_NO_GRADIENT. */
+void lw_transform_gradient(lw_typed *t, int transform, int gradients[2]);
+
 /* ---- growth.c ---- */
 
 /* Without marks. A sorted array is seen as the gather that it equals. */

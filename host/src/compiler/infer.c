@@ -1,10 +1,11 @@
 #include "compiler/infer.h"
 #include "compiler/arguments.h"
+#include "compiler/complex.h"
 #include "compiler/gradient.h"
 #include <stdlib.h>
 
 struct lw_formulas {
-    lw_graph graphs[LW_OP_ID_LIMIT + LW_FUNCTION_COUNT]; /* parsed when first needed */
+    lw_graph graphs[LW_FUNCTION_KEYS + LW_FUNCTION_COUNT]; /* parsed when first needed */
 };
 
 typedef struct node_state {
@@ -33,13 +34,19 @@ static lw_type widest_float(const walk *w)
         types |= input && !(input->flags & LW_ARRAY_UNTYPED) ? 1U << input->type : 0;
     }
     for (int i = 0; i < w->graph->nodes.count; i++)
-        types |= lw_node_at(w->graph, i)->kind == LW_NODE_TYPE ? 1U << lw_node_at(w->graph, i)->type : 0;
+        types |= lw_node_at(w->graph, i)->kind == LW_NODE_TYPE
+                     ? 1U << lw_part_type(lw_node_at(w->graph, i)->type)
+                     : 0;
     return types >> LW_F16 && !(types >> LW_F64) ? LW_F32 : LW_F64;
 }
 
 static int mark_target(walk *w, int node, int value)
 {
     lw_typed *t = w->t;
+    if (lw_has_complex(t, value)) {
+        int real = mark_target(w, node, lw_typed_part(t, value, LW_REAL));
+        return lw_typed_complex(t, real, mark_target(w, node, lw_typed_part(t, value, LW_IMAGINARY)));
+    }
     value = lw_typed_operand(t, value);
     if (lw_kind_of(t, value) == LW_VALUE_LITERAL || lw_type_of(t, value) == LW_UNTYPED) {
         if (!w->type_of_targets)
@@ -78,6 +85,15 @@ static void refuse_stale_name(const walk *w, const lw_node *grad)
     free(is_reached);
 }
 
+/* A complex target is two. */
+static void add_wanted(lw_typed *t, lw_pool *wanted, int target)
+{
+    bool is_complex = lw_has_complex(t, target);
+    for (int part = 0; part <= is_complex; part++)
+        lw_typed_keep(t, wanted,
+                      &(lw_gradient){.target = is_complex ? lw_typed_part(t, target, part) : target});
+}
+
 /* Types the grad `index`, and with the same backward pass every other of its y whose target is typed. */
 static void type_gradients(walk *w, int index)
 {
@@ -88,23 +104,30 @@ static void type_gradients(walk *w, int index)
         int grad = *link;
         const node_state *target = &w->nodes[lw_node_at(w->graph, grad)->arg[1]];
         lw_typed_spend(t, 1);
-        if (grad == index || (target->is_typed && lw_is_float(lw_type_of(t, target->value)))) {
+        if (grad == index || (target->is_typed && lw_is_float(lw_part_type(lw_type_of(t, target->value))))) {
             lw_typed_keep(t, &grads, &grad);
-            lw_typed_keep(t, &wanted, &(lw_gradient){.target = target->value});
+            add_wanted(t, &wanted, target->value);
             *link = w->nodes[grad].next_grad;
         } else {
             link = &w->nodes[grad].next_grad;
         }
     }
+    if (lw_has_complex(t, w->nodes[y].value))
+        lw_typed_fail(
+            t, LW_ERR_TYPE,
+            "grad needs a real value to differentiate, and this is complex; take real(y) or abs(y)");
     if (lw_typed_ok(t))
         lw_typed_gradients(t, lw_typed_array(t, w->nodes[y].value), wanted.items, wanted.count);
-    for (int i = 0; i < grads.count && lw_typed_ok(t); i++) {
+    for (int i = 0, next = 0; i < grads.count && lw_typed_ok(t); i++) {
         int grad = LW_ITEMS(int, grads)[i];
-        const lw_gradient *gradient = &LW_ITEMS(lw_gradient, wanted)[i];
-        w->nodes[grad].value = gradient->value;
+        bool is_complex = lw_has_complex(t, w->nodes[lw_node_at(w->graph, grad)->arg[1]].value);
+        const lw_gradient *gradient = &LW_ITEMS(lw_gradient, wanted)[next], *last = gradient + is_complex;
+        next += 1 + is_complex;
+        w->nodes[grad].value =
+            is_complex ? lw_typed_complex(t, gradient->value, last->value) : gradient->value;
         w->nodes[grad].is_typed = true;
         t->at = lw_node_at(w->graph, grad)->at;
-        if (!gradient->is_reached)
+        if (!gradient->is_reached && !last->is_reached)
             refuse_stale_name(w, lw_node_at(w->graph, grad));
     }
     lw_pool_free(&grads);
@@ -133,8 +156,8 @@ int lw_infer_call(lw_typed *t, lw_function function, const int *args)
     };
     if (builtins[function])
         return builtins[function](t, args);
-    lw_formula formula = {LW_OP_ID_LIMIT + (int)function, lw_function_rows[function].formula, argument_named,
-                          &(formula_call){function, args}};
+    lw_formula formula = {LW_FUNCTION_KEYS + (int)function, lw_function_rows[function].formula,
+                          argument_named, &(formula_call){function, args}};
     return lw_infer_formula(t, &formula, NULL);
 }
 
@@ -155,6 +178,12 @@ static int type_op(lw_typed *t, const lw_node *node, const int *args)
     return joined;
 }
 
+static int type_input(lw_typed *t, int input)
+{
+    int real = lw_typed_input(t, input), other = lw_other_part(t->request->other_inputs, input);
+    return other < 0 ? real : lw_typed_complex(t, real, lw_typed_input(t, other));
+}
+
 static int type_node(const walk *w, const lw_node *node, const int *args)
 {
     lw_typed *t = w->t;
@@ -162,14 +191,19 @@ static int type_node(const walk *w, const lw_node *node, const int *args)
     case LW_NODE_INPUT:
         return w->formula ? w->formula->input(t, w->formula->context,
                                               lw_listed_name(w->graph, &w->graph->inputs, node->id)->text)
-                          : lw_typed_input(t, node->id);
+                          : type_input(t, node->id);
     case LW_NODE_LITERAL:
+        if (node->type == LW_C128)
+            return lw_typed_complex(t, lw_typed_float(t, 0), lw_typed_literal(t, LW_F64, node->bits));
         return lw_typed_literal(t, node->type, node->bits);
     case LW_NODE_OP:
         return type_op(t, node, args);
     case LW_NODE_REDUCE:
-        return lw_call_reduction(t, node->id, args, node->arg_count == 4);
+        return (lw_any_has_complex(t, args, node->arg_count) ? lw_complex_reduction : lw_call_reduction)(
+            t, node->id, args, node->arg_count == 4);
     case LW_NODE_CALL:
+        if (lw_any_has_complex(t, args, node->arg_count))
+            return lw_complex_call(t, (lw_function)node->id, args, node->arg_count);
         return lw_infer_call(t, (lw_function)node->id, args);
     case LW_NODE_NONE:
     case LW_NODE_ELLIPSIS:
@@ -260,7 +294,7 @@ void lw_infer_outputs(lw_typed *t, int *values)
     for (int i = 0; i < request->output_count; i++) {
         t->at = lw_node_at(request->graph, request->output_nodes[i])->at;
         t->function = lw_kind_of(t, values[i]) == LW_VALUE_TUPLE ? "a list" : "an output";
-        values[i] = lw_typed_operand(t, values[i]);
+        values[i] = lw_any_operand(t, values[i]);
     }
 }
 

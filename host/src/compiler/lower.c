@@ -298,6 +298,38 @@ static void add_whole_rows(lowering *l)
         make_indexed(l, output, value->id, lw_path_along_axis(&l->p->paths, value->shape, value->variant));
 }
 
+/* The stage writes both parts, even if only one is needed. */
+static lw_operand_source memory_of_second(lowering *l, int path)
+{
+    if (l->placed.second)
+        return memory_of(l, l->placed.second, path);
+    lw_operand_source source = lw_source_of(l->p, l->placed.owner, path);
+    source.kind = LW_FROM_TEMPORARY;
+    source.index =
+        lw_typed_keep(l->t, &l->schedule->temporaries,
+                      &(lw_temporary){.type = lw_type_of(l->t, l->placed.owner), .shape = source.shape});
+    return source;
+}
+
+static void add_transform(lowering *l)
+{
+    const lw_value *value = lw_value_at(l->t, l->placed.owner);
+    int axis = value->variant, path = l->placed.space.shape.rank;
+    add_arguments(l, value->arg_count);
+    for (int a = 0; a < 2 && value->id == LW_TRANSFORM_TO_REAL; a++)
+        make_indexed(l, a, lw_shape_of(l->t, value->arg[a]).extent[axis],
+                     l->p->values[l->placed.owner].edges[a + 2].path);
+    if (value->id == LW_TRANSFORM_FROM_REAL)
+        path = lw_path_beside_axis(&l->p->paths, lw_transform_space(value), value->shape, axis);
+    for (int part = 0; part < (value->id == LW_TRANSFORM_TO_REAL ? 1 : 2); part++) {
+        int output = add_operand(l, LW_ROLE_OUTPUT, value->type, LW_LEVEL_ELEMENT,
+                                 part ? memory_of_second(l, path) : memory_of(l, l->placed.owner, path));
+        if (value->id == LW_TRANSFORM_FROM_REAL)
+            make_indexed(l, output, value->shape.extent[axis],
+                         lw_path_along_axis(&l->p->paths, value->shape, axis));
+    }
+}
+
 static lw_scheduled_check check_of(const lowering *l)
 {
     const lw_value *owner = lw_value_at(l->t, l->placed.owner);
@@ -317,7 +349,9 @@ static void keep_stage(lowering *l)
                   .operands = l->operands.items,
                   .operand_count = l->operands.count,
                   .pass_count = 1,
-                  .variant = owner->kind == LW_VALUE_SCAN ? owner->id : owner->arg_count == 3},
+                  .variant = owner->kind == LW_VALUE_SCAN || owner->kind == LW_VALUE_TRANSFORM
+                                 ? owner->id
+                                 : owner->arg_count == 3},
         .space = l->placed.space,
         .sources = l->sources.items,
         .check = check_of(l)};
@@ -341,8 +375,9 @@ static void lower_stage(lowering *l)
     emit_stores(l);
     if (l->operands.count > is_product && is_product)
         add_arguments(l, 2);
-    if (lw_is_row_kind(l->placed.kind) && is_needed(l, l->placed.owner))
-        add_whole_rows(l);
+    if (lw_is_row_kind(l->placed.kind) &&
+        (is_needed(l, l->placed.owner) || (l->placed.second && is_needed(l, l->placed.second))))
+        (l->placed.kind == LW_STAGE_TRANSFORM ? add_transform : add_whole_rows)(l);
     if (l->operands.count > is_product && lw_typed_ok(l->t))
         keep_stage(l);
     lw_pool *pools[] = {&l->steps.steps, &l->uses, &l->pending, &l->operands, &l->sources};

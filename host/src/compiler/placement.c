@@ -190,6 +190,11 @@ static void place_product(lw_placement *p, int index)
 }
 
 /* An output that has an input's name is copied later, once that input has been read. */
+static bool goes_to_output(const lw_placement *p, int value)
+{
+    return p->values[value].output >= 0 && lw_namesake(p->t->request, p->values[value].output) < 0;
+}
+
 static void place_rows(lw_placement *p, int index)
 {
     static const lw_stage_kind kinds[] = {[LW_VALUE_SCAN] = LW_STAGE_SCAN,
@@ -207,7 +212,39 @@ static void place_rows(lw_placement *p, int index)
             lw_join_leaves(p, leaves, lw_edge_readiness(p, placed->edges[a]).leaves, LW_MAX_STAGE_LEAVES);
     }
     placed->stage = own_stage(p, index, kinds[value->kind], space_of(p, shape, 1U << value->variant), leaves);
-    placed->is_in_output = placed->output >= 0 && lw_namesake(p, placed->output) < 0;
+    placed->is_in_output = goes_to_output(p, index);
+}
+
+/* Its space has the whole length, which a spectrum of real values does not. */
+static void place_transform(lw_placement *p, int index)
+{
+    const lw_value *value = lw_value_at(p->t, index);
+    lw_placed *placed = &p->values[index];
+    lw_shape space = lw_transform_space(value);
+    lw_leaves leaves = {0, 0};
+    for (int a = 0; a < value->arg_count; a++) {
+        lw_shape own = lw_shape_of(p->t, value->arg[a]);
+        bool is_indexed = value->id == LW_TRANSFORM_TO_REAL;
+        placed->edges[a] =
+            edge_to_memory(p, value->arg[a],
+                           is_indexed ? lw_path_beside_axis(&p->paths, space, own, value->variant)
+                                      : lw_path_broadcasting(&p->paths, space, own));
+        if (is_indexed)
+            placed->edges[a + 2] =
+                lw_edge_to(p, value->arg[a], lw_path_along_axis(&p->paths, own, value->variant));
+        leaves =
+            lw_join_leaves(p, leaves, lw_edge_readiness(p, placed->edges[a]).leaves, LW_MAX_STAGE_LEAVES);
+    }
+    placed->stage = own_stage(p, index, LW_STAGE_TRANSFORM, space_of(p, space, 1U << value->variant), leaves);
+    placed->is_in_output = goes_to_output(p, index);
+}
+
+static void place_second(lw_placement *p, int index)
+{
+    const lw_placed *first = &p->values[lw_value_at(p->t, index)->arg[0]];
+    p->values[index].stage = first->stage;
+    p->values[index].is_in_output = goes_to_output(p, index) && !first->precedes_check;
+    lw_stage_at(p, first->stage)->second = index;
 }
 
 static void place_value(lw_placement *p, int index)
@@ -223,6 +260,10 @@ static void place_value(lw_placement *p, int index)
         place_reduction(p, index);
     else if (kind == LW_VALUE_PRODUCT)
         place_product(p, index);
+    else if (kind == LW_VALUE_TRANSFORM)
+        place_transform(p, index);
+    else if (kind == LW_VALUE_SECOND)
+        place_second(p, index);
     else if (lw_takes_rows(kind))
         place_rows(p, index);
     else if (kind == LW_VALUE_UPDATE)
@@ -262,7 +303,7 @@ static void place_output(lw_placement *p, int output)
         return;
     lw_store store = {
         .value = lw_edge_to(p, value, identity), .storage = -1, .output = output, .path = identity};
-    int input = lw_namesake(p, output), earliest = p->first_output_stage;
+    int input = lw_namesake(p->t->request, output), earliest = p->first_output_stage;
     if (input >= 0 && p->last_reader[input] > earliest)
         earliest = p->last_reader[input];
     if (!store_beside_cut(p, store, earliest))

@@ -40,7 +40,7 @@ typedef struct lw_placed {
     bool per_row;
     int stage;               /* that stores it, or -1 */
     int anchor, anchor_path; /* of a view: what to cut in its place */
-    lw_edge edges[3];        /* a gather's third leads along the indexed axis of its table */
+    lw_edge edges[4];        /* where argument a is indexed, edge a + 2 leads along that axis */
     lw_readiness ready;
 } lw_placed;
 
@@ -59,6 +59,7 @@ typedef struct lw_placed_stage {
     lw_space space;
     bool is_closed; /* to other work over its whole space */
     int owner;      /* the value that a product, a check or a stage of whole rows is for; else 0 */
+    int second;     /* of a transform: its LW_VALUE_SECOND, or 0 if nothing needs that */
     lw_leaves leaves;
     int last_store; /* or -1 */
 } lw_placed_stage;
@@ -151,9 +152,6 @@ void lw_add_store(lw_placement *p, int stage, lw_store store);
 int lw_place_store(lw_placement *p, lw_store *store, lw_shape shape, int earliest);
 
 /* ---- storage.c ---- */
-
-/* The input that has the output's name, or -1. */
-int lw_namesake(const lw_placement *p, int output);
 
 /* Finds the updates that can go into the memory of the one before, or of an output. */
 void lw_share_storage(lw_placement *p);

@@ -50,7 +50,8 @@ typedef struct lw_scheduled_stage {
 typedef struct lw_input_slot {
     bool matters; /* else it may be anything, or unbound */
     bool is_untyped;
-    lw_type type; /* 0 if it was not bound */
+    lw_type type;   /* 0 if it was not bound */
+    int other_part; /* as in lw_request */
     lw_shape shape;
     int last_stage; /* that reads it, or -1 */
 } lw_input_slot;
@@ -58,6 +59,7 @@ typedef struct lw_input_slot {
 typedef struct lw_output_slot {
     int node;
     lw_type type;
+    int other_part; /* as in lw_request */
     lw_shape shape;
     bool is_read_back;
     int first_stage; /* that writes it */

@@ -4,12 +4,6 @@
 /* Following a path recurses once for each. */
 enum { MOST_RESHAPES_IN_A_PATH = 8 };
 
-int lw_namesake(const lw_placement *p, int output)
-{
-    const lw_graph *graph = p->t->request->graph;
-    return lw_name_at(graph, lw_node_at(graph, p->t->request->output_nodes[output])->id)->input;
-}
-
 /* ---- Updates ---- */
 
 static bool is_last_use_of_base(const lw_placement *p, int update)
@@ -30,7 +24,7 @@ static bool updates_namesake(const lw_placement *p, int value, int output)
     if (lw_kind_of(p->t, value) != LW_VALUE_UPDATE)
         return false;
     const lw_value *base = lw_value_at(p->t, base_of(p, value));
-    return base->kind == LW_VALUE_INPUT && base->id == lw_namesake(p, output);
+    return base->kind == LW_VALUE_INPUT && base->id == lw_namesake(p->t->request, output);
 }
 
 static int earliest_stage(const lw_placement *p, int storage)
@@ -55,7 +49,7 @@ void lw_share_storage(lw_placement *p)
         const lw_placed *value = &p->values[lw_without_marks(p->t, p->outputs[i])];
         int *output = &p->values[value->storage].output;
         bool must_wait = p->values[value->storage].precedes_check && !updates_namesake(p, value->storage, i);
-        if (!value->is_in_output && !must_wait && (*output < 0 || lw_namesake(p, i) >= 0))
+        if (!value->is_in_output && !must_wait && (*output < 0 || lw_namesake(p->t->request, i) >= 0))
             *output = i;
     }
 }

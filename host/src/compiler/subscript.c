@@ -147,9 +147,10 @@ static int pick_by_arrays(lw_typed *t, int x, const selection *part)
     return lw_typed_take(t, x, part->result_axis, indices);
 }
 
-/* Whether the subscript picks from a tuple as Python would, and not from the array that it stands for. */
-static bool is_plain_pick(const lw_typed *t, int index)
+bool lw_picks_from_tuple(const lw_typed *t, int value, int index)
 {
+    if (lw_kind_of(t, value) != LW_VALUE_TUPLE)
+        return false;
     const lw_value *items = lw_value_at(t, index), *item = lw_value_at(t, items->arg[1]);
     bool is_plain = items->id == 1 && (item->kind == LW_VALUE_LITERAL || item->kind == LW_VALUE_BOUNDS);
     for (int a = 0; is_plain && a < item->arg_count; a++)
@@ -173,7 +174,7 @@ static int pick_from_tuple(lw_typed *t, int tuple, int index)
 
 int lw_call__subscript(lw_typed *t, const int *args)
 {
-    if (lw_kind_of(t, args[0]) == LW_VALUE_TUPLE && is_plain_pick(t, args[1]))
+    if (lw_picks_from_tuple(t, args[0], args[1]))
         return pick_from_tuple(t, args[0], args[1]);
     int x = lw_typed_array(t, args[0]);
     selection part = select_part(t, lw_shape_of(t, x), args[1]);

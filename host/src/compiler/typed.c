@@ -75,11 +75,19 @@ static bool is_rounded(const lw_typed *t, const lw_value *value)
            lw_value_at(t, value->arg[0])->is_rounded;
 }
 
+static bool has_complex(const lw_typed *t, const lw_value *value)
+{
+    if (value->kind == LW_VALUE_TUPLE && value->id > 0)
+        return lw_value_at(t, value->arg[0])->has_complex || lw_value_at(t, value->arg[1])->has_complex;
+    return lw_is_complex(value->type) || value->type == LW_UNTYPED_COMPLEX;
+}
+
 int lw_typed_add_integer(lw_typed *t, lw_value value, lw_extent as_extent)
 {
     lw_typed_spend(t, 4);
     value.as_extent = as_extent;
     value.is_rounded = is_rounded(t, &value);
+    value.has_complex = lw_typed_ok(t) && has_complex(t, &value);
     return lw_typed_keep(t, &t->values, &value);
 }
 
@@ -148,11 +156,20 @@ int lw_typed_input(lw_typed *t, int input)
     lw_value value = {
         .kind = LW_VALUE_INPUT, .id = input, .type = (uint8_t)array->type, .shape.rank = array->rank};
     for (int axis = 0; axis < array->rank; axis++)
-        value.shape.extent[axis] = lw_extent_of_input(t, LW_TERM_DIMENSION, input, axis);
+        value.shape.extent[axis] =
+            lw_extent_of_input(t, LW_TERM_DIMENSION, lw_named_part(t->request->other_inputs, input), axis);
     bool is_extent = array->rank == 0 && lw_is_integer(array->type);
     int index = lw_typed_add_integer(
         t, value, is_extent ? lw_extent_of_input(t, LW_TERM_INPUT, input, 0) : LW_NO_EXTENT);
     return array->flags & LW_ARRAY_UNTYPED ? lw_typed_untyped(t, index) : index;
+}
+
+int lw_namesake(const lw_request *request, int output)
+{
+    int input =
+        lw_name_at(request->graph, lw_node_at(request->graph, request->output_nodes[output])->id)->input;
+    bool is_imaginary = lw_named_part(request->other_outputs, output) != output;
+    return input >= 0 && is_imaginary ? lw_other_part(request->other_inputs, input) : input;
 }
 
 const char *lw_typed_type_name(lw_type type) { return type == LW_UNTYPED ? "a float" : lw_type_name(type); }

@@ -8,8 +8,9 @@
 #include "language/functions.h"
 #include "stage/stage.h"
 
-/* The type of a float that has none yet. No such value is left when typing ends. */
-#define LW_UNTYPED ((lw_type)LW_TYPE_LIMIT)
+/* The type of a float that has none yet, and of a pair of them. No such value is left when typing ends. */
+#define LW_UNTYPED ((lw_type)(LW_C128 + 1))
+#define LW_UNTYPED_COMPLEX ((lw_type)(LW_C128 + 2))
 
 enum { LW_MAX_ARGUMENTS = 8, LW_MAX_VALUES = 500000, LW_NO_EXTENT = -1 };
 
@@ -31,10 +32,14 @@ typedef enum lw_value_kind {
                         LW_TAKE_ELEMENTS or a search */
 
     /* Whole rows along axis `variant`, as in the stages of these names */
-    LW_VALUE_SCAN,    /* by reduction `id` */
-    LW_VALUE_SORT,    /* of keys; or of an untyped value, descending if `id` is 1 */
-    LW_VALUE_SCATTER, /* of arg[0] by arg[1], to the extent `id`; where the target sorts, arg[2] is that
-                         variant */
+    LW_VALUE_SCAN,      /* by reduction `id` */
+    LW_VALUE_SORT,      /* of keys; or of an untyped value, descending if `id` is 1 */
+    LW_VALUE_SCATTER,   /* of arg[0] by arg[1], to the extent `id`; where the target sorts, arg[2] is that
+                           variant */
+    LW_VALUE_TRANSFORM, /* the first result of the lw_transform_kind `id`, whose length is the extent `bits`
+                         */
+
+    LW_VALUE_SECOND, /* the imaginary part of the transform arg[0] */
 
     /* Views of arg[0] */
     LW_VALUE_MARK,      /* itself; `variant` is the lw_mark that says why */
@@ -49,6 +54,8 @@ typedef enum lw_value_kind {
     LW_VALUE_LITERAL, /* `type` and `bits` as in lw_node */
     LW_VALUE_EXTENT,  /* the extent `id` */
 
+    LW_VALUE_COMPLEX, /* arg[0] + i arg[1]; see complex.h */
+
     /* As the nodes of these names; a tuple's `variant` is 1 if it is a list */
     LW_VALUE_NONE,
     LW_VALUE_ELLIPSIS,
@@ -58,15 +65,17 @@ typedef enum lw_value_kind {
 } lw_value_kind;
 
 typedef enum lw_mark {
-    LW_MARK_TARGET,   /* of a grad: node `id` */
-    LW_MARK_PART,     /* of an update: a value of its own, so that it can be copied */
-    LW_MARK_STOP,     /* no gradient passes */
-    LW_MARK_OTHERS,   /* see prod_gradient.c */
-    LW_MARK_TWIN,     /* its gradient goes to arg[1], which is never computed for its sake */
-    LW_MARK_TRUSTED,  /* a loss of its range does not matter, so gradients take it as an input */
-    LW_MARK_FRACTION, /* drawn by uniform */
-    LW_MARK_CHECKED,  /* indices, whose check is arg[1] */
-    LW_MARK_APART     /* and above: see gradient.c */
+    LW_MARK_TARGET,     /* of a grad: node `id` */
+    LW_MARK_PART,       /* of an update: a value of its own, so that it can be copied */
+    LW_MARK_STOP,       /* no gradient passes */
+    LW_MARK_OTHERS,     /* see prod_gradient.c */
+    LW_MARK_TWIN,       /* its gradient goes to arg[1], which is never computed for its sake */
+    LW_MARK_TRUSTED,    /* a loss of its range does not matter, so gradients take it as an input */
+    LW_MARK_FRACTION,   /* drawn by uniform */
+    LW_MARK_CHECKED,    /* indices, whose check is arg[1] */
+    LW_MARK_COMPLEX_OP, /* part `bits` of the complex op `id`, of the parts from arg[1] on; see complex_ops.c
+                         */
+    LW_MARK_APART       /* and above: see gradient.c */
 } lw_mark;
 
 /* A maximum that checks indices against the extent `bits`. stage/index_check.h says how they are numbered. */
@@ -88,6 +97,7 @@ typedef struct lw_value {
     lw_shape shape;
     lw_extent as_extent; /* of a 0-d integer that is known before the program runs; else LW_NO_EXTENT */
     bool is_rounded;     /* it is as memory would hold it, and no f32 that stands for a narrow float */
+    bool has_complex;    /* it is a complex value or type, or a tuple with one */
 } lw_value;
 
 static inline bool lw_is_view(lw_value_kind kind)
@@ -97,7 +107,7 @@ static inline bool lw_is_view(lw_value_kind kind)
 
 static inline bool lw_takes_rows(lw_value_kind kind)
 {
-    return kind >= LW_VALUE_SCAN && kind <= LW_VALUE_SCATTER;
+    return kind >= LW_VALUE_SCAN && kind <= LW_VALUE_TRANSFORM;
 }
 static inline bool lw_is_check(const lw_value *value)
 {
@@ -120,7 +130,21 @@ typedef struct lw_request {
     int input_count, output_count;
     bool is_prepared;
     bool copies_reshapes; /* all that some strides could not express */
+    /* A complex array is two real ones here. The real part has its number and its name, and the imaginary
+     * part comes after all the named ones. These give each the number of the other, or -1; or are null. */
+    const int *other_inputs, *other_outputs;
 } lw_request;
+
+static inline int lw_other_part(const int *others, int index) { return others ? others[index] : -1; }
+
+/* The input or output that has the name. */
+static inline int lw_named_part(const int *others, int index)
+{
+    return others && others[index] >= 0 && others[index] < index ? others[index] : index;
+}
+
+/* The input that has the output's name, and is the same part; or -1. */
+int lw_namesake(const lw_request *request, int output);
 
 /* What the compiler knows of the device. Constants are computed by the library's own loops, so that they have
  * the bits that arrays would. */
@@ -202,7 +226,7 @@ int lw_without_marks(const lw_typed *t, int value);
 lw_section lw_whole(lw_shape shape);
 int lw_typed_section(lw_typed *t, lw_section section);
 
-/* The request's input as a value, or a failure if it is not bound. */
+/* The request's input, or one part of it, as a value; or a failure if it is not bound. */
 int lw_typed_input(lw_typed *t, int input);
 
 /* For messages; "float" if it has none yet. */

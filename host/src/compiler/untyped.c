@@ -2,7 +2,7 @@
  *
  * Such a value is built like any other, with the type LW_UNTYPED. When it meets a type, all of it is built
  * again in that type, down to the casts that it started from. */
-#include "compiler/build.h"
+#include "compiler/complex.h"
 
 typedef struct settled {
     int value;
@@ -45,6 +45,8 @@ static int rebuild(lw_typed *t, int index, lw_type type, lw_pool *pending)
     }
     if (value.kind == LW_VALUE_SORT)
         return lw_typed_sort(t, value.arg[0], value.variant, value.id);
+    if (value.kind == LW_VALUE_MARK && value.variant == LW_MARK_COMPLEX_OP)
+        return lw_settle_complex_op(t, &value);
     value.type = (uint8_t)type;
     if (value.type_in == LW_UNTYPED)
         value.type_in = (uint8_t)type;

@@ -49,8 +49,9 @@ static const char *translate(const char *name, const char *const (*pairs)[2], si
 
 lw_type lw_find_type(const char *name)
 {
-    name = translate(name, aliases, LENGTH(aliases));
-    for (lw_type type = LW_BOOL; type <= LW_F64; type++)
+    /* No alias, since complex(re, im) is no cast. */
+    name = strcmp(name, "complex") == 0 ? "c128" : translate(name, aliases, LENGTH(aliases));
+    for (lw_type type = LW_BOOL; type <= LW_C128; type++)
         if (strcmp(lw_type_name(type), name) == 0)
             return type;
     return 0;
@@ -97,7 +98,7 @@ const char *lw_nearest_function(const char *unknown)
     for (int id = 0; id < LW_FUNCTION_COUNT; id++)
         if (lw_function_rows[id].name[0] != '_')
             lw_nearest_offer(&nearest, lw_function_rows[id].name);
-    for (lw_type type = LW_BOOL; type <= LW_F64; type++)
+    for (lw_type type = LW_BOOL; type <= LW_C128; type++)
         lw_nearest_offer(&nearest, lw_type_name(type));
     for (size_t i = 0; i < LENGTH(aliases); i++)
         lw_nearest_offer(&nearest, aliases[i][0]);

@@ -25,7 +25,8 @@ void lw_set_error_at(lw_position at, const char *format, ...) __attribute__((for
 
 typedef enum lw_node_kind {
     LW_NODE_INPUT,   /* input number `id` */
-    LW_NODE_LITERAL, /* `bits`, of type bool, i64, f64, or u64 for what i64 cannot hold */
+    LW_NODE_LITERAL, /* `bits`, of type bool, i64, f64, or u64 for what i64 cannot hold; or c128 for that f64
+                        times i */
     LW_NODE_NAMED,   /* arg[0] as assigned to name `id`, whose node until then was `bits` - 1 */
     LW_NODE_OP,      /* result number `result` of op `id` */
     LW_NODE_REDUCE,  /* reduction `id`, with the arguments of LW_REDUCTION_SIGNATURE */

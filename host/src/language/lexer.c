@@ -99,18 +99,22 @@ static void read_number(lw_lexer *lexer)
         if (!separates)
             digits[count++] = c;
     }
-    digits[count] = '\0';
+    bool is_imaginary =
+        base == 10 && count < MAX_NUMBER && (text[length - 1] == 'j' || text[length - 1] == 'J');
+    digits[count - is_imaginary] = '\0';
     take(lexer, LW_TOKEN_LITERAL, length);
 
     char *end = digits;
     if (count == MAX_NUMBER)
         fail(lexer, "a number is longer than the limit of %d characters", MAX_NUMBER - 1);
-    else if (base == 10 && strpbrk(digits, ".eE"))
+    else if (is_imaginary || (base == 10 && strpbrk(digits, ".eE")))
         convert_float(lexer, digits, &end);
     else
         convert_integer(lexer, digits, base, &end);
     if (*end || count == 0)
         fail(lexer, "%s is not a number", lexer->token.text);
+    if (is_imaginary)
+        lexer->token.type = LW_C128;
 }
 
 static void read_string(lw_lexer *lexer)

@@ -111,6 +111,10 @@ LW_LEAF_FRAME static int parse_word_argument(lw_parser *parser, const open_call 
         return MISSING;
     if (lw_token_is_name(&parameter.lexer.token, "dtype"))
         return parse_type_name(parser);
+    if (lw_token_is_name(&parameter.lexer.token, "norm") && lw_token_is_name(&parser->lexer.token, "None")) {
+        lw_lexer_advance(&parser->lexer);
+        return lw_parser_literal(parser, LW_I64, 0);
+    }
     bool takes_choice = lw_parameter_skip_names(&parameter) && parameter.lexer.token.kind == LW_TOKEN_STRING;
     bool passes_on = parser->is_internal && parser->lexer.token.kind != LW_TOKEN_STRING;
     return takes_choice && !passes_on ? parse_choice(parser, &parameter.lexer) : MISSING;

@@ -141,7 +141,8 @@ LW_LEAF_FRAME static int parse_attribute(lw_parser *parser, int owner)
         lw_function function;
     } attributes[] = {{"T", LW_FUNCTION_permute_dims}, {"mT", LW_FUNCTION_matrix_transpose},
                       {"shape", LW_FUNCTION_shape},    {"size", LW_FUNCTION_size},
-                      {"ndim", LW_FUNCTION_ndim},      {"dtype", LW_FUNCTION__dtype}};
+                      {"ndim", LW_FUNCTION_ndim},      {"dtype", LW_FUNCTION__dtype},
+                      {"real", LW_FUNCTION_real},      {"imag", LW_FUNCTION_imag}};
     lw_position at = parser->lexer.token.at;
     for (size_t i = 0; i < sizeof attributes / sizeof *attributes; i++) {
         if (!lw_token_is_name(&parser->lexer.token, attributes[i].name))
@@ -151,7 +152,7 @@ LW_LEAF_FRAME static int parse_attribute(lw_parser *parser, int owner)
         return lw_parser_node(parser, LW_NODE_CALL, attributes[i].function, at,
                               attributes[i].function == LW_FUNCTION_permute_dims ? 2 : 1, args);
     }
-    lw_parser_expected(parser, "T, mT, shape, size, ndim, dtype or a call after the '.'");
+    lw_parser_expected(parser, "T, mT, shape, size, ndim, dtype, real, imag or a call after the '.'");
     return 0;
 }
 

@@ -184,6 +184,37 @@ static void list_outputs(lw_parser *parser, int last_statement_node)
     }
 }
 
+/* -1 if no literal is next. */
+static int parse_signed_literal(lw_parser *parser, lw_type *type)
+{
+    bool negative = !lw_parser_accept(parser, "+") && lw_parser_accept(parser, "-");
+    const lw_token number = parser->lexer.token;
+    if (number.kind != LW_TOKEN_LITERAL)
+        return -1;
+    lw_lexer_advance(&parser->lexer);
+    *type = number.type;
+    int value = lw_parser_literal(parser, number.type == LW_C128 ? LW_F64 : number.type, number.bits);
+    return negative ? lw_parser_node(parser, LW_NODE_OP, LW_ID_negative, (lw_position){0, 0}, 1, &value)
+                    : value;
+}
+
+/* A real literal, an imaginary one, or one of each. -1 for anything else. */
+static int parse_number(lw_parser *parser)
+{
+    lw_type type = 0;
+    int real = parse_signed_literal(parser, &type), imaginary = real;
+    if (type == LW_C128)
+        real = lw_parser_literal(parser, LW_F64, 0);
+    else if (real >= 0 && (lw_parser_sees(parser, "+") || lw_parser_sees(parser, "-")))
+        imaginary = parse_signed_literal(parser, &type);
+    else
+        return real;
+    if (type != LW_C128)
+        return -1;
+    return lw_parser_node(parser, LW_NODE_CALL, LW_FUNCTION_complex, (lw_position){0, 0}, 2,
+                          (int[]){real, imaginary});
+}
+
 static lw_status define_literal(lw_parser *parser, const lw_literal *literal)
 {
     if (!literal->name || !literal->value)
@@ -195,17 +226,12 @@ static lw_status define_literal(lw_parser *parser, const lw_literal *literal)
         return lw_fail(LW_ERR_ARGUMENT, "the literal '%s' is given twice", name.text);
 
     parser->lexer = lw_lexer_start(literal->value);
-    bool negative = !lw_parser_accept(parser, "+") && lw_parser_accept(parser, "-");
-    const lw_token number = parser->lexer.token;
-    lw_lexer_advance(&parser->lexer);
+    int value = parse_number(parser);
     if (parser->lexer.status == LW_ERR_MEMORY)
         return LW_ERR_MEMORY;
-    if (number.kind != LW_TOKEN_LITERAL || parser->lexer.token.kind != LW_TOKEN_END || !lw_parser_ok(parser))
+    if (value < 0 || parser->lexer.token.kind != LW_TOKEN_END || !lw_parser_ok(parser))
         return lw_fail(LW_ERR_ARGUMENT, "the value of '%s', \"%.80s\", is not a number of up to 64 bits",
                        name.text, literal->value);
-    int value = lw_parser_literal(parser, number.type, number.bits);
-    if (negative)
-        value = lw_parser_node(parser, LW_NODE_OP, LW_ID_negative, (lw_position){0, 0}, 1, &value);
     define(parser, &name, value);
     return parser->lexer.status;
 }

@@ -4,6 +4,7 @@
 #include "cpu/cpu_device.h"
 #include "cpu/plain.h"
 #include "runtime/deputy.h"
+#include "runtime/parts.h"
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -35,14 +36,22 @@ static struct lw_op_cache *op_cache_of(lw_device *device)
     return cache;
 }
 
-/* Products are numbered after the ops. */
-enum { MATMUL = LW_OP_CAST + 1, VECDOT };
+/* Products and transforms are numbered after the ops. */
+enum { MATMUL = LW_OP_CAST + 1, VECDOT, FFT, IFFT, RFFT, IRFFT, OP_COUNT };
+
+static const char *name_of(int op)
+{
+    static const char *const others[] = {"", "matmul", "vecdot", "fft", "ifft", "rfft", "irfft"};
+    return op < LW_OP_CAST ? lw_op_rows[op].info.name : others[op - LW_OP_CAST];
+}
 
 typedef struct single_op {
     int op;
     int axis_count; /* -1 for all axes */
     const int *axes;
     bool keepdims;
+    lw_fft_norm norm;
+    int input_count, output_count; /* run_op sets these */
 } single_op;
 
 typedef struct op_text {
@@ -50,17 +59,15 @@ typedef struct op_text {
 } op_text;
 
 /* A cast's result is its input, since outputs are cast anyway. */
-static op_text text_of(const single_op *op, const lw_request *request)
+static op_text text_of(const single_op *op)
 {
+    static const char *const norms[] = {"backward", "ortho", "forward"};
     op_text program;
-    const char *name = op->op == MATMUL       ? "matmul"
-                       : op->op == VECDOT     ? "vecdot"
-                       : op->op == LW_OP_CAST ? ""
-                                              : lw_op_rows[op->op].info.name;
-    char *end =
-        program.text + sprintf(program.text, "%s = %s(%.*s", request->output_count == 2 ? "y, z" : "y", name,
-                               3 * request->input_count - 2, "a, b, c");
-    if (op->axis_count >= 0) {
+    char *end = program.text + sprintf(program.text, "%s = %s(%.*s", op->output_count == 2 ? "y, z" : "y",
+                                       name_of(op->op), 3 * op->input_count - 2, "a, b, c");
+    if (op->op >= FFT) {
+        end += sprintf(end, ", axis=%d, norm='%s'", op->axes[0], norms[op->norm]);
+    } else if (op->axis_count >= 0) {
         end = stpcpy(end, ", axis=(");
         for (int i = 0; i < op->axis_count; i++)
             end += sprintf(end, "%d,", op->axes[i]);
@@ -75,11 +82,11 @@ static lw_status build(const lw_lookup *lookup, lw_device *device, const lw_requ
 {
     lw_graph graph;
     lw_status status =
-        lw_parse(&(lw_source){.text = text_of(lookup->context, request).text, .is_internal = true}, &graph);
+        lw_parse(&(lw_source){.text = text_of(lookup->context).text, .is_internal = true}, &graph);
     if (status == LW_OK) {
-        int nodes[2];
+        int nodes[4]; /* two outputs of two parts */
         for (int i = 0; i < request->output_count; i++)
-            nodes[i] = lw_listed_name(&graph, &graph.outputs, i)->node;
+            nodes[i] = lw_listed_name(&graph, &graph.outputs, lw_named_part(request->other_outputs, i))->node;
         lw_request of_graph = *request;
         of_graph.graph = &graph;
         of_graph.output_nodes = nodes;
@@ -98,10 +105,10 @@ static int64_t variant_of(const single_op *op)
             return -1;
         variant = variant * 2 * LW_MAX_RANK + op->axes[i] + LW_MAX_RANK;
     }
-    return (variant * 2 + op->keepdims) * (VECDOT + 1) + op->op;
+    return (variant * (LW_FFT_FORWARD + 1) + (op->op >= FFT ? op->norm : op->keepdims)) * OP_COUNT + op->op;
 }
 
-static lw_status run_op(lw_device *device, const single_op *op, const lw_array *inputs, int input_count,
+static lw_status run_op(lw_device *device, single_op *op, const lw_array *inputs, int input_count,
                         const lw_array *outputs, int output_count, const lw_events *events)
 {
     const lw_array *arrays[5];
@@ -113,6 +120,13 @@ static lw_status run_op(lw_device *device, const single_op *op, const lw_array *
                           .output_count = output_count};
     LW_TRY(lw_check_events(device, events));
     LW_TRY(lw_check_layouts(&request));
+    lw_array pairs[2];
+    if (op->op == LW_OP_CAST && lw_copies_as_reals(inputs, outputs, pairs)) {
+        arrays[0] = &pairs[0];
+        arrays[1] = &pairs[1];
+    }
+    op->input_count = input_count;
+    op->output_count = output_count;
     device = lw_device_for(device, &request);
     struct lw_op_cache *cache = op_cache_of(device);
     if (!cache)
@@ -156,7 +170,8 @@ static bool run_small_call(const lw_isa *isa, const lw_op_row *row, const lw_arr
                            const lw_array *output)
 {
     lw_type type = inputs[0].type;
-    if (output->flags || row->signature > LW_TERNARY || !lw_is_type((int)type) || !lw_op_takes(row, type))
+    if (output->flags || row->signature > LW_TERNARY || !lw_is_real_type((int)type) ||
+        !lw_op_takes(row, type))
         return false;
     size_t bytes;
     const void *in[3] = {0};
@@ -177,7 +192,7 @@ static bool run_small_reduction(const lw_isa *isa, const lw_op_row *row, const l
                                 const lw_array *output)
 {
     lw_type type = input->type;
-    if (!lw_is_type((int)type) || (row->signature == LW_REDUCE_FLOAT && !lw_is_float(type)) ||
+    if (!lw_is_real_type((int)type) || (row->signature == LW_REDUCE_FLOAT && !lw_is_float(type)) ||
         output->flags || output->rank != (keepdims ? input->rank : 0))
         return false;
     size_t bytes = 0, result_bytes = 0;
@@ -241,8 +256,11 @@ lw_status lw_reduce(lw_device *device, lw_op op, const lw_array *input, const in
     bool takes_all = !axes || (axis_count == 1 && input->rank == 1 && (axes[0] == 0 || axes[0] == -1));
     if (isa && takes_all && !events && run_small_reduction(isa, row, input, keepdims, output))
         return LW_OK;
-    return run_op(device, &(single_op){(int)op, axes ? (int)axis_count : -1, axes, keepdims}, input, 1,
-                  output, 1, events);
+    return run_op(
+        device,
+        &(single_op){
+            .op = (int)op, .axis_count = axes ? (int)axis_count : -1, .axes = axes, .keepdims = keepdims},
+        input, 1, output, 1, events);
 }
 
 lw_status lw_matmul(lw_device *device, const lw_array *a, const lw_array *b, const lw_array *output,
@@ -265,4 +283,51 @@ lw_status lw_vecdot(lw_device *device, const lw_array *a, const lw_array *b, con
     LW_REQUIRE(output);
     return run_op(device, &(single_op){.op = VECDOT, .axis_count = -1}, (lw_array[]){*a, *b}, 2, output, 1,
                   events);
+}
+
+/* Whether the transform has this length if none is given, and so needs no copy that is cut or padded. */
+static bool is_default_length(int op, const lw_array *input, int64_t n, int axis)
+{
+    if ((uint32_t)input->rank > LW_MAX_RANK || axis < -input->rank || axis >= input->rank)
+        return false;
+    int64_t extent = input->shape[axis < 0 ? axis + input->rank : axis];
+    return n > 0 && (op == IRFFT ? n % 2 == 0 && n / 2 + 1 == extent : n == extent);
+}
+
+/* A length is a second input, so that a new one builds nothing. */
+static lw_status transform(lw_device *device, int op, const lw_array *input, int64_t n, int axis,
+                           lw_fft_norm norm, const lw_array *output, const lw_events *events)
+{
+    LW_REQUIRE(device);
+    LW_REQUIRE(input);
+    LW_REQUIRE(output);
+    if ((unsigned)norm > LW_FFT_FORWARD)
+        return lw_fail(LW_ERR_ARGUMENT, "%s: %d is not an lw_fft_norm", name_of(op), (int)norm);
+    return run_op(device, &(single_op){.op = op, .axis_count = 1, .axes = &axis, .norm = norm},
+                  (lw_array[]){*input, lw_scalar(LW_I64, &n)},
+                  n == 0 || is_default_length(op, input, n, axis) ? 1 : 2, output, 1, events);
+}
+
+lw_status lw_fft(lw_device *device, const lw_array *input, int64_t n, int axis, lw_fft_norm norm,
+                 const lw_array *output, const lw_events *events)
+{
+    return transform(device, FFT, input, n, axis, norm, output, events);
+}
+
+lw_status lw_ifft(lw_device *device, const lw_array *input, int64_t n, int axis, lw_fft_norm norm,
+                  const lw_array *output, const lw_events *events)
+{
+    return transform(device, IFFT, input, n, axis, norm, output, events);
+}
+
+lw_status lw_rfft(lw_device *device, const lw_array *input, int64_t n, int axis, lw_fft_norm norm,
+                  const lw_array *output, const lw_events *events)
+{
+    return transform(device, RFFT, input, n, axis, norm, output, events);
+}
+
+lw_status lw_irfft(lw_device *device, const lw_array *input, int64_t n, int axis, lw_fft_norm norm,
+                   const lw_array *output, const lw_events *events)
+{
+    return transform(device, IRFFT, input, n, axis, norm, output, events);
 }

@@ -1,6 +1,7 @@
 /* Prepared calls: a schedule and all its memory, made ahead of a hot loop. */
 #include "runtime/deputy.h"
 #include "runtime/device.h"
+#include "runtime/parts.h"
 #include "runtime/program.h"
 
 /* An extent that could be larger than this is in truth not bounded by the inputs' shapes. */
@@ -14,6 +15,8 @@ struct lw_call {
     lw_schedule *schedules[2];
     lw_workspace workspace;
     lw_bound bound;
+    lw_request parts; /* the bound request, as the run sees it */
+    lw_room room_for_parts;
     lw_execution run;
     size_t input_count;
     lw_array largest[]; /* by input */
@@ -63,10 +66,10 @@ static lw_status bound_extents(const lw_execution *run)
 /* Room to copy each input that a run cannot update in place. */
 static lw_status reserve_copies(lw_call *call, const lw_schedule *schedule)
 {
-    const lw_request *request = &call->bound.request;
+    const lw_request *request = &call->parts;
     LW_TRY(lw_workspace_list_copies(&call->workspace, request->input_count));
     for (int output = 0; output < request->output_count; output++) {
-        int input = lw_graph_find(request->graph, request->output_names[output])->input;
+        int input = lw_namesake(request, output);
         if (input < 0 || call->workspace.copies[input].data || !lw_update_needs_copy(schedule, input, output))
             continue;
         const lw_array *largest = request->inputs[input];
@@ -79,7 +82,7 @@ static lw_status reserve_copies(lw_call *call, const lw_schedule *schedule)
 static lw_status add_schedule(lw_call *call, bool copies_reshapes)
 {
     lw_device *device = call->device;
-    lw_request request = call->bound.request;
+    lw_request request = call->parts;
     request.copies_reshapes = copies_reshapes;
     LW_TRY(lw_schedule_build(device, &request, &call->schedules[copies_reshapes]));
     const lw_schedule *schedule = call->schedules[copies_reshapes];
@@ -100,7 +103,9 @@ static lw_status prepare(lw_call *call, const lw_binding *inputs, const lw_bindi
     LW_TRY(lw_check_layouts(request));
     request->is_prepared = true;
     call->device = lw_device_for(call->device, request);
-    call->run = (lw_execution){.device = call->device, .request = request, .workspace = &call->workspace};
+    LW_TRY(lw_split_complex(request, true, &call->room_for_parts, &call->parts));
+    call->run =
+        (lw_execution){.device = call->device, .request = &call->parts, .workspace = &call->workspace};
     for (size_t i = 0; i < call->input_count; i++)
         call->largest[call->bound.input_of_binding[i]] = inputs[i].array;
     LW_TRY(add_schedule(call, false));
@@ -170,8 +175,11 @@ static lw_status check_bounds(const lw_call *call)
         if (!within)
             return refuse_shape(call, i, "is not within");
     }
-    for (int i = 0; i < request->output_count; i++)
-        LW_TRY(check_type(request, request->input_count + i, call->schedules[0]->outputs[i].type, 0));
+    for (int i = 0; i < request->output_count; i++) {
+        const lw_output_slot *slot = &call->schedules[0]->outputs[i];
+        LW_TRY(check_type(request, request->input_count + i,
+                          slot->other_part < 0 ? slot->type : lw_complex_type(slot->type), 0));
+    }
     return LW_OK;
 }
 
@@ -185,7 +193,7 @@ static lw_status refuse_guard(const lw_call *call, const lw_guard *guard)
 
 static lw_status choose(lw_call *call, const lw_schedule *schedule)
 {
-    const lw_request *request = &call->bound.request;
+    const lw_request *request = &call->parts;
     LW_TRY(lw_run_choose(&call->run, schedule));
     const lw_scheduled_term *term = lw_failing_term(&call->run);
     if (term)
@@ -221,6 +229,8 @@ lw_status lw_call_run(lw_call *call, const lw_array *inputs, size_t input_count,
         bound->outputs[i] = &outputs[i];
     LW_TRY(lw_check_layouts(&bound->request));
     LW_TRY(check_bounds(call));
+    if (call->parts.other_inputs)
+        LW_TRY(lw_split_complex(&bound->request, true, &call->room_for_parts, &call->parts));
     LW_TRY(choose(call, call->schedules[0]));
     if (lw_device_for(call->program->device, &bound->request) != call->device)
         return run_unprepared(call, events);
@@ -241,6 +251,7 @@ void lw_call_release(lw_call *call)
         for (int i = 0; i < 2; i++)
             lw_schedule_release(call->schedules[i], call->device);
         lw_room_close(&call->bound.room);
+        lw_room_close(&call->room_for_parts);
         lw_room_close(&call->run.room);
         lw_program_release(call->program);
         free(call);

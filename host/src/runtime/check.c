@@ -8,7 +8,8 @@ lw_operand_label lw_label(const lw_request *request, int index)
     bool is_output = index >= request->input_count;
     const char *const *names = is_output ? request->output_names : request->input_names;
     const char *role = is_output ? "output" : "input";
-    index -= is_output ? request->input_count : 0;
+    index = is_output ? lw_named_part(request->other_outputs, index - request->input_count)
+                      : lw_named_part(request->other_inputs, index);
     lw_operand_label label;
     if (names)
         (void)snprintf(label.text, sizeof label.text, "%s '%s'", role, names[index]);

@@ -27,9 +27,11 @@ bool lw_types_fit(const lw_schedule *schedule, const lw_request *request)
         schedule->input_count == request->input_count && schedule->output_count == request->output_count;
     for (int i = 0; fits && i < request->output_count; i++)
         fits = schedule->outputs[i].type == request->outputs[i]->type &&
+               schedule->outputs[i].other_part == lw_other_part(request->other_outputs, i) &&
                (!request->output_nodes || schedule->outputs[i].node == request->output_nodes[i]);
     for (int i = 0; fits && i < request->input_count; i++)
-        fits = input_fits(&schedule->inputs[i], request->inputs[i]);
+        fits = input_fits(&schedule->inputs[i], request->inputs[i]) &&
+               schedule->inputs[i].other_part == lw_other_part(request->other_inputs, i);
     return fits;
 }
 

@@ -1,4 +1,5 @@
 /* A call that was not prepared: finds or builds its schedule, and runs it. */
+#include "runtime/parts.h"
 #include "runtime/run.h"
 
 static unsigned mix(unsigned hash, uint64_t word)
@@ -77,8 +78,8 @@ static lw_status run_cached_or_new(const lw_lookup *lookup, lw_execution *run, c
     return status;
 }
 
-lw_status lw_run_request(const lw_lookup *lookup, lw_device *device, const lw_request *request,
-                         const lw_events *events)
+static lw_status run_real_request(const lw_lookup *lookup, lw_device *device, const lw_request *request,
+                                  const lw_events *events)
 {
     lw_execution run; /* not zeroed: most of it is room that a small call leaves unused */
     run.device = device;
@@ -91,5 +92,28 @@ lw_status lw_run_request(const lw_lookup *lookup, lw_device *device, const lw_re
         return status;
     lw_request copying = *request;
     copying.copies_reshapes = true;
-    return lw_run_request(lookup, device, &copying, events);
+    return run_real_request(lookup, device, &copying, events);
+}
+
+/* Apart, so that other calls do not need its stack. */
+__attribute__((noinline)) static lw_status run_parts(const lw_lookup *lookup, lw_device *device,
+                                                     const lw_request *request, const lw_events *events)
+{
+    lw_room room;
+    lw_room_open(&room);
+    lw_request parts;
+    lw_status status = lw_split_complex(request, true, &room, &parts);
+    if (status == LW_OK)
+        status = run_real_request(lookup, device, &parts, events);
+    lw_room_close(&room);
+    return status;
+}
+
+lw_status lw_run_request(const lw_lookup *lookup, lw_device *device, const lw_request *request,
+                         const lw_events *events)
+{
+    bool has_complex = lw_count_complex(request->inputs, request->input_count) > 0 ||
+                       lw_count_complex(request->outputs, request->output_count) > 0;
+    return has_complex ? run_parts(lookup, device, request, events)
+                       : run_real_request(lookup, device, request, events);
 }

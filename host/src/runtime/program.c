@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "runtime/deputy.h"
 #include "runtime/device.h"
+#include "runtime/parts.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -87,7 +88,13 @@ static lw_status describe(const lw_device *device, const lw_request *request, lw
     if (!results)
         return lw_out_of_memory();
     lw_target target = lw_target_of(device);
-    lw_status status = lw_describe_outputs(request, &target, results);
+    lw_room room;
+    lw_room_open(&room);
+    lw_request parts;
+    lw_status status = lw_split_complex(request, false, &room, &parts);
+    if (status == LW_OK)
+        status = lw_describe_outputs(&parts, &target, results);
+    lw_room_close(&room);
     for (int i = 0; status == LW_OK && i < request->output_count; i++)
         outputs[i].array = results[i];
     free(results);
