@@ -69,6 +69,14 @@ void close_transformer(transformer *self)
     self->runner->release(self->device, self->kernel);
 }
 
+void close_all(transformer *subjects, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        close_transformer(&subjects[i]);
+        lw_device_close(subjects[i].device);
+    }
+}
+
 lw_status try_transform(transformer *self, const transform *t, const side *x, const side *y)
 {
     lw_plan_operand operands[4];
@@ -212,7 +220,7 @@ void check_layouts(transformer *subjects, size_t count, const transform *t, uint
     char *expected = expected_block(subjects, t, dense, &y);
     for (transformer *subject = subjects; subject < subjects + count; subject++) {
         memset(y.side.data, POISON, y.bytes);
-        if (subject->device->info.memory != LW_MEMORY_HOST && random_below(&state, 3) == 0)
+        if (subject->device->info.memory != LW_MEMORY_HOST && !subject->keeps_to_host && random_below(&state, 3) == 0)
             run_on_device(subject, t, (const placed *[]){&x, &y});
         else
             expect(try_transform(subject, t, &x.side, &y.side) == LW_OK, "%s", lw_last_error());

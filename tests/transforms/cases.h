@@ -34,10 +34,12 @@ typedef struct transformer {
     const lw_stage_runner *runner;
     void *kernel;
     lw_submission submission;
+    bool keeps_to_host; /* otherwise some cases are in the device's memory */
 } transformer;
 
 void open_transformer(transformer *self, lw_device *device, lw_type type, lw_transform_kind kind);
 void close_transformer(transformer *self);
+void close_all(transformer *subjects, size_t count); /* with their devices */
 lw_status try_transform(transformer *self, const transform *t, const side *x, const side *y);
 
 /* From a dense input to a dense output, to be freed. */

@@ -12,14 +12,6 @@ enum { MOST_SUBJECTS = 8, THREADS = 4 };
 
 static lw_type type_of(int i) { return i < 3 ? LW_F32 : LW_F64; }
 
-static void close_all(transformer *subjects, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        close_transformer(&subjects[i]);
-        lw_device_close(subjects[i].device);
-    }
-}
-
 START_TEST(bits_do_not_depend_on_the_instruction_set_or_the_layout)
 {
     transformer subjects[MOST_SUBJECTS];

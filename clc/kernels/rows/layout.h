@@ -7,10 +7,7 @@
  *   LW_CHUNK_BITS                            log2 of the vectors in a sort's chunk; on a CPU, the most */
 #pragma once
 #include "chain.h"
-#include "kernels/rows/walk.h"
-#include "kernels/shape.h"
-
-typedef long lw_offset;
+#include "kernels/rows/band.h"
 
 typedef struct lw_cursor {
     int first, end, skipped;
@@ -39,35 +36,4 @@ LW_INLINE void lw_put(__global LW_VALUE_BITS *p, lw_offset stride, int lanes, lw
 {
     const lw_cursor cursor = {0, min(lanes, LW_WIDTH), 0};
     lw_store(p, stride, &cursor, LW_AS_BITS(x));
-}
-
-typedef struct lw_band {
-    lw_offset at[LW_TRACKS]; /* of its first row */
-    int rows;
-} lw_band;
-
-LW_INLINE lw_offset lw_between_rows(const lw_rows *rows, int track)
-{
-    return rows->strides[track * LW_ROW_AXES];
-}
-
-LW_INLINE lw_band lw_band_at(const lw_rows *rows, uint index)
-{
-    lw_band band;
-    uint outer = index / rows->bands_in_line;
-    const uint first = (index - outer * rows->bands_in_line) << rows->band_bits;
-    band.rows = (int)min(rows->extents[0] - first, 1U << rows->band_bits);
-    LW_UNROLL
-    for (int track = 0; track < LW_TRACKS; track++)
-        band.at[track] = rows->bases[track] + first * lw_between_rows(rows, track);
-    LW_SHORT_LOOP(axis, 1, (int)rows->axes, LW_ROW_AXES)
-    {
-        index = outer;
-        outer = index / rows->extents[axis];
-        LW_UNROLL
-        for (int track = 0; track < LW_TRACKS; track++)
-            band.at[track] +=
-                (index - outer * rows->extents[axis]) * rows->strides[track * LW_ROW_AXES + axis];
-    }
-    return band;
 }

@@ -17,6 +17,7 @@ static void destroy(lw_device *device)
     lw_cl_free_checks(self);
     lw_cl_programs_destroy(self);
     lw_cl_free_depots(self);
+    lw_shelf_clear(&self->transform_tables);
     if (self->queue && !lw_cl_forked())
         lw_cl.ReleaseCommandQueue(self->queue);
     if (self->context && !lw_cl_forked())
@@ -64,7 +65,8 @@ static const lw_backend backend = {
                 [LW_STAGE_PRODUCT] = &lw_cl_products,
                 [LW_STAGE_SCAN] = &lw_cl_whole_rows,
                 [LW_STAGE_SORT] = &lw_cl_whole_rows,
-                [LW_STAGE_SCATTER] = &lw_cl_whole_rows},
+                [LW_STAGE_SCATTER] = &lw_cl_whole_rows,
+[LW_STAGE_TRANSFORM] = &lw_cl_whole_rows},
     .begin = lw_cl_begin,
     .end = end,
     .dispose = lw_cl_dispose,

@@ -3,6 +3,7 @@
 #include "opencl/conditions.h"
 #include "opencl/driver.h"
 #include "stage/backend.h"
+#include "stage/shelf.h"
 #include <pthread.h>
 
 typedef struct lw_cl_identity {
@@ -65,6 +66,7 @@ typedef struct lw_cl_device {
     lw_cl_checks checks;
     struct lw_cl_programs *programs;
     struct lw_cl_depot *_Atomic spare_depots[LW_CL_SPARE_DEPOTS];
+    lw_shelf transform_tables;
     char *_Atomic library; /* for lw_opencl_source */
 } lw_cl_device;
 

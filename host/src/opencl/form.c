@@ -1,6 +1,7 @@
 #include "opencl/form.h"
 #include "kernels/product/walk.h"
 #include "kernels/rows/walk.h"
+#include "kernels/transform/walk.h"
 #include "opencl/step_text.h"
 #include "tree.h"
 
@@ -202,12 +203,39 @@ static lw_status choose_rows_form(const lw_cl_device *device, const lw_stage *st
     return LW_OK;
 }
 
+/* A tile has room for two columns of the largest radix in each lane. */
+static lw_status choose_transform_form(const lw_cl_device *device, const lw_stage *stage, size_t group_limit,
+                                       lw_cl_form *form)
+{
+    enum { LEAST_TILE_BITS = 9, CPU_TILE_BITS = 13, GPU_TILE_BYTES = 32 << 10 };
+    lw_type type = stage->operands[0].type;
+    LW_TRY(check_types(device, &(lw_stage){.steps = &(lw_step){.lane = (uint8_t)lw_lane_of(type), .size = 8},
+                                           .step_count = 1}));
+    int64_t items = lw_least((int64_t)group_limit, 1 << LW_CL_LARGEST_GROUP_BITS);
+    int local_bits = lw_floor_log2((uint64_t)lw_least((int64_t)device->limits.local_memory, GPU_TILE_BYTES) /
+                                   (2 * lw_size_of(type)));
+    *form = (lw_cl_form){.layout_size = sizeof(lw_transform_walk), .chunk_bits = LEAST_TILE_BITS};
+    if (device->tuning.gpu_shape && items >> LW_CL_SMALLEST_GROUP_BITS && local_bits >= LEAST_TILE_BITS) {
+        form->group_bits = lw_floor_log2((uint64_t)items);
+        form->chunk_bits = local_bits;
+    } else if (device->limits.is_cpu) {
+        form->width_bits = lw_floor_log2((uint64_t)device->tuning.width);
+        form->chunk_bits = CPU_TILE_BITS;
+    }
+    if (form->layout_size + 6 * sizeof(cl_ulong) > device->limits.argument_bytes)
+        return lw_fail(LW_ERR_UNSUPPORTED, "\"%s\" has too little room for the arguments of a Fourier transform",
+                       device->identity.name);
+    return LW_OK;
+}
+
 lw_status lw_cl_choose_form(const lw_cl_device *device, const lw_stage *stage, size_t group_limit,
                             lw_cl_form *form)
 {
     LW_TRY(check_types(device, stage));
     if (stage->kind == LW_STAGE_PRODUCT)
         return choose_product_form(device, stage, group_limit, form);
+    if (stage->kind == LW_STAGE_TRANSFORM)
+        return choose_transform_form(device, stage, group_limit, form);
     if (lw_is_row_kind(stage->kind))
         return choose_rows_form(device, stage, group_limit, form);
     *form = (lw_cl_form){0};

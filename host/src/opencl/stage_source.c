@@ -29,7 +29,10 @@ static void write_library(const lw_step_writer *w)
     }
     if (w->stage->kind == LW_STAGE_PRODUCT)
         lw_need_widening(w->stage, &needs);
-    needs.only_width = w->width;
+    if (w->stage->kind == LW_STAGE_TRANSFORM)
+        needs.lane_file[w->stage->operands[0].type == LW_F64] = "fourier.h";
+    else
+        needs.only_width = w->width;
     lw_write_library_part(w->out, &needs);
 }
 
@@ -99,6 +102,13 @@ static void write_rows_macros(const lw_step_writer *w)
     lw_write_definition(w, "CHUNK_BITS", w->form->chunk_bits);
 }
 
+static void write_transform_macros(const lw_step_writer *w)
+{
+    lw_write_definition(w, "FROM_REAL", w->stage->variant == LW_TRANSFORM_FROM_REAL);
+    lw_write_definition(w, "TO_REAL", w->stage->variant == LW_TRANSFORM_TO_REAL);
+    lw_write_definition(w, "CHUNK_BITS", w->form->chunk_bits);
+}
+
 static const char *shell_of(const lw_stage *stage, const lw_cl_form *form)
 {
     if (stage->kind == LW_STAGE_MAP)
@@ -111,6 +121,8 @@ static const char *shell_of(const lw_stage *stage, const lw_cl_form *form)
         return "kernels/rows/sort.h";
     if (stage->kind == LW_STAGE_SCATTER)
         return stage->variant ? "kernels/gpu/scatter.h" : "kernels/cpu/scatter.h";
+    if (stage->kind == LW_STAGE_TRANSFORM)
+        return form->group_bits ? "kernels/gpu/transform.h" : "kernels/cpu/transform.h";
     return !form->is_tiled    ? "kernels/product/thin.h"
            : form->group_bits ? "kernels/product/tiles.h"
                               : "kernels/product/patches.h";
@@ -137,7 +149,9 @@ static lw_status write_program(lw_step_writer *w)
     write_library(w);
     lw_write_called_ops(w);
     write_shape(w);
-    if (lw_is_row_kind(w->stage->kind))
+    if (w->stage->kind == LW_STAGE_TRANSFORM)
+        write_transform_macros(w);
+    else if (lw_is_row_kind(w->stage->kind))
         write_rows_macros(w);
     else
         LW_TRY(write_step_macros(w));

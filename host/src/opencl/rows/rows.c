@@ -54,7 +54,7 @@ static lw_status launch_box(void *context, const lw_box *box)
         add_axis(&job, box, axis == band_axis ? -1 : axis);
     lw_status status = stage->kind == LW_STAGE_SCAN   ? lw_cl_scan(&job)
                        : stage->kind == LW_STAGE_SORT ? lw_cl_sort(&job)
-                                                      : lw_cl_scatter(&job);
+                                                      : stage->kind == LW_STAGE_SCATTER ? lw_cl_scatter(&job) : lw_cl_transform(&job);
     if (job.partials.buffer)
         lw_cl_return_partials(job.run, &job.partials);
     return status;
@@ -62,10 +62,12 @@ static lw_status launch_box(void *context, const lw_box *box)
 
 static int cut(void *context, const lw_box *box)
 {
-    const lw_plan *plan = ((const lw_cl_rows_job *)context)->plan;
+    const lw_cl_rows_job *job = context;
+    const lw_plan *plan = job->plan;
     int64_t longest =
         lw_most(lw_plan_row_length(plan), plan->operands[plan->operand_count - 1].indexed_extent);
-    return lw_box_extent(box, 0, plan->kept_rank) > MOST_ELEMENTS / longest
+    int64_t most = job->run->kernel->stage->kind == LW_STAGE_TRANSFORM ? lw_cl_most_transform_rows(job->run, lw_plan_row_length(plan)) : MOST_ELEMENTS / longest;
+    return lw_box_extent(box, 0, plan->kept_rank) > most
                ? lw_box_outer_axis(box, plan->kept_rank)
                : -1;
 }

@@ -20,6 +20,10 @@ typedef struct lw_cl_rows_job {
 lw_status lw_cl_scan(lw_cl_rows_job *job);
 lw_status lw_cl_sort(lw_cl_rows_job *job);
 lw_status lw_cl_scatter(lw_cl_rows_job *job);
+lw_status lw_cl_transform(lw_cl_rows_job *job);
+
+/* In one box, to bound its partials. */
+int64_t lw_cl_most_transform_rows(const lw_cl_run_state *run, int64_t length);
 
 /* The strides of a track, by axis. */
 static inline lw_field *lw_cl_track(lw_rows *rows, int track)

@@ -31,7 +31,7 @@ static int64_t size_of(const lw_cl_stager *self, int i)
 int64_t lw_cl_streamed_count(const lw_cl_stager *self, int operand, const lw_box *box)
 {
     bool takes_rows = varies_along_rows(self, operand) && !self->arrays[operand].goes_in_pieces;
-    int64_t count = 1;
+    int64_t count = lw_cl_indexed_count(&self->plan->operands[operand]);
     for (int axis = 0; axis < (takes_rows ? self->plan->rank : self->plan->kept_rank); axis++)
         if (self->plan->operands[operand].strides[axis] || box->shape[axis] == 0)
             count *= box->shape[axis];
@@ -228,7 +228,7 @@ lw_status lw_cl_cut_for_streaming(lw_cl_stager *self)
     bool are_taken = false, has_long_rows = any_is_too_large(self);
     if (has_long_rows && needs_whole_rows(self) && !rooms_can_be_allocated(self))
         return lw_fail(LW_ERR_UNSUPPORTED,
-                       "one row of a product, a scan or a sort is larger than \"%s\" allocates at once",
+                       "one row of a product, a scan, a sort or a transform is larger than \"%s\" allocates at once",
                        self->run->device->identity.name);
     if (has_long_rows && !needs_whole_rows(self)) {
         /* Rooms for whole rows serve all passes with one upload. */

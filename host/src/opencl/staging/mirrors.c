@@ -170,11 +170,12 @@ static lw_status assign_output(lw_cl_stager *self, int i)
     return LW_OK;
 }
 
-/* Any trip may touch any element along an indexed axis, so such an operand cannot stream. */
+/* Any trip may look up any element along an indexed axis, so such an input cannot stream. In a stage of whole rows,
+ * each row has its own. */
 static lw_status assign_indexed(lw_cl_stager *self, int i)
 {
     lw_host_view own = footprint_of(self, i);
-    if (!self->arrays[i].mirror && has_role(self, i, LW_ROLE_INPUT) &&
+    if (!self->arrays[i].mirror &&
         (uint64_t)lw_host_view_count(&own) <= self->run->device->base.max_allocation / own.element_size) {
         LW_TRY(add_mirror(self, i, own, false));
         /* Windows that overlap may not be found in their own footprint. */
@@ -194,7 +195,7 @@ lw_status lw_cl_assign_mirrors(lw_cl_stager *self)
     for (int i = 0; i < self->plan->operand_count; i++) {
         if (has_elements && has_role(self, i, LW_ROLE_INPUT))
             LW_TRY(assign_input(self, i));
-        if (self->stage->operands[i].is_indexed && lw_cl_is_staged(self->stage, self->plan, i))
+        if (self->stage->operands[i].is_indexed && has_role(self, i, LW_ROLE_INPUT) && !lw_is_row_kind(self->stage->kind))
             LW_TRY(assign_indexed(self, i));
     }
     for (int i = 0; has_elements && i < self->plan->operand_count; i++)

@@ -52,4 +52,10 @@ int64_t lw_cl_streamed_count(const lw_cl_stager *self, int operand, const lw_box
 /* Of the axes in a set that an operand moves along, the one with the longest or shortest stride; or -1. */
 int lw_cl_extreme_axis(const lw_plan_operand *operand, const lw_box *box, unsigned axes, bool longest);
 
+/* The elements that an operand has along its indexed axis, if it has one. */
+static inline int64_t lw_cl_indexed_count(const lw_plan_operand *operand)
+{
+    return operand->indexed_extent > 1 && operand->strides[LW_INDEXED_AXIS] ? operand->indexed_extent : 1;
+}
+
 static inline unsigned lw_axes_below(int end_axis) { return (1U << end_axis) - 1; }

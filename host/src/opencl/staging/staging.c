@@ -91,22 +91,31 @@ static void lay_out(journey *self, int i)
     const lw_plan_operand *operand = &plan->operands[i];
     const lw_box *box = &self->box;
     lw_cl_staged *array = &self->stager->arrays[i];
-    int order[LW_MAX_RANK], rank = 0, sorted_end = array->goes_in_pieces ? plan->kept_rank : plan->rank;
+    int order[LW_MAX_RANK + 1], rank = 0, sorted_end = array->goes_in_pieces ? plan->kept_rank : plan->rank;
     for (int axis = sorted_end; axis < plan->rank; axis++)
         order[rank++] = axis;
     unsigned left = lw_axes_below(sorted_end);
     for (int axis; (axis = lw_cl_extreme_axis(operand, box, left, true)) >= 0; left &= ~(1U << axis))
         order[rank++] = axis;
+    if (lw_cl_indexed_count(operand) > 1) {
+        int at = rank++;
+        for (; at > 0 && llabs(operand->strides[order[at - 1]]) < llabs(operand->strides[LW_INDEXED_AXIS]); at--)
+            order[at] = order[at - 1];
+        order[at] = LW_INDEXED_AXIS;
+    }
+    int64_t extents[LW_MAX_RANK + 1];
+    for (int k = 0; k < rank; k++)
+        extents[k] = order[k] == LW_INDEXED_AXIS ? operand->indexed_extent : box->shape[order[k]];
 
     array->view = (lw_host_view){.data = (char *)operand->data + self->places[i].offset,
                                  .element_size = lw_size_of(self->stager->stage->operands[i].type)};
     array->count = lw_cl_streamed_count(self->stager, i, box);
     for (int k = 0; k < rank; k++)
-        lw_host_view_append(&array->view, box->shape[order[k]], operand->strides[order[k]]);
+        lw_host_view_append(&array->view, extents[k], operand->strides[order[k]]);
     self->places[i] = (lw_plan_operand){
-        .data = array->rooms[0].buffer, .offset = array->rooms[0].offset, .memory = LW_MEMORY_OPENCL};
+        .data = array->rooms[0].buffer, .offset = array->rooms[0].offset, .indexed_extent = operand->indexed_extent, .memory = LW_MEMORY_OPENCL};
     int64_t stride = 1;
-    for (int k = rank - 1; k >= 0; stride *= box->shape[order[k--]])
+    for (int k = rank - 1; k >= 0; stride *= extents[k--])
         self->places[i].strides[order[k]] = stride;
 }
 
