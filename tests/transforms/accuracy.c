@@ -176,6 +176,66 @@ START_TEST(the_imaginary_parts_at_the_ends_are_ignored_and_come_out_as_zeros)
 }
 END_TEST
 
+static const int64_t each_class[] = {8, 64, 105, 400, 441, 199, 211, 422, 4096};
+
+static bool is_finite_at(const transform *t, const void *y, int64_t k)
+{
+    const int parts = parts_of(t, true);
+    return isfinite(element(t->type, y, parts * k)) && isfinite(element(t->type, y, parts * k + parts - 1));
+}
+
+static void set_part(lw_type type, void *x, int64_t i, long double value)
+{
+    if (type == LW_F32)
+        ((float *)x)[i] = (float)value;
+    else
+        ((double *)x)[i] = (double)value;
+}
+
+/* The parts' magnitudes add up to an eighth of the largest number: in one element, in step, or at random. */
+START_TEST(nothing_overflows_on_the_way_to_large_results)
+{
+    transformer subject;
+    open_transformer(&subject, open_test_cpu("cpu", 1), _i < 3 ? LW_F32 : LW_F64, _i % 3);
+    for (size_t i = 0; i < 3 * COUNT(each_class); i++) {
+        const transform t = {subject.operands->type, _i % 3, {1, 1, each_class[i / 3]}};
+        const int64_t count = (int64_t)dense_count(&t, false);
+        const long double total = (t.type == LW_F32 ? FLT_MAX : DBL_MAX) / 8;
+        void *x = random_input(&t, i);
+        for (int64_t j = 0; j < count; j++)
+            set_part(t.type, x, j,
+                     i % 3 == 0   ? (j == 2) * total
+                     : i % 3 == 1 ? total / count
+                                  : copysignl(total / count, element(t.type, x, j)));
+        void *y = transform_dense(&subject, &t, x);
+        for (int64_t k = 0; k < extent_of(&t, true); k++)
+            expect(is_finite_at(&t, y, k), "element %" PRId64 " of %" PRId64, k, t.shape[2]);
+        free(x), free(y);
+    }
+    close_all(&subject, 1);
+}
+END_TEST
+
+START_TEST(an_infinity_or_a_nan_reaches_all_of_its_row_and_no_other)
+{
+    enum { ROWS = 19, SPOILED = 5 };
+    transformer subject;
+    open_transformer(&subject, open_test_cpu("cpu", 1), _i < 3 ? LW_F32 : LW_F64, _i % 3);
+    for (size_t i = 0; i < 4 * COUNT(each_class); i++) {
+        const transform t = {subject.operands->type, _i % 3, {1, ROWS, each_class[i / 4]}};
+        const int64_t outputs = extent_of(&t, true), first = SPOILED * (int64_t)dense_count(&t, false) / ROWS;
+        void *x = random_input(&t, i);
+        set_part(t.type, x, first + (i & 2 ? 0 : 3 * parts_of(&t, false)), i & 1 ? NAN : -INFINITY);
+        void *y = transform_dense(&subject, &t, x);
+        for (int64_t k = 0; k < ROWS * outputs; k++)
+            expect(is_finite_at(&t, y, k) == (k / outputs != SPOILED), "element %" PRId64 " of case %zu", k,
+                   i);
+        free(x), free(y);
+    }
+    close_all(&subject, 1);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("accuracy of transforms");
@@ -184,5 +244,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, long_lengths_are_within_the_bound);
     tcase_add_test(tests, roots_of_unity_are_rounded_from_60_bits);
     tcase_add_loop_test(tests, the_imaginary_parts_at_the_ends_are_ignored_and_come_out_as_zeros, 0, 8);
+    tcase_add_loop_test(tests, nothing_overflows_on_the_way_to_large_results, 0, 6);
+    tcase_add_loop_test(tests, an_infinity_or_a_nan_reaches_all_of_its_row_and_no_other, 0, 6);
     return suite;
 }

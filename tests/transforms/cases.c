@@ -47,18 +47,23 @@ void *random_input(const transform *t, uint64_t seed)
 
 /* ---- Running ---- */
 
-void open_transformer(transformer *self, lw_device *device, lw_type type, lw_transform_kind kind)
+lw_stage transform_stage(lw_type type, lw_transform_kind kind, lw_stage_operand operands[4])
 {
     const transform t = {type, kind, {0}};
-    *self = (transformer){.device = device, .runner = device->backend->runners[LW_STAGE_TRANSFORM]};
-    self->stage =
-        (lw_stage){.kind = LW_STAGE_TRANSFORM, .operands = self->operands, .pass_count = 1, .variant = kind};
+    lw_stage stage = {.kind = LW_STAGE_TRANSFORM, .operands = operands, .pass_count = 1, .variant = kind};
     for (int is_output = 0; is_output < 2; is_output++)
         for (int part = 0; part < parts_of(&t, is_output); part++)
-            self->operands[self->stage.operand_count++] =
+            operands[stage.operand_count++] =
                 (lw_stage_operand){is_output ? LW_ROLE_OUTPUT : LW_ROLE_INPUT,
                                    is_spectrum(&t, is_output) ? LW_LEVEL_ROW : LW_LEVEL_ELEMENT, type,
                                    is_spectrum(&t, is_output)};
+    return stage;
+}
+
+void open_transformer(transformer *self, lw_device *device, lw_type type, lw_transform_kind kind)
+{
+    *self = (transformer){.device = device, .runner = device->backend->runners[LW_STAGE_TRANSFORM]};
+    self->stage = transform_stage(type, kind, self->operands);
     expect(self->runner->compile(device, &self->stage, &self->kernel) == LW_OK, "%s", lw_last_error());
 }
 
@@ -220,7 +225,8 @@ void check_layouts(transformer *subjects, size_t count, const transform *t, uint
     char *expected = expected_block(subjects, t, dense, &y);
     for (transformer *subject = subjects; subject < subjects + count; subject++) {
         memset(y.side.data, POISON, y.bytes);
-        if (subject->device->info.memory != LW_MEMORY_HOST && !subject->keeps_to_host && random_below(&state, 3) == 0)
+        if (subject->device->info.memory != LW_MEMORY_HOST && !subject->keeps_to_host &&
+            random_below(&state, 3) == 0)
             run_on_device(subject, t, (const placed *[]){&x, &y});
         else
             expect(try_transform(subject, t, &x.side, &y.side) == LW_OK, "%s", lw_last_error());

@@ -26,6 +26,8 @@ side dense_side(const transform *t, bool is_output, const void *data);
 /* Uniform in (-1, 1), as a dense input. free() it. */
 void *random_input(const transform *t, uint64_t seed);
 
+lw_stage transform_stage(lw_type type, lw_transform_kind kind, lw_stage_operand operands[4]);
+
 /* A stage, compiled. It must not be moved. */
 typedef struct transformer {
     lw_device *device;

@@ -41,7 +41,8 @@ END_TEST
 
 START_TEST(host_rows_go_through_small_buffers)
 {
-    static const int64_t shapes[][3] = {{3, 200, 64}, {1, 90, 441}, {2, 30, 422}, {1, 5, 2048}, {1, 9000, 2}, {1, 9000, 1}};
+    static const int64_t shapes[][3] = {{3, 200, 64}, {1, 90, 441}, {2, 30, 422},
+                                        {1, 5, 2048}, {1, 9000, 2}, {1, 9000, 1}};
     lw_device *device = open_opencl(0);
     if (!device)
         return;
@@ -53,7 +54,8 @@ START_TEST(host_rows_go_through_small_buffers)
     for (uint64_t seed = 0; seed < 4 * COUNT(shapes); seed++) {
         const int64_t *shape = shapes[seed % COUNT(shapes)];
         const int64_t length = _i % 2 && shape[2] > 400 ? shape[2] / 4 : shape[2];
-        check_layouts(subjects, 2, &(transform){subjects->operands->type, _i % 3, {shape[0], shape[1], length}}, seed);
+        check_layouts(subjects, 2,
+                      &(transform){subjects->operands->type, _i % 3, {shape[0], shape[1], length}}, seed);
     }
     const transform too_long = {subjects->operands->type, _i % 3, {1, 1, 1 << 14}};
     static double x[2 << 14], y[2 << 14];

@@ -1,9 +1,9 @@
 /* The CPU's shell of a Fourier transform. One work-item has a tile in private memory. */
 #include "kernels/transform/ports.h"
 
-#define LW_EACH_ELEMENT(port)                                                     \
-    LW_NO_UNROLL for (uint t = 0; t < (port).depth; t++)                          \
-    LW_NO_UNROLL for (uint lane = 0; lane < 1U << walk->tile_bits; lane++)
+#define LW_EACH_ELEMENT(port)                            \
+    LW_NO_UNROLL for (uint t = 0; t < (port).depth; t++) \
+        LW_NO_UNROLL for (uint lane = 0; lane < 1U << walk->tile_bits; lane++)
 
 LW_INLINE void lw_fill_tile(const lw_transform_walk *walk, const lw_tile *tile, const lw_port_view *view,
                             const __global lw_pair *tables, lw_real *values)

@@ -1,11 +1,12 @@
-/* The GPU's shell of a Fourier transform. A tile is in local memory, and all the work-items of its group move it, in
- * the order of global memory. */
+/* The GPU's shell of a Fourier transform. A tile is in local memory, and all the work-items of its group move
+ * it, in the order of global memory. */
 #include "kernels/transform/ports.h"
 
 enum { LW_LOADS_AHEAD = 4 };
 
-#define LW_EACH_NUMBER(port, at_once) \
-    LW_NO_UNROLL for (uint number = LW_ITEM; number < (port).depth << walk->tile_bits; number += (at_once)*LW_GROUP_SIZE)
+#define LW_EACH_NUMBER(port, at_once)                                                  \
+    LW_NO_UNROLL for (uint number = LW_ITEM; number < (port).depth << walk->tile_bits; \
+                      number += (at_once)*LW_GROUP_SIZE)
 
 LW_INLINE void lw_fill_plainly(const lw_transform_walk *walk, const lw_tile *tile, const lw_port_view *view,
                                const __global lw_pair *tables, __local lw_real *values, uint packing)
@@ -17,8 +18,10 @@ LW_INLINE void lw_fill_plainly(const lw_transform_walk *walk, const lw_tile *til
         uint slots[LW_LOADS_AHEAD];
         LW_UNROLL
         for (uint i = 0; i < LW_LOADS_AHEAD; i++) {
-            const lw_element e = lw_element_of(walk, &walk->in, tile, view->rows, min(number + i * LW_GROUP_SIZE, last));
-            loaded[i] = e.exists ? lw_fetch(view, packing, e.row, lw_input_index(walk, tile, &e)) : (lw_pair)0;
+            const lw_element e =
+                lw_element_of(walk, &walk->in, tile, view->rows, min(number + i * LW_GROUP_SIZE, last));
+            loaded[i] =
+                e.exists ? lw_fetch(view, packing, e.row, lw_input_index(walk, tile, &e)) : (lw_pair)0;
             slots[i] = lw_first_slot(walk, tables, &e);
         }
         LW_UNROLL

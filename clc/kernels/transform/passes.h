@@ -21,15 +21,17 @@ typedef struct lw_legs {
 
 LW_INLINE uint lw_vector_bits(const lw_transform_walk *walk) { return walk->tile_bits - LW_WIDTH_BITS; }
 
-LW_INLINE lw_legs lw_legs_of(const lw_transform_walk *walk, const lw_tile *tile, const __global lw_pair *tables,
-                             const lw_pass *pass, uint number)
+LW_INLINE lw_legs lw_legs_of(const lw_transform_walk *walk, const lw_tile *tile,
+                             const __global lw_pair *tables, const lw_pass *pass, uint number)
 {
-    const uint butterfly = number >> lw_vector_bits(walk), block = lw_quotient(butterfly, pass->span_reciprocal);
+    const uint butterfly = number >> lw_vector_bits(walk),
+               block = lw_quotient(butterfly, pass->span_reciprocal);
     const uint lane = (number - (butterfly << lw_vector_bits(walk))) << LW_WIDTH_BITS;
     const uint k = butterfly - block * pass->span;
     const uint line = min(tile->first + (lane >> walk->rows.band_bits), walk->lines - 1);
     const lw_legs legs = {((block * pass->radix * pass->span + k) << walk->tile_bits) + lane,
-                          pass->span << walk->tile_bits, tables + (k * walk->lines + line), pass->span * walk->lines};
+                          pass->span << walk->tile_bits, tables + (k * walk->lines + line),
+                          pass->span * walk->lines};
     return legs;
 }
 
@@ -38,8 +40,8 @@ LW_INLINE lw_legs lw_legs_of(const lw_transform_walk *walk, const lw_tile *tile,
 #define LW_PLANE_im LW_TILE_ROOM
 
 /* The first pass of all has no twiddles. A vector's lanes are all in one column, or all in one row. */
-LW_INLINE void lw_take_leg(const lw_transform_walk *walk, const LW_TILE_SPACE lw_real *values, const lw_legs *legs,
-                           bool is_twiddled, uint t, LW_COMPLEX_OUT(x))
+LW_INLINE void lw_take_leg(const lw_transform_walk *walk, const LW_TILE_SPACE lw_real *values,
+                           const lw_legs *legs, bool is_twiddled, uint t, LW_COMPLEX_OUT(x))
 {
     *x_re = LW_IN_TILE(values, legs->first + t * legs->apart, re);
     *x_im = LW_IN_TILE(values, legs->first + t * legs->apart, im);
@@ -69,19 +71,20 @@ LW_INLINE void lw_put_leg(LW_TILE_SPACE lw_real *values, const lw_legs *legs, ui
     vfloat x##t##_re, x##t##_im; \
     lw_take_leg(walk, values, &legs, is_twiddled, t, LW_PARTS_AT(x##t));
 #define LW_PUT_LEG(t) lw_put_leg(values, &legs, t, LW_PARTS(x##t));
-#define LW_BUTTERFLIES(size)                                                \
-    if (pass->radix == (size)) {                                            \
-        LW_EACH_OF(walk->in.depth / (size) << lw_vector_bits(walk))         \
-        {                                                                   \
+#define LW_BUTTERFLIES(size)                                                   \
+    if (pass->radix == (size)) {                                               \
+        LW_EACH_OF(walk->in.depth / (size) << lw_vector_bits(walk))            \
+        {                                                                      \
             const lw_legs legs = lw_legs_of(walk, tile, tables, pass, number); \
-            LW_LEGS(size, LW_TAKE_LEG)                                      \
-            LW_BUTTERFLY(size);                                             \
-            LW_LEGS(size, LW_PUT_LEG)                                       \
-        }                                                                   \
+            LW_LEGS(size, LW_TAKE_LEG)                                         \
+            LW_BUTTERFLY(size);                                                \
+            LW_LEGS(size, LW_PUT_LEG)                                          \
+        }                                                                      \
     }
 
-LW_INLINE void lw_run_butterflies(const lw_transform_walk *walk, const lw_tile *tile, const __global lw_pair *tables,
-                                  LW_TILE_SPACE lw_real *values, const lw_pass *pass)
+LW_INLINE void lw_run_butterflies(const lw_transform_walk *walk, const lw_tile *tile,
+                                  const __global lw_pair *tables, LW_TILE_SPACE lw_real *values,
+                                  const lw_pass *pass)
 {
     const bool is_twiddled = pass->span * walk->lines > 1;
     LW_EACH_RADIX(LW_BUTTERFLIES)
@@ -89,8 +92,9 @@ LW_INLINE void lw_run_butterflies(const lw_transform_walk *walk, const lw_tile *
 
 /* ---- A large prime takes two steps, and a work-item for each pair of legs. ---- */
 
-LW_INLINE void lw_pair_legs(const lw_transform_walk *walk, const lw_tile *tile, const __global lw_pair *tables,
-                            LW_TILE_SPACE lw_real *values, const lw_pass *pass)
+LW_INLINE void lw_pair_legs(const lw_transform_walk *walk, const lw_tile *tile,
+                            const __global lw_pair *tables, LW_TILE_SPACE lw_real *values,
+                            const lw_pass *pass)
 {
     const uint butterflies = walk->in.depth / pass->radix << lw_vector_bits(walk);
     const bool is_twiddled = pass->span * walk->lines > 1;
@@ -126,9 +130,10 @@ LW_INLINE void lw_sum_legs(const lw_transform_walk *walk, const lw_tile *tile, c
     }
 }
 
-/* Gives where the results start. A tile with large primes takes half the room, and each moves it to the other. */
-LW_INLINE uint lw_run_passes(const lw_transform_walk *walk, const lw_tile *tile, const __global lw_pair *tables,
-                             LW_TILE_SPACE lw_real *values)
+/* Gives where the results start. A tile with large primes takes half the room, and each moves it to the
+ * other. */
+LW_INLINE uint lw_run_passes(const lw_transform_walk *walk, const lw_tile *tile,
+                             const __global lw_pair *tables, LW_TILE_SPACE lw_real *values)
 {
     uint start = 0, span = 1, roots = 0;
     bool are_paired = false;
@@ -142,7 +147,8 @@ LW_INLINE uint lw_run_passes(const lw_transform_walk *walk, const lw_tile *tile,
             lw_pair_legs(walk, tile, tables, values + start, &pass);
             are_paired = true;
         } else {
-            lw_sum_legs(walk, tile, tables + walk->roots + roots, values + start, values + (start ^ LW_TILE_ROOM / 2), &pass);
+            lw_sum_legs(walk, tile, tables + walk->roots + roots, values + start,
+                        values + (start ^ LW_TILE_ROOM / 2), &pass);
             start ^= LW_TILE_ROOM / 2;
             roots += pass.radix;
             are_paired = false;

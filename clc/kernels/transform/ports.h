@@ -10,19 +10,30 @@ typedef struct lw_port_view {
 } lw_port_view;
 
 /* In the partials, a band's rows are side by side. */
-LW_INLINE lw_port_view lw_view_of(const lw_transform_walk *walk, const lw_transform_port *port, uint band_number,
-                                  int track, __global lw_real *re, __global lw_real *im, __global lw_real *partials)
+LW_INLINE lw_port_view lw_view_of(const lw_transform_walk *walk, const lw_transform_port *port,
+                                  uint band_number, int track, __global lw_real *re, __global lw_real *im,
+                                  __global lw_real *partials)
 {
     const lw_rows *rows = &walk->rows;
     const lw_band band = lw_band_at(rows, band_number);
     if (port->in_partials >= 0) {
         partials += 2 * (port->in_partials + ((lw_offset)band_number * walk->period << rows->band_bits));
-        const lw_port_view view = {partials + (port->packing == LW_SWAPPED), partials + (port->packing == LW_PAIRED),
-                                   2 << rows->band_bits, 2 << rows->band_bits, 2, 2, band.rows};
+        const lw_port_view view = {partials + (port->packing == LW_SWAPPED),
+                                   partials + (port->packing == LW_PAIRED),
+                                   2 << rows->band_bits,
+                                   2 << rows->band_bits,
+                                   2,
+                                   2,
+                                   band.rows};
         return view;
     }
-    const lw_port_view view = {re + band.at[track], im + band.at[track + 1], rows->steps[track], rows->steps[track + 1],
-                               lw_between_rows(rows, track), lw_between_rows(rows, track + 1), band.rows};
+    const lw_port_view view = {re + band.at[track],
+                               im + band.at[track + 1],
+                               rows->steps[track],
+                               rows->steps[track + 1],
+                               lw_between_rows(rows, track),
+                               lw_between_rows(rows, track + 1),
+                               band.rows};
     return view;
 }
 
@@ -75,7 +86,10 @@ LW_INLINE lw_pair lw_tangled(const lw_transform_walk *walk, const __global lw_pa
 }
 
 /* The complex transform repeats where the spectrum of real rows has its last element. */
-LW_INLINE uint lw_wrapped(const lw_transform_walk *walk, uint j) { return LW_FROM_REAL && j == walk->points ? 0 : j; }
+LW_INLINE uint lw_wrapped(const lw_transform_walk *walk, uint j)
+{
+    return LW_FROM_REAL && j == walk->points ? 0 : j;
+}
 
 /* The way to real rows is the inverse, which swaps the parts. */
 LW_INLINE lw_pair lw_treated_input(const lw_transform_walk *walk, const lw_port_view *view,
@@ -106,16 +120,18 @@ typedef struct lw_element {
     bool exists;
 } lw_element;
 
-LW_INLINE lw_element lw_element_at(const lw_transform_walk *walk, const lw_tile *tile, uint rows, uint lane, uint t)
+LW_INLINE lw_element lw_element_at(const lw_transform_walk *walk, const lw_tile *tile, uint rows, uint lane,
+                                   uint t)
 {
-    const uint row = lane & ((1U << walk->rows.band_bits) - 1), column = tile->first + (lane >> walk->rows.band_bits);
+    const uint row = lane & ((1U << walk->rows.band_bits) - 1),
+               column = tile->first + (lane >> walk->rows.band_bits);
     const lw_element element = {lane, t, row, column, row < rows && column < walk->columns};
     return element;
 }
 
 /* Numbered in the order of the port's memory. */
-LW_INLINE lw_element lw_element_of(const lw_transform_walk *walk, const lw_transform_port *port, const lw_tile *tile,
-                                   uint rows, uint number)
+LW_INLINE lw_element lw_element_of(const lw_transform_walk *walk, const lw_transform_port *port,
+                                   const lw_tile *tile, uint rows, uint number)
 {
     const uint outer = port->across ? number >> walk->tile_bits : lw_quotient(number, port->depth_reciprocal);
     return port->across ? lw_element_at(walk, tile, rows, number - (outer << walk->tile_bits), outer)
@@ -133,7 +149,8 @@ LW_INLINE uint lw_output_index(const lw_transform_walk *walk, const lw_tile *til
                             : (tile->sheet * walk->in.depth + e->t) * walk->lines + e->column;
 }
 
-LW_INLINE uint lw_first_slot(const lw_transform_walk *walk, const __global lw_pair *tables, const lw_element *e)
+LW_INLINE uint lw_first_slot(const lw_transform_walk *walk, const __global lw_pair *tables,
+                             const lw_element *e)
 {
     return lw_slot((((const __global uint *)(tables + walk->places))[e->t] << walk->tile_bits) + e->lane);
 }
@@ -144,17 +161,22 @@ LW_INLINE void lw_keep(LW_TILE_SPACE lw_real *values, uint slot, lw_pair x)
     values[LW_TILE_ROOM + slot] = x.y;
 }
 
-LW_INLINE lw_pair lw_kept(const lw_transform_walk *walk, const LW_TILE_SPACE lw_real *values, uint lane, uint t)
+LW_INLINE lw_pair lw_kept(const lw_transform_walk *walk, const LW_TILE_SPACE lw_real *values, uint lane,
+                          uint t)
 {
     const uint slot = lw_slot((t << walk->tile_bits) + lane);
     return (lw_pair)(values[slot], values[LW_TILE_ROOM + slot]);
 }
 
-LW_INLINE bool lw_is_plain(const lw_transform_port *port) { return port->treatment == LW_AS_THEY_ARE && !port->factors; }
+LW_INLINE bool lw_is_plain(const lw_transform_port *port)
+{
+    return port->treatment == LW_AS_THEY_ARE && !port->factors;
+}
 
 /* What is not there becomes zeros. */
 LW_INLINE void lw_fill_element(const lw_transform_walk *walk, const lw_tile *tile, const lw_port_view *view,
-                               const __global lw_pair *tables, LW_TILE_SPACE lw_real *values, const lw_element *e)
+                               const __global lw_pair *tables, LW_TILE_SPACE lw_real *values,
+                               const lw_element *e)
 {
     const uint j = lw_input_index(walk, tile, e);
     lw_keep(values, lw_first_slot(walk, tables, e),

@@ -1,5 +1,5 @@
-/* What the two shapes of a Fourier transform share: the kernel itself. Each shape first defines lw_fill_tile and
- * lw_empty_tile. */
+/* What the two shapes of a Fourier transform share: the kernel itself. Each shape first defines lw_fill_tile
+ * and lw_empty_tile. */
 #pragma once
 #include "kernels/transform/passes.h"
 
@@ -18,8 +18,8 @@
 #endif
 
 LW_SLOW_PATH void lw_transform_tile(LW_OPERANDS(__global lw_real *), const lw_transform_walk *walk,
-                                    __global lw_real *partials, const __global lw_pair *tables, const lw_tile *tile,
-                                    LW_TILE_SPACE lw_real *values)
+                                    __global lw_real *partials, const __global lw_pair *tables,
+                                    const lw_tile *tile, LW_TILE_SPACE lw_real *values)
 {
     const lw_port_view in = lw_view_of(walk, &walk->in, tile->band, LW_IN_RE, LW_IN_PARTS, partials);
     lw_fill_tile(walk, tile, &in, tables, values);
@@ -30,8 +30,8 @@ LW_SLOW_PATH void lw_transform_tile(LW_OPERANDS(__global lw_real *), const lw_tr
     lw_empty_tile(walk, tile, &out, tables, values + start);
 }
 
-LW_KERNEL void lw_stage(LW_OPERANDS(__global lw_real *), const lw_transform_walk walk, __global lw_real *partials,
-                        const __global lw_pair *tables)
+LW_KERNEL void lw_stage(LW_OPERANDS(__global lw_real *), const lw_transform_walk walk,
+                        __global lw_real *partials, const __global lw_pair *tables)
 {
     LW_TILE_SPACE vfloat values[2 * LW_TILE_ROOM / LW_WIDTH];
     const lw_tile tile = lw_own_tile(&walk);

@@ -223,7 +223,8 @@ static lw_status choose_transform_form(const lw_cl_device *device, const lw_stag
         form->chunk_bits = CPU_TILE_BITS;
     }
     if (form->layout_size + 6 * sizeof(cl_ulong) > device->limits.argument_bytes)
-        return lw_fail(LW_ERR_UNSUPPORTED, "\"%s\" has too little room for the arguments of a Fourier transform",
+        return lw_fail(LW_ERR_UNSUPPORTED,
+                       "\"%s\" has too little room for the arguments of a Fourier transform",
                        device->identity.name);
     return LW_OK;
 }

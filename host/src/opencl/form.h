@@ -30,7 +30,8 @@ typedef struct lw_cl_form {
     /* The CPU shape's private memory, in vectors: a transposed tile, a band's rows, and a kept value. */
     int tile_vectors, band_vectors, kept_vectors;
 
-    int chunk_bits; /* log2 of the vectors that a sort takes into local memory, or of the values in a transform's tile */
+    int chunk_bits; /* log2 of the vectors that a sort takes into local memory, or of the values in a
+                       transform's tile */
 
     bool is_tiled; /* a product's kernel for many rows; the caller sets it before the rest is chosen */
 } lw_cl_form;

@@ -35,6 +35,11 @@ static void add_axis(lw_cl_rows_job *job, const lw_box *box, int axis)
     job->rows.extents[job->rows.axes++] = (unsigned)box->shape[axis];
 }
 
+static lw_status (*const launchers[])(lw_cl_rows_job *job) = {[LW_STAGE_SCAN] = lw_cl_scan,
+                                                              [LW_STAGE_SORT] = lw_cl_sort,
+                                                              [LW_STAGE_SCATTER] = lw_cl_scatter,
+                                                              [LW_STAGE_TRANSFORM] = lw_cl_transform};
+
 static lw_status launch_box(void *context, const lw_box *box)
 {
     lw_cl_rows_job job = *(const lw_cl_rows_job *)context;
@@ -52,9 +57,7 @@ static lw_status launch_box(void *context, const lw_box *box)
     add_axis(&job, box, band_axis);
     for (int axis = plan->kept_rank - 1; axis >= 0; axis--)
         add_axis(&job, box, axis == band_axis ? -1 : axis);
-    lw_status status = stage->kind == LW_STAGE_SCAN   ? lw_cl_scan(&job)
-                       : stage->kind == LW_STAGE_SORT ? lw_cl_sort(&job)
-                                                      : stage->kind == LW_STAGE_SCATTER ? lw_cl_scatter(&job) : lw_cl_transform(&job);
+    lw_status status = launchers[stage->kind](&job);
     if (job.partials.buffer)
         lw_cl_return_partials(job.run, &job.partials);
     return status;
@@ -66,10 +69,10 @@ static int cut(void *context, const lw_box *box)
     const lw_plan *plan = job->plan;
     int64_t longest =
         lw_most(lw_plan_row_length(plan), plan->operands[plan->operand_count - 1].indexed_extent);
-    int64_t most = job->run->kernel->stage->kind == LW_STAGE_TRANSFORM ? lw_cl_most_transform_rows(job->run, lw_plan_row_length(plan)) : MOST_ELEMENTS / longest;
-    return lw_box_extent(box, 0, plan->kept_rank) > most
-               ? lw_box_outer_axis(box, plan->kept_rank)
-               : -1;
+    int64_t most = job->run->kernel->stage->kind == LW_STAGE_TRANSFORM
+                       ? lw_cl_most_transform_rows(job->run, lw_plan_row_length(plan))
+                       : MOST_ELEMENTS / longest;
+    return lw_box_extent(box, 0, plan->kept_rank) > most ? lw_box_outer_axis(box, plan->kept_rank) : -1;
 }
 
 static lw_status launch(const lw_cl_run_state *run, const lw_plan *plan)

@@ -60,11 +60,11 @@ static bool has_rows_side_by_side(lw_rows *rows, int track)
 
 static lw_transform_port port_on_operands(journey *self, int track, int first, int last)
 {
-    return (lw_transform_port){
-        .in_partials = ON_OPERANDS,
-        .count = (unsigned)self->tables->method.points,
-        .packing = packing_of(&self->rows, track, self->plan->operands[first].data, self->plan->operands[last].data),
-        .across = has_rows_side_by_side(&self->rows, track)};
+    return (lw_transform_port){.in_partials = ON_OPERANDS,
+                               .count = (unsigned)self->tables->method.points,
+                               .packing = packing_of(&self->rows, track, self->plan->operands[first].data,
+                                                     self->plan->operands[last].data),
+                               .across = has_rows_side_by_side(&self->rows, track)};
 }
 
 /* ---- Launches ---- */
@@ -81,7 +81,8 @@ static lw_transform_port port_in_partials(const journey *self, const lw_transfor
 static int tile_bits_for(const lw_cl_form *form, const lw_cl_sweep *sweep)
 {
     const int depth_bits = lw_ceil_log2((uint64_t)sweep->depth);
-    return (int)lw_least(sweep->room_bits - depth_bits, lw_most(USUAL_TILE_BITS - depth_bits, lw_cl_least_tile_bits(form)));
+    return (int)lw_least(sweep->room_bits - depth_bits,
+                         lw_most(USUAL_TILE_BITS - depth_bits, lw_cl_least_tile_bits(form)));
 }
 
 static void set_depth(lw_transform_port *port, int64_t depth)
@@ -91,7 +92,8 @@ static void set_depth(lw_transform_port *port, int64_t depth)
 }
 
 /* On rows of `length` elements. The walk has its ports and `swaps`. */
-static lw_status launch(const journey *self, const lw_cl_sweep *sweep, int64_t length, lw_transform_walk *walk)
+static lw_status launch(const journey *self, const lw_cl_sweep *sweep, int64_t length,
+                        lw_transform_walk *walk)
 {
     const lw_transform_method *method = &self->tables->method;
     const lw_cl_form *form = self->job->form;
@@ -109,15 +111,17 @@ static lw_status launch(const journey *self, const lw_cl_sweep *sweep, int64_t l
     walk->lines = (unsigned)lines;
     walk->columns = (unsigned)(lines > 1 ? lines : all_columns);
     walk->sheets = (unsigned)(all_columns / walk->columns);
-    walk->tile_bits = (unsigned)lw_most(lw_least(tile_bits_for(form, sweep), band_bits + lw_ceil_log2(walk->columns)),
-                                        lw_most(band_bits, form->width_bits));
+    walk->tile_bits =
+        (unsigned)lw_most(lw_least(tile_bits_for(form, sweep), band_bits + lw_ceil_log2(walk->columns)),
+                          lw_most(band_bits, form->width_bits));
     walk->tiles = ((walk->columns - 1) >> (walk->tile_bits - (unsigned)band_bits)) + 1;
     walk->in.across |= all_columns > 1;
     walk->out.across |= lines > 1;
     set_depth(&walk->in, sweep->depth);
     set_depth(&walk->out, sweep->depth + (walk->out.treatment == LW_TANGLING));
     const lw_cl_arguments arguments = {walk, {self->job->partials.buffer, self->tables->buffer}, 2};
-    return lw_cl_enqueue(self->job->run, self->plan, &arguments, (size_t)self->rows.bands * walk->sheets * walk->tiles);
+    return lw_cl_enqueue(self->job->run, self->plan, &arguments,
+                         (size_t)self->rows.bands * walk->sheets * walk->tiles);
 }
 
 /* All the passes. If `out` is not on the operands, it is given the half of the partials that they end in. */
@@ -170,7 +174,8 @@ static lw_status transform_from_pairs(const journey *self, lw_transform_port in,
     tangled.factors = 0;
     tangled.treatment = LW_TANGLING;
     tangled.count = out.count;
-    const lw_cl_sweep no_passes = {.room_bits = self->job->form->chunk_bits, .depth = 1, .places = tables->no_places};
+    const lw_cl_sweep no_passes = {
+        .room_bits = self->job->form->chunk_bits, .depth = 1, .places = tables->no_places};
     return launch(self, &no_passes, out.count, &(lw_transform_walk){.in = tangled, .out = out});
 }
 
@@ -195,15 +200,19 @@ static lw_status transform_rows(journey *self)
 static lw_status transform_filter(const lw_cl_rows_job *job, lw_cl_transform_tables *tables)
 {
     lw_plan_operand operands[LW_TRACKS];
-    journey self = {job, tables, &(lw_plan){.operand_count = job->plan->operand_count, .operands = operands},
-                    {.extents = {1}}, tables->method.period};
+    journey self = {job,
+                    tables,
+                    &(lw_plan){.operand_count = job->plan->operand_count, .operands = operands},
+                    {.extents = {1}},
+                    tables->method.period};
     for (int track = 0; track < LW_TRACKS; track++) {
         operands[track] = (lw_plan_operand){.data = tables->buffer, .memory = LW_MEMORY_OPENCL};
         self.rows.bases[track] = 2 * tables->filter + track % 2;
         self.rows.steps[track] = 2;
     }
     lw_cl_set_bands(&self.rows, 0);
-    lw_transform_port port = {.in_partials = ON_OPERANDS, .count = (unsigned)tables->method.period, .packing = LW_PAIRED};
+    lw_transform_port port = {
+        .in_partials = ON_OPERANDS, .count = (unsigned)tables->method.period, .packing = LW_PAIRED};
     LW_TRY(run_passes(&self, port, &port, false));
     tables->has_filter = true;
     return LW_OK;
@@ -255,7 +264,8 @@ int64_t lw_cl_most_transform_rows(const lw_cl_run_state *run, int64_t length)
 {
     const lw_stage *stage = run->kernel->stage;
     const int64_t period =
-        lw_transform_method_of(lw_least(length, LW_LONGEST_TRANSFORM), stage->variant != LW_TRANSFORM_COMPLEX).period;
+        lw_transform_method_of(lw_least(length, LW_LONGEST_TRANSFORM), stage->variant != LW_TRANSFORM_COMPLEX)
+            .period;
     const uint64_t limit = run->device->base.max_allocation;
     return (int64_t)(limit < MOST_PARTIALS_BYTES ? limit : MOST_PARTIALS_BYTES) /
            (8 * period * (int64_t)lw_size_of(stage->operands[0].type));

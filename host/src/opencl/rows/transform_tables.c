@@ -7,7 +7,10 @@ enum {
     OVERHANG = 16      /* a vector of twiddles may reach past the last */
 };
 
-int lw_cl_least_tile_bits(const lw_cl_form *form) { return form->group_bits ? GPU_TILE_BITS : form->width_bits; }
+int lw_cl_least_tile_bits(const lw_cl_form *form)
+{
+    return form->group_bits ? GPU_TILE_BITS : form->width_bits;
+}
 
 /* Each takes all the passes that leave room for 2^tile_bits columns, and at least one. */
 static void cut_into_sweeps(lw_cl_transform_tables *t, const lw_cl_form *form, int tile_bits)
@@ -92,8 +95,9 @@ static void destroy(lw_shelved *item)
 
 lw_status lw_cl_refuse_transform(const lw_cl_run_state *run, size_t bytes)
 {
-    return lw_fail(LW_ERR_UNSUPPORTED, "this Fourier transform needs %zu bytes, more than \"%s\" allocates at once",
-                   bytes, run->device->identity.name);
+    return lw_fail(LW_ERR_UNSUPPORTED,
+                   "this Fourier transform needs %zu bytes, more than \"%s\" allocates at once", bytes,
+                   run->device->identity.name);
 }
 
 static lw_status make(const lw_cl_run_state *run, int64_t length, bool is_wide, lw_cl_transform_tables *t)
@@ -113,8 +117,8 @@ static lw_status make(const lw_cl_run_state *run, int64_t length, bool is_wide, 
         return lw_out_of_memory();
     fill(t, values, size);
     cl_int code;
-    t->buffer = lw_cl.CreateBuffer(run->device->context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, t->shelved.bytes,
-                                   values, &code);
+    t->buffer = lw_cl.CreateBuffer(run->device->context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
+                                   t->shelved.bytes, values, &code);
     free(values);
     return lw_cl_check("clCreateBuffer", code);
 }

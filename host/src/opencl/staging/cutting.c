@@ -227,9 +227,10 @@ lw_status lw_cl_cut_for_streaming(lw_cl_stager *self)
     LW_TRY(cut_into_boxes(self));
     bool are_taken = false, has_long_rows = any_is_too_large(self);
     if (has_long_rows && needs_whole_rows(self) && !rooms_can_be_allocated(self))
-        return lw_fail(LW_ERR_UNSUPPORTED,
-                       "one row of a product, a scan, a sort or a transform is larger than \"%s\" allocates at once",
-                       self->run->device->identity.name);
+        return lw_fail(
+            LW_ERR_UNSUPPORTED,
+            "one row of a product, a scan, a sort or a transform is larger than \"%s\" allocates at once",
+            self->run->device->identity.name);
     if (has_long_rows && !needs_whole_rows(self)) {
         /* Rooms for whole rows serve all passes with one upload. */
         if (self->stage->pass_count > 1)

@@ -170,8 +170,8 @@ static lw_status assign_output(lw_cl_stager *self, int i)
     return LW_OK;
 }
 
-/* Any trip may look up any element along an indexed axis, so such an input cannot stream. In a stage of whole rows,
- * each row has its own. */
+/* Any trip may look up any element along an indexed axis, so such an input cannot stream. In a stage of whole
+ * rows, each row has its own. */
 static lw_status assign_indexed(lw_cl_stager *self, int i)
 {
     lw_host_view own = footprint_of(self, i);
@@ -195,7 +195,8 @@ lw_status lw_cl_assign_mirrors(lw_cl_stager *self)
     for (int i = 0; i < self->plan->operand_count; i++) {
         if (has_elements && has_role(self, i, LW_ROLE_INPUT))
             LW_TRY(assign_input(self, i));
-        if (self->stage->operands[i].is_indexed && has_role(self, i, LW_ROLE_INPUT) && !lw_is_row_kind(self->stage->kind))
+        if (self->stage->operands[i].is_indexed && has_role(self, i, LW_ROLE_INPUT) &&
+            !lw_is_row_kind(self->stage->kind))
             LW_TRY(assign_indexed(self, i));
     }
     for (int i = 0; has_elements && i < self->plan->operand_count; i++)

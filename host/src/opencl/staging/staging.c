@@ -99,7 +99,8 @@ static void lay_out(journey *self, int i)
         order[rank++] = axis;
     if (lw_cl_indexed_count(operand) > 1) {
         int at = rank++;
-        for (; at > 0 && llabs(operand->strides[order[at - 1]]) < llabs(operand->strides[LW_INDEXED_AXIS]); at--)
+        for (; at > 0 && llabs(operand->strides[order[at - 1]]) < llabs(operand->strides[LW_INDEXED_AXIS]);
+             at--)
             order[at] = order[at - 1];
         order[at] = LW_INDEXED_AXIS;
     }
@@ -112,8 +113,10 @@ static void lay_out(journey *self, int i)
     array->count = lw_cl_streamed_count(self->stager, i, box);
     for (int k = 0; k < rank; k++)
         lw_host_view_append(&array->view, extents[k], operand->strides[order[k]]);
-    self->places[i] = (lw_plan_operand){
-        .data = array->rooms[0].buffer, .offset = array->rooms[0].offset, .indexed_extent = operand->indexed_extent, .memory = LW_MEMORY_OPENCL};
+    self->places[i] = (lw_plan_operand){.data = array->rooms[0].buffer,
+                                        .offset = array->rooms[0].offset,
+                                        .indexed_extent = operand->indexed_extent,
+                                        .memory = LW_MEMORY_OPENCL};
     int64_t stride = 1;
     for (int k = rank - 1; k >= 0; stride *= extents[k--])
         self->places[i].strides[order[k]] = stride;
