@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Callable, Iterable
 
-from . import fused, layouts, single_ops, whole_arrays, whole_programs
+from . import fused, layouts, single_ops, transforms, whole_arrays, whole_programs
 from .binding import Device
 from .contest import Contest, Timing, hold, is_chosen, optional
 from .report import draw_chart, tables
@@ -44,6 +44,12 @@ def race_auto(build: Path) -> list[Timing]:
     return timings
 
 
+def race_transforms(build: Path) -> list[Timing]:
+    cpu = Device(build, threads=1)
+    return (run_native(build, "transforms") + run_contests("scipy.fft", transforms.powers_of_two(cpu), is_brief=True)
+            + run_contests("scipy.fft, other lengths", transforms.other_lengths(cpu)))
+
+
 PARTS: dict[str, Callable[[Path], list[Timing]]] = {
     "functions": lambda build: run_native(build, "functions"),
     "activations": lambda build: run_contests("activations", single_ops.activations(Device(build, threads=1))),
@@ -60,6 +66,7 @@ PARTS: dict[str, Callable[[Path], list[Timing]]] = {
     "batches": lambda build: run_contests("batches", whole_programs.batches(Device(build))),
     "whole": lambda build: run_contests("whole", whole_arrays.against_peers(Device(build, threads=1))),
     "whole-opencl": lambda build: run_contests("opencl whole", whole_arrays.on_opencl(build)),
+    "transforms": race_transforms,
     "opencl": lambda build: run_native(build, "opencl"),
     "startup": lambda build: run_native(build, "startup"),
     "auto": race_auto,

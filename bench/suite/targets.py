@@ -1,9 +1,11 @@
 """The project's speed targets, as ratios of a peer's time to ours."""
 from dataclasses import dataclass, field
+from itertools import product
 from statistics import geometric_mean
 from typing import Iterator, Optional
 
 from .contest import Timing
+from .transforms import BATCH_ELEMENTS, POWERS_OF_TWO
 
 CORE = ("exp", "log", "sin", "cos", "tanh", "erf", "pow", "atan2")
 SWEPT_TYPES = ("u8", "i16", "i32", "i64", "f16", "f32", "f64")
@@ -25,6 +27,13 @@ class Target:
     def floor(self, work: str) -> Optional[float]:
         """A name before a comma stands for all the works that start so."""
         return self.stricter.get(work, self.stricter.get(work.split(",")[0], self.each))
+
+
+def transform_targets(bench: str, peer: str, floor: float) -> Iterator[Target]:
+    for name, type_name, is_batch in product(("fft", "rfft"), ("f32", "f64"), (False, True)):
+        works = tuple(f"{name} {BATCH_ELEMENTS // n if is_batch else 1}x{n}" for n in POWERS_OF_TWO)
+        yield Target(f"{type_name} {'batches' if is_batch else 'rows'}, against {peer}", bench, (peer,), floor,
+                     works=works, types=(type_name,))
 
 
 TARGETS = [
@@ -70,6 +79,11 @@ TARGETS = [
                                            "sort": 0.7, "argsort": 4, "top_k": 2, "take": 1, "index_add": 1}),
     Target("The same on PoCL, against the CPU backend", "opencl whole", ("CPU backend",), 0.4, types=("f32", "f64"),
            stricter=dict.fromkeys(("sort", "argsort", "top_k"), 0.2)),
+    *transform_targets("scipy.fft", "SciPy", 1.5),
+    *transform_targets("fftw", "FFTW", 0.6),
+    Target("Other lengths, against SciPy", "scipy.fft, other lengths", ("SciPy",), types=("f32", "f64"),
+           stricter={"rfft 3000x400": 1.2, "fft 1x10007": 0.7}),
+    Target("Other lengths, against FFTW", "fftw, other lengths", ("FFTW",), types=("f32", "f64")),
     Target("OpenCL functions, against the driver's", "opencl functions", ("driver",), 1, 1.5),
     Target("OpenCL bandwidth, against a copy", "opencl bandwidth", ("copy",)),
     Target("OpenCL kernels, against the CPU backend", "opencl backends", ("CPU backend",),

@@ -1,7 +1,7 @@
 if(NOT TARGET lanewise_opencl)
     return()
 endif()
-lanewise_test(gpu_compile SOURCES gpu_compile.c offline.c LIBRARIES lanewise_opencl_headers)
+lanewise_test(gpu_compile SOURCES gpu_compile.c offline.c LIBRARIES lanewise_opencl_headers transform_test_support)
 
 # Debian 12's libclc is bitcode that only clang 15 and later can read.
 find_program(LANEWISE_GPU_CLANG NAMES clang-15 clang)

@@ -1,5 +1,6 @@
 /* What compilers for NVIDIA, AMD and Intel make of the GPU shape. Nothing here is run. */
 #include "gpu_compile/offline.h"
+#include "transforms/cases.h"
 #include <regex.h>
 #include <stdlib.h>
 
@@ -88,6 +89,37 @@ START_TEST(intel_code_is_in_registers)
 }
 END_TEST
 
+/* Each kind of transform in f32, and then in f64. */
+START_TEST(transforms_are_in_registers_and_uncontracted)
+{
+    static const char *const names[] = {"fft", "rfft", "irfft", "fft_f64", "rfft_f64", "irfft_f64"};
+    if (!has_gpu_compilers())
+        return;
+    const example *kernel = &(example){.name = names[_i], .type = _i < 3 ? LW_F32 : LW_F64};
+    lw_stage_operand operands[4];
+    const lw_stage stage = transform_stage(kernel->type, _i % 3, operands);
+    char *code = compile_stage(kernel->name, &stage, NVIDIA);
+    assert_has(_i < 3 ? "ld\\.global(\\.nc)?\\.v2\\.f32" : "ld\\.global(\\.nc)?\\.v2\\.f64");
+    assert_lacks("__local_depot");
+    assert_lacks("\t(add|sub|mul|mad)(\\.ftz)?\\.f(32|64)");
+    free(code);
+    code = compile_stage(kernel->name, &stage, AMD);
+    assert_has("; ScratchSize: 0$");
+    assert_lacks("; ScratchSize: [1-9]");
+    free(code);
+    compile_stage(kernel->name, &stage, LINT_CPU_SHAPE);
+    compile_stage(kernel->name, &stage, LINT_GPU_SHAPE);
+#ifdef __x86_64__
+    if (kernel->type == LW_F64 || !has_intels_compiler())
+        return;
+    code = compile_stage(kernel->name, &stage, INTEL);
+    assert_has("simd_size: *(8|16|32)");
+    assert_lacks("per_thread_memory_buffers");
+    free(code);
+#endif
+}
+END_TEST
+
 static void add_every_op(lw_step *steps, int *count, lw_lane lane, int argument)
 {
     for (int id = 0; id < LW_OP_ID_LIMIT; id++) {
@@ -138,5 +170,7 @@ Suite *test_suite(void)
 #endif
     tcase_add_loop_test(add_case(suite, "lint"), the_shells_compile_cleanly_beside_every_op, LINT_CPU_SHAPE,
                         LINT_WITHOUT_64_BITS + 1);
+    tcase_add_loop_test(add_case(suite, "transforms"), transforms_are_in_registers_and_uncontracted,
+                        full_mode() ? 0 : 1, full_mode() ? 6 : 2);
     return suite;
 }

@@ -1,0 +1,1 @@
+lanewise_benchmark(transforms transforms.c fftw.c)
