@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS src/*/*.c src/cpu/*/*.c)
+file(GLOB sources CONFIGURE_DEPENDS src/*/*.c src/cpu/*/*.c src/adapters/*/*.c)
 list(FILTER sources EXCLUDE REGEX "/src/(opencl/[^/]*|runtime/adopt\\.c)$")
 add_library(lanewise_host OBJECT ${sources})
 lanewise_library_part(lanewise_host)

@@ -1,3 +1,5 @@
 lanewise_test(vdsp SOURCES vdsp.c)
+lanewise_test(vdsp_products SOURCES vdsp_products.c)
+lanewise_test(vdsp_transforms SOURCES vdsp_transforms.c LABELS threads)
 lanewise_test(dlpack SOURCES dlpack.c LABELS opencl)
 lanewise_test(unaligned SOURCES unaligned.c LABELS opencl)

@@ -1,5 +1,6 @@
 /* Prepared calls: no surprises in a hot loop. The linker sends the library's allocations and locks here. */
 #include "fixture.h"
+#include <lanewise/vdsp.h>
 #include <pthread.h>
 #include <string.h>
 
@@ -53,6 +54,7 @@ static const char *const programs[] = {
     "y = roll(x * w, 3).reshape(x.shape); y[1:] = y[:-1] * gain",
     "y = cumsum(x * gain, axis=0) + sort(x) + cumsum(x).reshape(x.shape) + top_k(x * w, 1)[0]",
     "i = i64(w * 99) % len(w); y = index_add(x, i, x[:, i] * gain, axis=1) + searchsorted(sort(w), x)",
+    "y = convolve(x, w[:9] * gain, mode='same') + convolve(x, w, mode='full')[:, :len(w)]",
 };
 
 START_TEST(a_prepared_call_neither_allocates_nor_locks)
@@ -137,6 +139,27 @@ START_TEST(a_call_outlives_its_program_and_device)
 }
 END_TEST
 
+START_TEST(vdsp_calls_neither_allocate_nor_lock)
+{
+    FFTSetup powers = vDSP_create_fftsetup(16, kFFTRadix2);
+    vDSP_DFT_Setup prime = vDSP_DFT_zop_CreateSetup(NULL, 10007, vDSP_DFT_FORWARD);
+    vDSP_DFT_Setup cosines = vDSP_DCT_CreateSetup(NULL, 480, vDSP_DCT_II);
+    ck_assert(powers && prime && cosines);
+    surprises = 0;
+    vDSP_fft_zrip(powers, &(DSPSplitComplex){x, x + 1}, 2, 16, kFFTDirection_Forward);
+    vDSP_DFT_Execute(prime, x, y, x, y);
+    vDSP_DCT_Execute(cosines, x, y);
+    vDSP_conv(x, 2, w, 1, y, 1, 1000, COLUMNS);
+    vDSP_vclip(x, 1, w, w, y, 2, 5000);
+    vDSP_rmsqv(x, 3, y, 5000);
+    int seen = surprises;
+    ck_assert_int_eq(seen, 0);
+    vDSP_destroy_fftsetup(powers);
+    vDSP_DFT_DestroySetup(prime);
+    vDSP_DFT_DestroySetup(cosines);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("prepared calls");
@@ -145,5 +168,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, an_update_in_place_needs_no_allocation);
     tcase_add_test(tests, a_prepared_call_refuses_what_is_outside_its_bounds);
     tcase_add_test(tests, a_call_outlives_its_program_and_device);
+    tcase_add_test(tests, vdsp_calls_neither_allocate_nor_lock);
     return suite;
 }

@@ -1,7 +1,6 @@
 /* A row's bits do not depend on how the CPU gets to it, and its plans stay within their bounds. */
 #include "cpu/cpu_device.h"
 #include "cpu/transform/plan.h"
-#include "cpu/transform/setup.h"
 #include "support/random.h"
 #include "transforms/cases.h"
 #include <inttypes.h>
@@ -165,56 +164,6 @@ START_TEST(a_shelf_keeps_what_fits_and_frees_the_rest)
 }
 END_TEST
 
-typedef struct shared_setup {
-    lw_transform_setup *setup;
-    lw_type type;
-} shared_setup;
-
-/* In place, on interleaved memory. */
-static void check_setup(const shared_setup *shared, transformer *judge, unsigned bits)
-{
-    const transform t = {shared->type, judge->stage.variant, {1, 1, (int64_t)1 << bits}};
-    const size_t size = lw_size_of(t.type), n = (size_t)t.shape[2];
-    char *x = random_input(&t, bits), *expected = transform_dense(judge, &t, x);
-    const lw_split_row row = {x, x + size, 2};
-    if (t.kind == LW_TRANSFORM_COMPLEX) {
-        lw_setup_transform(shared->setup, bits, row, row);
-    } else if (t.kind == LW_TRANSFORM_FROM_REAL) {
-        memcpy(expected + size, expected + n * size, size);
-        lw_setup_transform_from_real(shared->setup, bits, row, row);
-    } else {
-        memcpy(x + size, x + n * size, size);
-        lw_setup_transform_to_real(shared->setup, bits, row, row);
-    }
-    expect(memcmp(x, expected, (t.kind == LW_TRANSFORM_COMPLEX ? 2 : 1) * n * size) == 0, "kind %d of 2^%u",
-           t.kind, bits);
-    free(x), free(expected);
-}
-
-static void *use_setup(void *context)
-{
-    const shared_setup *shared = context;
-    for (lw_transform_kind kind = 0; kind <= LW_TRANSFORM_TO_REAL; kind++) {
-        transformer judge;
-        open_transformer(&judge, open_test_cpu("cpu", 1), shared->type, kind);
-        for (unsigned bits = kind != LW_TRANSFORM_COMPLEX; bits <= lw_transform_setup_bits(shared->setup);
-             bits++)
-            check_setup(shared, &judge, bits);
-        close_all(&judge, 1);
-    }
-    return NULL;
-}
-
-START_TEST(a_shared_setup_gives_the_bits_of_the_stage)
-{
-    shared_setup shared = {lw_transform_setup_create(type_of(3 * _i), 15), type_of(3 * _i)};
-    ck_assert_ptr_nonnull(shared.setup);
-    in_threads(use_setup, &shared);
-    lw_transform_setup_free(shared.setup);
-    ck_assert_ptr_null(lw_transform_setup_create(shared.type, 31));
-}
-END_TEST
-
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("transforms on the CPU");
@@ -226,6 +175,5 @@ Suite *test_suite(void)
     tcase_add_test(plans, a_length_above_the_longest_is_refused);
     tcase_add_test(plans, threads_share_a_device_with_more_lengths_than_it_keeps);
     tcase_add_test(plans, a_shelf_keeps_what_fits_and_frees_the_rest);
-    tcase_add_loop_test(plans, a_shared_setup_gives_the_bits_of_the_stage, 0, 2);
     return suite;
 }
