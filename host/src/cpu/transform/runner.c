@@ -9,6 +9,7 @@ enum {
     SHORTEST_ALONG = 64,          /* below this, the steps between strips cost more than transposing rows */
     SHORTEST_RAGGED_ALONG = 1024, /* the same where one row would leave lanes idle */
     BAND_POINTS = 2048,           /* in a lane of a band, so that finding its rows costs little */
+    MOST_RELAYED = 1 << 16,       /* elements of several rows in a relay */
     SHORTEST_SHARED = 1 << 16     /* of a row that threads share */
 };
 
@@ -27,7 +28,7 @@ static lw_status compile(lw_device *device, const lw_stage *stage, void **kernel
     if (!made)
         return lw_out_of_memory();
     *made =
-        (transform_kernel){.rows = {.stage = stage},
+        (transform_kernel){.rows = {.stage = stage, .loops = lw_cpu_isa(device)->loops},
                            .unit = lw_transform_unit_of(lw_cpu_isa(device)->loops, stage->operands[0].type),
                            .is_real = stage->variant != LW_TRANSFORM_COMPLEX};
     *kernel = made;
@@ -68,10 +69,19 @@ static lw_transform_sizes limits_of(const transform_kernel *kernel, int64_t leng
                                     kernel->is_real);
 }
 
+/* A view has one pair of strides for both parts. Parts that are laid out differently go through a relay,
+ * which is two arrays after a thread's other memory. This is the size of one. */
+static size_t relay_part_bytes(const lw_transform_unit *unit, int64_t length, int64_t rows)
+{
+    return lw_part_bytes(unit, lw_most(length, lw_least(length * rows, MOST_RELAYED)));
+}
+
 static size_t scratch_size(const void *compiled, int64_t row_length, int64_t indexed_extent)
 {
     (void)indexed_extent;
-    return limits_of(compiled, row_length).work;
+    const lw_transform_unit *unit = &((const transform_kernel *)compiled)->unit;
+    return limits_of(compiled, row_length).work +
+           2 * relay_part_bytes(unit, lw_least(row_length, LW_LONGEST_TRANSFORM), unit->lanes);
 }
 
 static lw_status reserve(void *compiled, int64_t row_length)
@@ -94,37 +104,83 @@ typedef struct batch {
     const lw_transform_plan *plan;
     lw_bands bands;
     bool is_one_row;
+    int64_t at_once;    /* rows */
+    size_t relay_bytes; /* of a part; 0 if none is needed */
 } batch;
 
-static lw_complex_view view_of(const lw_bands *bands, int operand, bool is_complex, int64_t band)
+/* The input or the output of a band. A real one has no second part. */
+typedef struct side {
+    lw_grid parts[2];
+    int64_t length;
+} side;
+
+static side side_of(const lw_bands *bands, bool is_output, int64_t band)
 {
-    const lw_grid re = lw_band_grid(bands, operand, band);
-    return (lw_complex_view){re.first, is_complex ? lw_band_grid(bands, operand + 1, band).first : NULL,
-                             re.row_stride, re.column_stride};
+    const lw_transform_kind kind = bands->kernel->stage->variant;
+    const int operand = is_output ? lw_transform_inputs(kind) : 0;
+    side found = {{lw_band_grid(bands, operand, band)}, bands->length};
+    if (kind == (is_output ? LW_TRANSFORM_TO_REAL : LW_TRANSFORM_FROM_REAL))
+        return found;
+    found.parts[1] = lw_band_grid(bands, operand + 1, band);
+    found.length = kind == LW_TRANSFORM_COMPLEX ? bands->length : bands->length / 2 + 1;
+    return found;
 }
 
-static void move_on(lw_complex_view *view, int64_t rows)
+static bool needs_relay(side s)
 {
-    view->re += rows * view->lane;
-    view->im = view->im ? view->im + rows * view->lane : NULL;
+    return s.parts[1].first && (s.parts[0].row_stride != s.parts[1].row_stride ||
+                                s.parts[0].column_stride != s.parts[1].column_stride);
+}
+
+static lw_complex_view view_from_row(const side *s, int64_t row)
+{
+    return (lw_complex_view){lw_grid_at(s->parts[0], 0, row).first,
+                             s->parts[1].first ? lw_grid_at(s->parts[1], 0, row).first : NULL,
+                             s->parts[0].row_stride, s->parts[0].column_stride};
+}
+
+static lw_complex_view relay_of(const batch *b, const lw_transform_job *job)
+{
+    const lw_transform_needs *needs = &b->plan->needs[b->is_one_row];
+    char *first = job->shared + (needs->total - needs->room);
+    return (lw_complex_view){first, first + b->relay_bytes, b->at_once * b->plan->unit.size,
+                             b->plan->unit.size};
+}
+
+static void copy_relayed(const batch *b, const lw_transform_job *job, const side *s, int64_t row,
+                         bool is_output)
+{
+    const lw_complex_view relay = relay_of(b, job);
+    for (int part = 0; part < 2; part++) {
+        lw_grid grids[] = {lw_grid_at(s->parts[part], 0, row),
+                           {part ? relay.im : relay.re, relay.step, relay.lane}};
+        for (int i = 0; i < 2 && b->at_once == 1; i++)
+            grids[i] = (lw_grid){grids[i].first, 0, grids[i].row_stride};
+        lw_copy_grid(b->bands.kernel->loops, (size_t)relay.lane, b->at_once == 1 ? 1 : s->length,
+                     b->at_once == 1 ? s->length : (ptrdiff_t)job->rows, &grids[is_output],
+                     &grids[!is_output]);
+    }
 }
 
 static void run_band(const batch *b, lw_transform_job *job, int64_t band)
 {
     const lw_transform_kind kind = b->bands.kernel->stage->variant;
-    const int64_t at_once = b->is_one_row ? 1 : b->plan->unit.lanes;
-    lw_complex_view x = view_of(&b->bands, 0, kind != LW_TRANSFORM_FROM_REAL, band);
-    lw_complex_view y = view_of(&b->bands, lw_transform_inputs(kind), kind != LW_TRANSFORM_TO_REAL, band);
-    for (int64_t left = lw_band_rows(&b->bands, band);; move_on(&x, at_once), move_on(&y, at_once)) {
-        job->rows = (size_t)lw_least(left, at_once);
+    const side input = side_of(&b->bands, false, band), output = side_of(&b->bands, true, band);
+    const bool relays_input = needs_relay(input), relays_output = needs_relay(output);
+    for (int64_t row = 0, rows = lw_band_rows(&b->bands, band); row < rows; row += b->at_once) {
+        const lw_complex_view x = relays_input ? relay_of(b, job) : view_from_row(&input, row),
+                              y = relays_output ? relay_of(b, job) : view_from_row(&output, row);
+        job->rows = (size_t)lw_least(rows - row, b->at_once);
+        if (relays_input)
+            copy_relayed(b, job, &input, row, false);
         if (kind == LW_TRANSFORM_COMPLEX)
             lw_transform_complex(job, &x, &y);
         else if (kind == LW_TRANSFORM_FROM_REAL)
             lw_transform_from_real(job, &x, &y);
         else
             lw_transform_to_real(job, &x, &y);
-        if ((left -= at_once) <= 0)
-            return;
+        if (relays_output)
+            copy_relayed(b, job, &output, row, true);
     }
 }
 
@@ -165,20 +221,24 @@ static bool goes_row_by_row(const lw_transform_plan *plan, const lw_bands *bands
 static lw_status run_by(const lw_transform_plan *own, lw_device *device, const transform_kernel *kernel,
                         const lw_plan *plan, const lw_submission *submission)
 {
-    batch b = {own, lw_bands_along(&kernel->rows, plan, kernel->unit.lanes), false};
+    batch b = {.plan = own, .bands = lw_bands_along(&kernel->rows, plan, kernel->unit.lanes)};
     const int64_t period = own->method.period;
     b.is_one_row = goes_row_by_row(own, &b.bands);
-    lw_set_band_width(&b.bands, (b.is_one_row ? 1 : kernel->unit.lanes) *
-                                    (b.bands.line > 1 ? lw_divide_up(BAND_POINTS, period) : 1));
+    b.at_once = b.is_one_row ? 1 : kernel->unit.lanes;
+    lw_set_band_width(&b.bands, b.at_once * (b.bands.line > 1 ? lw_divide_up(BAND_POINTS, period) : 1));
+    if (needs_relay(side_of(&b.bands, false, 0)) || needs_relay(side_of(&b.bands, true, 0))) {
+        b.at_once = lw_least(b.at_once, lw_most(1, MOST_RELAYED / b.bands.length));
+        b.relay_bytes = relay_part_bytes(&kernel->unit, b.bands.length, b.at_once);
+    }
     const lw_transform_needs *needs = &own->needs[b.is_one_row];
     lw_team team =
         lw_team_for(device, lw_plan_rows(plan) * period * (lw_convolves(&own->method) ? 2 * COST : COST));
     if (b.is_one_row && b.bands.count < team.threads && period >= SHORTEST_SHARED) {
-        LW_TRY(lw_team_equip(&team, submission, needs->room, needs->total - needs->room));
+        LW_TRY(lw_team_equip(&team, submission, needs->room, needs->total - needs->room + 2 * b.relay_bytes));
         run_rows_together(&b, &team);
     } else {
         team.threads = (int)lw_least(team.threads, b.bands.count);
-        LW_TRY(lw_team_equip(&team, submission, needs->total, 0));
+        LW_TRY(lw_team_equip(&team, submission, needs->total + 2 * b.relay_bytes, 0));
         lw_team_share(&team, b.bands.count, run_bands, &b);
     }
     lw_team_release(&team);
