@@ -53,6 +53,7 @@ static const char *const programs[] = {
     "y = roll(x * w, 3).reshape(x.shape); y[1:] = y[:-1] * gain",
     "y = cumsum(x * gain, axis=0) + sort(x) + cumsum(x).reshape(x.shape) + top_k(x * w, 1)[0]",
     "i = i64(w * 99) % len(w); y = index_add(x, i, x[:, i] * gain, axis=1) + searchsorted(sort(w), x)",
+    "y = irfft(rfft(x) * rfft(w), x.shape[1]) + abs(ifft(exp(1j * gain * x), axis=0))",
 };
 
 START_TEST(a_prepared_call_neither_allocates_nor_locks)

@@ -26,7 +26,7 @@ struct lw_call {
 static bool never_allocates(const lw_call *call) { return call->program->device->is_real_time; }
 
 /* At the run's extents. */
-static void measure_scratch(lw_call *call, const lw_schedule *schedule)
+static lw_status reserve_for_stages(lw_call *call, const lw_schedule *schedule)
 {
     const int64_t *extents = call->run.extents;
     LW_EACH (const lw_scheduled_stage, stage, schedule->stages) {
@@ -37,7 +37,10 @@ static void measure_scratch(lw_call *call, const lw_schedule *schedule)
         size_t size = runner->scratch_size ? runner->scratch_size(stage->kernel, length, indexed) : 0;
         lw_submission *submission = &call->workspace.submission;
         submission->scratch_size = size > submission->scratch_size ? size : submission->scratch_size;
+        if (runner->reserve)
+            LW_TRY(runner->reserve(stage->kernel, length));
     }
+    return LW_OK;
 }
 
 /* Raises each of the run's extents to the most that it can be. One with no bound keeps its value. */
@@ -91,7 +94,7 @@ static lw_status add_schedule(lw_call *call, bool copies_reshapes)
     LW_TRY(lw_check_shapes(&call->run));
     LW_TRY(bound_extents(&call->run));
     LW_TRY(lw_workspace_fit(&call->workspace, device, schedule, call->run.extents));
-    measure_scratch(call, schedule);
+    LW_TRY(reserve_for_stages(call, schedule));
     return never_allocates(call) ? reserve_copies(call, schedule) : LW_OK;
 }
 
