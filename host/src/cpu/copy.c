@@ -32,6 +32,14 @@ SIZED bytes zip(size_t size, int high, bytes a, bytes b)
     }
 }
 
+/* The elements of a and b at even places. */
+SIZED bytes evens(size_t size, bytes a, bytes b)
+{
+    if (size == 4)
+        return (bytes)(words){((words)a)[0], ((words)a)[2], ((words)b)[0], ((words)b)[2]};
+    return zip(size, 0, a, b);
+}
+
 /* Zipping row i with row i + side/2 rotates the bits of an element's index by one, so log2(side) rounds
  * exchange its row and column. */
 SIZED void transpose_square(size_t size, const char *from, ptrdiff_t from_pitch, char *to, ptrdiff_t to_pitch)
@@ -82,6 +90,25 @@ SIZED void copy_by_element(size_t size, ptrdiff_t rows, ptrdiff_t columns, lw_gr
         copy_rows_by_element(size, rows, columns, from, to);
 }
 
+/* As for one part of complex numbers. Nothing is read past a row's last element. */
+SIZED void pack_every_second(size_t size, ptrdiff_t rows, ptrdiff_t columns, lw_grid from, lw_grid to)
+{
+    const ptrdiff_t unit = (ptrdiff_t)size, side = VECTOR_BYTES / unit, whole = (columns - 1) / side * side;
+    for (ptrdiff_t i = 0; i < rows; i++) {
+        const char *x = moved(from, i, 0).first;
+        char *y = moved(to, i, 0).first;
+#pragma GCC unroll 4
+        for (ptrdiff_t at = 0; at < whole * unit; at += VECTOR_BYTES) {
+            bytes a, b;
+            memcpy(&a, x + 2 * at, VECTOR_BYTES);
+            memcpy(&b, x + 2 * at + VECTOR_BYTES, VECTOR_BYTES);
+            a = evens(size, a, b);
+            memcpy(y + at, &a, VECTOR_BYTES);
+        }
+    }
+    copy_by_element(size, rows, columns - whole, moved(from, 0, whole), moved(to, 0, whole));
+}
+
 /* The rows of `from` are contiguous, and the columns of `to`. */
 SIZED void transpose(size_t size, ptrdiff_t rows, ptrdiff_t columns, lw_grid from, lw_grid to)
 {
@@ -127,6 +154,8 @@ SIZED void copy_scattered(const lw_loops *loops, size_t size, ptrdiff_t rows, pt
         transpose_lines(loops->word[lw_size_index(size)], LW_CACHE_LINE / unit, rows, columns, from, to);
     else if (transposes && shorter >= side)
         transpose(size, rows, columns, from, to);
+    else if (size >= 4 && from.column_stride == 2 * unit && to.column_stride == unit && columns > 2 * side)
+        pack_every_second(size, rows, columns, from, to);
     else
         copy_by_element(size, rows, columns, from, to);
 }
@@ -152,4 +181,30 @@ void lw_copy_grid(const lw_loops *loops, size_t size, ptrdiff_t rows, ptrdiff_t 
     } else {
         copy_scattered(loops, 8, rows, columns, *from, *to);
     }
+}
+
+SIZED void interleave(size_t size, ptrdiff_t count, const char *first, const char *second, char *to)
+{
+    const ptrdiff_t unit = (ptrdiff_t)size, end = count * unit, whole = end / VECTOR_BYTES * VECTOR_BYTES;
+#pragma GCC unroll 4
+    for (ptrdiff_t at = 0; at < whole; at += VECTOR_BYTES) {
+        bytes a, b;
+        memcpy(&a, first + at, VECTOR_BYTES);
+        memcpy(&b, second + at, VECTOR_BYTES);
+        bytes low = zip(size, 0, a, b), high = zip(size, 1, a, b);
+        memcpy(to + 2 * at, &low, VECTOR_BYTES);
+        memcpy(to + 2 * at + VECTOR_BYTES, &high, VECTOR_BYTES);
+    }
+    for (ptrdiff_t at = whole; at < end; at += unit) {
+        memcpy(to + 2 * at, first + at, size);
+        memcpy(to + 2 * at + unit, second + at, size);
+    }
+}
+
+void lw_interleave(size_t size, ptrdiff_t count, const char *first, const char *second, char *to)
+{
+    if (size == 4)
+        interleave(4, count, first, second, to);
+    else
+        interleave(8, count, first, second, to);
 }

@@ -10,3 +10,6 @@ typedef struct lw_grid {
 
 void lw_copy_grid(const lw_loops *loops, size_t size, ptrdiff_t rows, ptrdiff_t columns, const lw_grid *from,
                   const lw_grid *to);
+
+/* Writes `count` pairs, of an element from each array. The size is 4 or 8. */
+void lw_interleave(size_t size, ptrdiff_t count, const char *first, const char *second, char *to);

@@ -134,9 +134,51 @@ void lw_port_open(lw_worker *worker, int slot, const lw_lines *lines, bool may_s
         open_input(worker, port, &walk->operands[slot], lines);
 }
 
-void lw_port_close(lw_worker *worker, int slot, const lw_tile *tile)
+/* Whether it is an output that waits in its buffer. */
+static bool is_pending(const lw_worker *worker, int slot)
 {
     const lw_port *port = &worker->ports[slot];
-    if (port->cursor.first == port->buffer && !port->streamed_to.first)
-        lw_scatter(worker->walk->kernel->loops, &worker->walk->operands[slot], tile, port->buffer);
+    return lw_is_output_slot(worker->walk, slot) && port->cursor.first == port->buffer &&
+           !port->streamed_to.first;
+}
+
+/* Whether the tile's lines are on every second element of memory. */
+static bool alternates(const lw_access *access, const lw_tile *tile, lw_grid *grid)
+{
+    return access->size >= 4 && lw_last_stride(&access->inner) == 2 * access->size && tile->width > 1 &&
+           lw_tile_grid(access, tile, grid);
+}
+
+/* Two outputs that fill each other's gaps, as the parts of a complex array do, are written together, in the
+ * turn of the lower. Returns whether this is one of them. */
+static bool close_in_pair(const lw_worker *worker, int slot, const int32_t *slots, const int32_t *end,
+                          const lw_tile *tile)
+{
+    const lw_access *operands = worker->walk->operands;
+    int64_t size = operands[slot].size;
+    lw_grid own, other;
+    if (!alternates(&operands[slot], tile, &own))
+        return false;
+    for (; slots < end; slots++) {
+        if (!is_pending(worker, *slots) || operands[*slots].size != size ||
+            !alternates(&operands[*slots], tile, &other) || other.row_stride != own.row_stride)
+            continue;
+        if (own.first == other.first + size)
+            return true;
+        if (other.first != own.first + size)
+            continue;
+        for (int64_t line = 0, at = 0; line < tile->height; line++, at += tile->width * size)
+            lw_interleave((size_t)size, tile->width, worker->ports[slot].buffer + at,
+                          worker->ports[*slots].buffer + at, own.first + line * own.row_stride);
+        return true;
+    }
+    return false;
+}
+
+void lw_ports_close(lw_worker *worker, const int32_t *slots, const int32_t *end, const lw_tile *tile)
+{
+    const lw_cpu_walk *walk = worker->walk;
+    for (const int32_t *slot = slots; slot < end; slot++)
+        if (is_pending(worker, *slot) && !close_in_pair(worker, *slot, slots, end, tile))
+            lw_scatter(walk->kernel->loops, &walk->operands[*slot], tile, worker->ports[*slot].buffer);
 }

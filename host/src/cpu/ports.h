@@ -14,5 +14,11 @@ lw_repeat lw_port_repeat(const lw_cpu_walk *walk, int slot);
 /* With `may_stream`, nothing reads an output back after its turn. */
 void lw_port_open(lw_worker *worker, int slot, const lw_lines *lines, bool may_stream);
 
-/* For an output, once the whole tile is computed. */
-void lw_port_close(lw_worker *worker, int slot, const lw_tile *tile);
+static inline bool lw_is_output_slot(const lw_cpu_walk *walk, int slot)
+{
+    const lw_stage *stage = walk->kernel->stage;
+    return slot < stage->operand_count && stage->operands[slot].role == LW_ROLE_OUTPUT;
+}
+
+/* Writes the outputs among these slots, once the whole tile is computed. */
+void lw_ports_close(lw_worker *worker, const int32_t *slots, const int32_t *end, const lw_tile *tile);

@@ -146,12 +146,6 @@ static inline void run_span(lw_worker *worker, pass_through *list, int64_t line,
     }
 }
 
-static bool is_output(const lw_cpu_walk *walk, int slot)
-{
-    const lw_stage *stage = walk->kernel->stage;
-    return slot < stage->operand_count && stage->operands[slot].role == LW_ROLE_OUTPUT;
-}
-
 /* The elements before the output's first whole cache line. */
 static int64_t distance_to_alignment(const lw_port *output, int64_t line, int64_t length)
 {
@@ -215,7 +209,7 @@ static void run_list(lw_worker *worker, int index, const lw_tile *tile)
     for (const int32_t *slot = through.ports; slot < through.end_ports; slot++) {
         lw_port *port = &worker->ports[*slot];
         lw_port_open(worker, *slot, &lines, walk->streams && !list->feeds);
-        output = !output && is_output(walk, *slot) ? port : output;
+        output = !output && lw_is_output_slot(walk, *slot) ? port : output;
         if (port->streamed_to.first) {
             port->next_streamed = through.streamed;
             through.streamed = port;
@@ -233,9 +227,8 @@ static void run_list(lw_worker *worker, int index, const lw_tile *tile)
     }
     if (list->feeds)
         feed(worker, index / 2 - 1, tile);
-    for (const int32_t *slot = through.ports; output && slot < through.end_ports; slot++)
-        if (is_output(walk, *slot))
-            lw_port_close(worker, *slot, tile);
+    if (output)
+        lw_ports_close(worker, through.ports, through.end_ports, tile);
 }
 
 static lw_reference bind(const lw_worker *worker, lw_reference reference)
