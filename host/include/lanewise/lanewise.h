@@ -33,10 +33,10 @@ extern "C" {
 /* ---- Versions and errors ---- */
 
 #define LW_VERSION_MAJOR 1
-#define LW_VERSION_MINOR 1
+#define LW_VERSION_MINOR 2
 #define LW_VERSION_PATCH 0
 
-/* The running library's version, such as "1.1.0". */
+/* The running library's version, such as "1.2.0". */
 LW_API const char *lw_version(void);
 
 /* Goes up whenever any result bit changes. Two machines with the same number compute the same bits. */
@@ -233,7 +233,7 @@ typedef struct lw_device_info {
     const char *selector;
     const char *name;
     const char *driver;
-    uint32_t types;  /* bit (1 << type) for each type that it computes in */
+    uint32_t types;  /* bit (1 << type) for each real type that it has; c64 goes with f32, c128 with f64 */
     int32_t threads; /* 0 on OpenCL */
     int32_t is_gpu;
     int32_t reserved;
@@ -316,8 +316,8 @@ LW_API lw_status lw_fft(lw_device *device, const lw_array *input, int64_t n, int
 LW_API lw_status lw_ifft(lw_device *device, const lw_array *input, int64_t n, int axis, lw_fft_norm norm,
                          const lw_array *output, const lw_events *events);
 
-/* The same between n real values and the first n/2 + 1 of their transform. For lw_irfft, an n of 0 is 2(m -
- * 1) for m inputs, and the imaginary parts at 0 and, for an even n, at n/2 are ignored. */
+/* The same between n real values and the first n/2 + 1 of their transform. lw_irfft ignores the imaginary
+ * parts at 0 and, for an even n, at n/2; with m inputs, its n of 0 stands for 2(m - 1). */
 LW_API lw_status lw_rfft(lw_device *device, const lw_array *input, int64_t n, int axis, lw_fft_norm norm,
                          const lw_array *output, const lw_events *events);
 LW_API lw_status lw_irfft(lw_device *device, const lw_array *input, int64_t n, int axis, lw_fft_norm norm,
