@@ -55,6 +55,7 @@ static const char *const programs[] = {
     "y = cumsum(x * gain, axis=0) + sort(x) + cumsum(x).reshape(x.shape) + top_k(x * w, 1)[0]",
     "i = i64(w * 99) % len(w); y = index_add(x, i, x[:, i] * gain, axis=1) + searchsorted(sort(w), x)",
     "y = convolve(x, w[:9] * gain, mode='same') + convolve(x, w, mode='full')[:, :len(w)]",
+    "y = irfft(rfft(x) * rfft(w), x.shape[1]) + abs(ifft(exp(1j * gain * x), axis=0))",
 };
 
 START_TEST(a_prepared_call_neither_allocates_nor_locks)
