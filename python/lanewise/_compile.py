@@ -1,0 +1,100 @@
+"""lanewise.compile"""
+import enum
+import functools
+import struct
+import types
+from collections.abc import Callable, Hashable
+from typing import Any, ParamSpec, TypeVar
+
+from . import _core
+from ._conversion import asarray, is_foreign_array
+from ._core import Array, Device, current_trace
+from ._dtypes import DType
+from ._plan import GuardError
+from ._recording import Recording
+from ._trace import Trace, tracing
+from ._trees import Structure, flatten, rebuild
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+_NO_NAMES = flatten({}, [])
+_MOST_SIGNATURES = 256
+_MOST_VARIANTS = 8  # of one signature, which differ in the extents of subscripts with traced bounds
+
+_UNCHANGING = (int, str, bytes, range, DType, Device, enum.Enum, type, types.NoneType, types.EllipsisType,
+               types.FunctionType, types.ModuleType)
+
+
+def _describe(value: Any, arrays: list[Array]) -> Structure:
+    """Equal descriptions must mean equal behaviour, though 1 == True and 0.0 == -0.0."""
+    if isinstance(value, float | complex):
+        return None, value, type(value), struct.pack("dd", value.real, value.imag)
+    is_builtin = isinstance(value, types.BuiltinFunctionType) and isinstance(value.__self__, types.ModuleType)
+    if isinstance(value, _UNCHANGING) or is_builtin:
+        return None, value, type(value)
+    if is_foreign_array(value):
+        arrays.append(asarray(value))
+        return None
+    raise TypeError(f"a compiled function cannot take {type(value)}, since a change inside it would go unnoticed: "
+                    "pass arrays, numbers and strings, or lists, tuples, dicts and dataclasses of them")
+
+
+def _record(function: Callable[..., Any], structure: Structure, arrays: list[Array]) -> Recording:
+    trace = Trace(is_kept=True)
+    try:
+        stand_ins: dict[int, Array] = {}
+        for x in arrays:
+            stand_ins.setdefault(id(x), _core.traced(x, trace.admit(x)))
+        given = [stand_ins[id(x)] for x in arrays]
+        args, kwargs = rebuild(structure, iter(given))
+        with tracing(trace):
+            result = function(*args, **kwargs)
+            left: list[Array] = []
+            if flatten((args, kwargs), left, _describe) != structure or list(map(id, left)) != list(map(id, given)):
+                raise TypeError("a compiled function changed a list, dict or dataclass that it was given, which the "
+                                "caller would not see: return the new one, or update its arrays, as in x[...] = y")
+        return Recording(trace, len(arrays), result)
+    finally:
+        trace.close()
+
+
+def compile(function: Callable[P, R], /) -> Callable[P, R]:
+    """Traces `function` into one fused program, whose results have exactly the bits of calling it.
+
+    Arguments and results may be nested lists, tuples, dicts and dataclasses, and arrays may be updated in place. It is
+    traced again for new types, shapes, strides and Python numbers, so pass a number that changes often as a 0-d
+    array. The function cannot look at the values of its arrays. Its other effects happen only while it is traced.
+    """
+    if not callable(function):
+        raise TypeError(f"compile needs a function, not {type(function)}")
+    recordings: dict[Hashable, tuple[Recording, ...]] = {}
+
+    def remember(key: Hashable, recording: Recording) -> None:
+        for oldest in list(recordings)[:-_MOST_SIGNATURES]:
+            recordings.pop(oldest, None)
+        recordings[key] = (recording, *recordings.get(key, ()))[:_MOST_VARIANTS]
+
+    @functools.wraps(function)
+    def compiled(*args: P.args, **kwargs: P.kwargs) -> Any:
+        if current_trace() is not None:
+            return function(*args, **kwargs)
+        arrays: list[Array] = []
+        positional, named = flatten(args, arrays, _describe), flatten(kwargs, arrays, _describe) if kwargs else _NO_NAMES
+        key: Hashable = positional, named, _core.signature(arrays)
+        for recording in recordings.get(key, ()):
+            if recording.writes_shared_memory(arrays):
+                break
+            try:
+                return recording.run(arrays)
+            except GuardError:
+                continue
+        else:
+            recording = _record(function, (tuple, None, (positional, named)), arrays)
+            remember(key, recording)
+            if not recording.writes_shared_memory(arrays):
+                return recording.run(arrays)
+        args, kwargs = rebuild((tuple, None, (positional, named)), iter(arrays))
+        return function(*args, **kwargs)
+
+    return compiled
