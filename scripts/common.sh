@@ -4,6 +4,7 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # shellcheck disable=SC2034
 build=${LANEWISE_BUILD_DIR:-$root/build}
+tools=${XDG_CACHE_HOME:-$HOME/.cache}/lanewise-tools
 
 say() { echo "lanewise: $*" >&2; }
 
@@ -31,7 +32,8 @@ need_test_packages() {
     [[ $(uname -m) != x86_64 ]] ||
         on_x86=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user bochs bochs-term bochsbios vgabios intel-opencl-icd)
     need_build_packages g++ git pkg-config check libmpfr-dev libsleef-dev sollya python3-numpy locales libdlpack-dev \
-        ocl-icd-opencl-dev mpich libmpich-dev dpkg-dev file clang-15 libclc-15 libclc-15-dev oclgrind "${on_x86[@]}"
+        ocl-icd-opencl-dev mpich libmpich-dev dpkg-dev file clang-15 libclc-15 libclc-15-dev oclgrind python3-dev \
+        python3-pytest "${on_x86[@]}"
 }
 
 # Shows a command's output only if it fails.
@@ -69,7 +71,7 @@ configure_sanitized() {
 
 # conda_prefix NAME PACKAGE...: installs conda-forge packages once, outside the checkout, and prints their folder.
 conda_prefix() {
-    local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/lanewise-tools/$1 conda
+    local prefix=$tools/$1 conda
     shift
     if [[ ! -f $prefix/.complete ]]; then
         conda=$(command -v micromamba mamba conda | head -n 1) || true
@@ -84,4 +86,27 @@ conda_prefix() {
 conda_driver() {
     local prefix
     prefix=$(conda_prefix "$1" "$1") && compgen -G "$prefix/etc/OpenCL/vendors/*.icd"
+}
+
+# python_venv NAME REQUIREMENT...: makes a virtual environment once, outside the checkout, and prints its folder.
+python_venv() {
+    local folder=$tools/venv-$1
+    shift
+    if [[ ! -f $folder/.complete || $(<"$folder/.complete") != "$*" ]]; then
+        need_packages python3-venv
+        say "installing $* with pip in $folder"
+        quietly /usr/bin/python3 -m venv --clear "$folder" && quietly "$folder/bin/pip" install "$@" || return
+        echo "$*" >"$folder/.complete"
+    fi
+    echo "$folder"
+}
+
+# The libraries that the benchmarks race, and that the Python package exchanges arrays with.
+peers_prefix() { conda_prefix peers python=3.12 numpy scipy numexpr jax pytorch-cpu mkl matplotlib-base; }
+
+# Afterwards PYTHONPATH=$build/python imports the package.
+build_python_package() {
+    need_build_packages python3-dev
+    configure "$build" -DLANEWISE_PYTHON_PACKAGE=ON
+    compile "$build" lanewise_python
 }

@@ -1,0 +1,16 @@
+import lanewise as lw
+import pytest
+
+
+@pytest.fixture(scope="session")
+def opencl():
+    try:
+        return lw.Device("opencl")
+    except RuntimeError as error:
+        pytest.skip(str(error))
+
+
+def pytest_terminal_summary(terminalreporter):
+    """In the form that the project's test runner looks for."""
+    for report in terminalreporter.stats.get("skipped", ()):
+        terminalreporter.write_line(f"SKIPPED: {report.longrepr[2]}")

@@ -1,0 +1,186 @@
+"""A compiled function does exactly what the function does."""
+import collections
+import dataclasses
+import random
+
+import lanewise as lw
+import numpy as np
+import pytest
+from support import bits, normal
+
+
+def check_same(function, make_arguments, calls=2):
+    compiled, eager_arguments, traced_arguments = lw.compile(function), make_arguments(), make_arguments()
+    for _ in range(calls):
+        assert bits(compiled(*traced_arguments)) == bits(function(*eager_arguments))
+        assert bits(traced_arguments) == bits(eager_arguments)
+
+
+def counted(function):
+    traces = []
+    return lw.compile(lambda *args: (traces.append(1), function(*args))[1]), traces
+
+
+STEPS = [
+    "a + b", "a * b - 0.1", "a / (abs(b) + 1)", "a ** 2", "lw.tanh(a) * 3", "lw.where(a > b, a, 0.3)", "(a > 0) * 0.1",
+    "a - lw.mean(b, axis=0)", "lw.sum(a, axis=1, keepdims=True) + b", "a @ b.T", "lw.softmax(a, axis=-1)", "a.T",
+    "a[::-1]", "lw.cumulative_sum(a, axis=1)", "lw.sort(a, axis=0)", "lw.concat([a[2:], b[:2]])", "lw.roll(a, 3)",
+    "lw.var(a, axis=0, correction=1) * b", "a.astype(lw.int8) * 100 / 7", "lw.sqrt(lw.abs(a.astype(lw.int32)))",
+    "a.astype(lw.float16)", "a.astype(lw.bfloat16)", "a.astype(lw.float32)", "lw.clip(a, -0.7, 0.1)", "lw.sincos(a)[1]",
+    "a[lw.argmax(b, axis=0)]", "lw.reshape(lw.reshape(a, -1), (4, 4))", "a * lw.linspace(0, 1, 4, dtype=a.dtype)",
+    "a.__iadd__(b)", "(a[1:].__imul__(b[:3]), a)[1]", "(a.__setitem__(a < b, 0.1), a)[1]", "a.copy()",
+    "(a.T.__setitem__((1, slice(None, None, 2)), b[0, :2]), b)[1]", "(a.__setitem__([3, 0, 3], b[:3]), a)[1]",
+]
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_random_functions_have_the_eager_bits(seed):
+    chooser = random.Random(seed)
+    steps = [(chooser.choice(STEPS), chooser.randrange(3 + i), chooser.randrange(3 + i)) for i in range(14)]
+    dtypes = chooser.choices([lw.float16, lw.bfloat16, lw.float32, lw.float64], k=3)
+
+    def function(*values):
+        values = list(values)
+        for text, a, b in steps:
+            values.append(eval(text, {"lw": lw, "a": values[a], "b": values[b]}))
+        return values[seed % 14:]
+    check_same(function, lambda: [normal(i, 4, 4, dtype=dtype) for i, dtype in enumerate(dtypes)])
+
+
+Pair = collections.namedtuple("Pair", "left right")
+
+
+@dataclasses.dataclass(frozen=True)
+class Layer:
+    weights: lw.Array
+    name: str
+
+
+def test_nested_arguments_and_results():
+    @lw.compile
+    def function(tree, *, layer):
+        return {"pair": Pair(tree["a"][0] + tree["b"].right, None), "layer": Layer(-layer.weights, layer.name + "!")}
+
+    one = lw.ones(2)
+    result = function({"a": [np.ones(2)], "b": Pair(3, one)}, layer=Layer(one, "top"))
+    assert (result["pair"].left.tolist(), result["pair"].right) == ([2, 2], None)
+    assert (result["layer"].weights.tolist(), result["layer"].name) == ([-1, -1], "top!")
+
+
+def test_a_changed_argument_is_never_stale():
+    def function(x, k):
+        return 1 / (x * k[0]) + x.shape[0], x * k[0]
+
+    compiled, k = lw.compile(function), [None]
+    for x in lw.arange(1, 4), lw.arange(2, 5), lw.arange(1, 9), lw.arange(1, 9)[::-1], lw.ones(8, dtype=lw.float32):
+        for k[0] in 1, 1.0, True, 0.0, -0.0, 2, lw.asarray(3), np.float32(4):
+            assert bits(compiled(x, k)) == bits(function(x, k))
+
+
+def test_new_values_are_not_traced_again():
+    compiled, traces = counted(lambda x, key: x + lw.random.uniform(key, x.shape))
+    for seed in range(3):
+        assert bits(compiled(normal(seed, 3), lw.random.key(seed))) == bits(normal(seed, 3) + lw.random.uniform(seed, 3))
+    assert len(traces) == 1
+
+
+def test_captured_arrays_are_read_and_written_in_each_call():
+    scale, total = lw.ones(2), lw.zeros(2)
+
+    @lw.compile
+    def add(x):
+        total[...] += x * (scale * 2)
+
+    add(lw.ones(2))
+    scale[0] = 10
+    add(lw.ones(2))
+    assert total.tolist() == [22, 4]
+
+
+def test_arrays_made_inside_are_new_in_each_call():
+    def function(x):
+        made, listed = lw.zeros(3), lw.asarray([1.0, 2, 3])
+        made[1:] += x
+        listed *= x
+        return made, listed, lw.ones(int(lw.sum(lw.arange(3))))
+    check_same(function, lambda: [lw.asarray(2.0)])
+
+
+def test_results_that_are_views_of_arguments_stay_so():
+    x = lw.zeros((3, 2))[1:]
+    same, column = lw.compile(lambda x: (x, x.T[1]))(x)
+    column += 1
+    assert same is x and x.tolist() == [[0, 1], [0, 1]]
+
+
+@pytest.mark.parametrize("second", [np.s_[:4], np.s_[1:5], np.s_[4:]])
+def test_updates_of_arguments_that_overlap(second):
+    def function(a, b):
+        a += 1
+        return a * b
+
+    def make():
+        whole = normal(1, 8)
+        return whole[:4], whole[second]
+    check_same(function, make)
+    check_same(function, lambda: make()[:1] * 2)
+
+
+def test_a_traced_position_is_not_traced_again():
+    def function(cache, position, row):
+        cache[:, position:position + 2] = row
+        cache[1, position - 1] *= 2
+        return cache[:, position] + 1
+
+    compiled, traces = counted(function)
+    eager, traced = normal(1, 2, 9), normal(1, 2, 9)
+    for position in 1, 4, 7, 2:
+        arguments = lw.asarray(position), normal(position, 2)
+        assert bits((compiled(traced, *arguments), traced)) == bits((function(eager, *arguments), eager))
+    assert len(traces) == 1
+    with pytest.raises(ValueError, match="does not broadcast"):
+        compiled(traced, lw.asarray(8), normal(1, 2))
+    assert bits(traced) == bits(eager)
+
+
+def test_a_traced_bound_that_changes_a_shape():
+    def function(x, n):
+        return lw.sum(x) / x[:n].shape[0], x[:n][lw.argmin(x[:n]):]
+    compiled = lw.compile(function)
+    for seed, n in enumerate([2, 5, 2, -1, 99]):
+        assert bits(compiled(normal(seed, 7), lw.asarray(n))) == bits(function(normal(seed, 7), lw.asarray(n)))
+
+
+def test_more_numbers_and_sizes_than_a_program_has_inputs():
+    def function(x, y):
+        for i in range(4200):
+            x = x + i / 7 if i % 3 else x * 0.5 + y[i]
+        return x
+    check_same(function, lambda: [normal(1, 2), normal(2, 4200)], calls=1)
+
+
+def test_programs_and_compiled_functions_inside():
+    def function(x, axis):
+        y, z = lw.evaluate("x[0] += 1  # {0}\nsum = sum(x, axis=axis, keepdims=true)\nx, v0 = (x /\n sum), x.T * 1e-1", x=x, axis=axis)
+        return lw.compile(lw.exp)(y) + lw.evaluate("n = 2; x * k / n", x=z, k=0.1), x
+    check_same(function, lambda: [normal(1, 3, 3, dtype=lw.float16), 1])
+
+
+@pytest.mark.parametrize("function", [lambda x: x if x[0] > 0 else -x, lambda x: float(x[0]), lambda x: x[x > 0],
+                                      lw.unique_values, lambda x: x.tolist(), np.asarray, np.from_dlpack])
+def test_looking_at_a_traced_value_is_refused(function):
+    with pytest.raises(TypeError, match="cannot look at the value of a traced array"):
+        lw.compile(function)(lw.ones(2))
+    assert lw.sum(lw.ones(2)).item() == 2
+
+
+def test_what_would_be_lost_or_stale_is_refused():
+    with pytest.raises(TypeError, match="would go unnoticed"):
+        lw.compile(lambda settings: None)(random.Random())
+    with pytest.raises(TypeError, match="the caller would not see"):
+        lw.compile(lambda state: state.update(w=state["w"] + 1))({"w": lw.ones(2)})
+    kept = []
+    lw.compile(lambda x: kept.append(x + 1))(lw.ones(2))
+    for use in lw.exp, lw.sum, lw.sort, lw.ravel, lw.compile(lw.exp), lambda x: x[0], lambda x: x.tolist():
+        with pytest.raises(TypeError, match="traced array"):
+            use(kept[0])

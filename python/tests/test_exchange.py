@@ -1,0 +1,114 @@
+"""Arrays going in and out: buffers, DLPack, pickles and text."""
+import array
+import copy
+import gc
+import pickle
+import weakref
+
+import lanewise as lw
+import numpy as np
+import pytest
+from support import bits, check, counting, normal, run_python
+
+TYPES = "bool int8 int16 int32 int64 uint8 uint16 uint32 uint64 float16 float32 float64 complex64 complex128".split()
+
+
+@pytest.mark.parametrize("name", TYPES)
+def test_buffers_share_memory_and_strides(name):
+    theirs = counting(4, 6).astype(name)[::-1, 1::2].T
+    ours = lw.asarray(theirs, copy=False)
+    ours[0, 1] = 0
+    check(ours, theirs)
+    back = np.asarray(ours[1:])
+    assert theirs[0, 1] == 0 and back.strides == theirs.strides and back.ctypes.data == theirs[1:].ctypes.data
+
+
+def test_dlpack_shares_memory():
+    ours = lw.asarray(counting(3, 4), copy=True)
+    there = np.from_dlpack(ours[::-1, ::2])
+    here = lw.from_dlpack(source := counting(2, 3).T)
+    ours[2, 2] = source[1, 1] = -1
+    assert there[0, 1] == -1
+    check(here, source)
+
+
+def test_read_only_memory_stays_so():
+    theirs = counting(3)
+    theirs.flags.writeable = False
+    ours = lw.asarray(theirs)
+    for write in (lambda: ours[1:].__setitem__(0, 1), lambda: ours.__iadd__(1), lambda: ours.__setitem__([0], 1),
+                  lambda: lw.compile(lambda x: x.__imul__(2))(ours)):
+        with pytest.raises(ValueError, match="read-only"):
+            write()
+    assert not np.asarray(ours).flags.writeable
+    with pytest.raises(BufferError, match="read-only"):
+        ours.__dlpack__()
+    check(ours, counting(3))
+
+
+@pytest.mark.parametrize("take_in", [lw.asarray, lw.from_dlpack])
+@pytest.mark.parametrize("give_out", [memoryview, lambda x: x.__dlpack__(max_version=(1, 0)), lambda x: x[None].T])
+def test_memory_lives_exactly_as_long_as_its_views(take_in, give_out):
+    theirs = counting(100)
+    is_alive = weakref.ref(theirs)
+    last = give_out(take_in(theirs)[10:])
+    del theirs
+    assert is_alive() is not None
+    del last
+    assert is_alive() is None
+
+
+def test_compile_and_grad_keep_no_argument():
+    gc.disable()
+    try:
+        compiled = lw.compile(lambda x, i: (x[i:i + 1] * 2, x[1:], x.__iadd__(1)))
+        for function in lambda x: compiled(x, lw.asarray(1)), lw.grad(lambda x: lw.sum(x[1:] * x[0])):
+            theirs = counting(100)
+            is_alive = weakref.ref(theirs)
+            function(lw.asarray(theirs))
+            del theirs
+            assert is_alive() is None
+    finally:
+        gc.enable()
+
+
+def test_awkward_buffers_are_copied():
+    packed = np.zeros(3, dtype=[("tag", "u1"), ("value", "f8")])
+    packed["value"] = [1, 2, 3]
+    for theirs in packed["value"], np.array([1.0, 2, 3], dtype=">f8"), np.array([1 + 2j], dtype=">c8"):
+        assert lw.asarray(theirs).tolist() == theirs.tolist()
+        with pytest.raises(ValueError, match="copy is False"):
+            lw.asarray(theirs, copy=False)
+    assert lw.frombuffer(memoryview(b"\0\x80\x3f\0\x40")[1:], dtype=lw.bfloat16).tolist() == [1, 2]
+    check(lw.asarray(array.array("h", [1, -2])), np.array([1, -2], "int16"))
+
+
+def test_numpy_leaves_mixed_arithmetic_to_us():
+    x = lw.ones(2, dtype=lw.float32)
+    for result in np.ones(2, "float32") + x, np.float32(2) * x, np.ones((2, 2), "float32") @ x:
+        check(result, np.full(2, 2, "float32"))
+        assert isinstance(result, lw.Array)
+
+
+def test_numpy_is_not_needed():
+    run_python("import sys, lanewise as lw; str(lw.compile(lw.exp)(lw.ones(3))); assert 'numpy' not in sys.modules")
+
+
+@pytest.mark.parametrize("dtype", [lw.bfloat16, lw.float64])
+@pytest.mark.parametrize("key", [np.s_[::-1, 1:], (1, 1), np.s_[:0]])
+def test_pickles_and_copies_are_independent(dtype, key):
+    x = normal(1, 3, 4, dtype=dtype)[key]
+    for twin in pickle.loads(pickle.dumps(x)), copy.copy(x), copy.deepcopy(x):
+        assert bits(twin) == bits(x) and twin.device is x.device
+        twin += 1
+    assert bits(x) == bits(normal(1, 3, 4, dtype=dtype)[key])
+    assert pickle.loads(pickle.dumps((lw.exp, lw.sum, dtype))) == (lw.exp, lw.sum, dtype)
+
+
+def test_printing():
+    assert repr(lw.asarray([[0.1, -20], [lw.nan, 3e20]], dtype=lw.float32)) == (
+        "Array([[  0.1, -20.0],\n"
+        "       [  nan, 3e+20]], dtype=float32)")
+    assert repr(lw.arange(2000)) == "Array([   0,    1,    2, ..., 1997, 1998, 1999], shape=(2000,), dtype=int64)"
+    assert repr(lw.zeros((0, 2), device="cpu:scalar")) == "Array([], shape=(0, 2), dtype=float64, device=Device('cpu:scalar'))"
+    assert (str(lw.asarray([1 - 0.1j], dtype=lw.complex64)), f"{lw.asarray(2 / 3):.2f}") == ("[1.0-0.1j]", "0.67")

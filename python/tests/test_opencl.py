@@ -1,0 +1,60 @@
+"""Arrays on an OpenCL device have the CPU's bits."""
+import os
+import pickle
+import subprocess
+import sys
+from pathlib import Path
+
+import lanewise as lw
+import numpy as np
+import pytest
+from support import bits, check, counting, normal
+
+
+def test_arrays_move_and_never_mix(opencl):
+    x = lw.asarray(counting(3, 4).T, device="opencl")
+    assert x.device is opencl and pickle.loads(pickle.dumps(x)).device is opencl
+    check(x[::-1].to_device("cpu"), counting(3, 4).T[::-1])
+    check(x[1], counting(3, 4).T[1])
+    assert repr(x[1, 1]) == f"Array(5.0, dtype=float64, device={opencl!r})"
+    here = lw.ones(3)
+    for mix in (lambda: x + here, lambda: x @ here, lambda: x.__setitem__(0, here), lambda: lw.concat([x[0], here]),
+                lambda: lw.compile(lw.add)(x, here), lambda: lw.evaluate("a + b", a=x, b=np.ones(3))):
+        with pytest.raises(ValueError, match="different devices"):
+            mix()
+
+
+def test_work_that_depends_on_the_data(opencl):
+    def function(x):
+        x[[2, 0, 2]] = x[:3]
+        return x[x > 0], x
+    assert bits(function(normal(1, 9, device=opencl))) == bits(function(normal(1, 9)))
+
+
+def test_a_cache_is_updated_at_a_position_on_the_host(opencl):
+    @lw.compile
+    def store(cache, position):
+        cache[position:position + 2] += 1
+
+    cache = lw.asarray([0.0] * 5, device=opencl)
+    for position in 1, 2:
+        store(cache, lw.asarray(position))
+    assert cache.tolist() == [0, 1, 2, 1, 0]
+
+
+def test_the_example_trains_alike(opencl):
+    example = Path(__file__).parents[2] / "examples" / "train.py"
+    on_cpu, on_opencl = (subprocess.check_output([sys.executable, "-B", example, device]) for device in ("cpu", "opencl"))
+    assert on_cpu == on_opencl
+
+
+def test_new_sizes_and_values_build_no_kernel(opencl, tmp_path):
+    code = """if True:
+        import os, lanewise as lw
+        function = lw.compile(lambda x, k: lw.reshape(x[2:] * k, (-1, 2)) / x.shape[0])
+        for n, k in (12, 0.5), (30, 3.0), (1002, 7.5):
+            function(lw.asarray([1.0] * n, device="opencl"), k).tolist()
+            print(sum(len(files) for _, _, files in os.walk(os.environ["LANEWISE_CACHE_DIR"])))"""
+    environment = {**os.environ, "LANEWISE_CACHE_DIR": str(tmp_path)}
+    first, *later = map(int, subprocess.check_output([sys.executable, "-B", "-c", code], env=environment).split())
+    assert first > 0 and later == [first, first]
