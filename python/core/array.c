@@ -179,6 +179,15 @@ PyObject *tuple_of_integers(int count, const int64_t *integers)
 
 static const lw_array *view_of(PyObject *self) { return &((array_object *)self)->view; }
 
+/* A trace must know if Python has looked at a shape. */
+static bool pin_shape(PyObject *self)
+{
+    PyObject *cell = ((array_object *)self)->cell;
+    PyObject *none = cell ? PyObject_CallMethod(cell, "pin", NULL) : NULL;
+    Py_XDECREF(none);
+    return !cell || none;
+}
+
 static PyObject *get_dtype(PyObject *self, void *Py_UNUSED(closure))
 {
     return Py_NewRef(dtypes[view_of(self)->type]);
@@ -186,12 +195,12 @@ static PyObject *get_dtype(PyObject *self, void *Py_UNUSED(closure))
 
 static PyObject *get_shape(PyObject *self, void *Py_UNUSED(closure))
 {
-    return tuple_of_integers(view_of(self)->rank, view_of(self)->shape);
+    return pin_shape(self) ? tuple_of_integers(view_of(self)->rank, view_of(self)->shape) : NULL;
 }
 
 static PyObject *get_size(PyObject *self, void *Py_UNUSED(closure))
 {
-    return PyLong_FromLongLong(element_count(view_of(self)));
+    return pin_shape(self) ? PyLong_FromLongLong(element_count(view_of(self))) : NULL;
 }
 
 static PyObject *get_strides(PyObject *self, void *Py_UNUSED(closure))
@@ -209,48 +218,15 @@ static PyObject *get_is_untyped(PyObject *self, void *Py_UNUSED(closure))
     return PyBool_FromLong(view_of(self)->flags & LW_ARRAY_UNTYPED);
 }
 
-/* All that a trace of a list of arrays depends on: their devices and layouts, and which are the same object.
- */
-static PyObject *signature(PyObject *Py_UNUSED(module), PyObject *list)
+static PyObject *get_address(PyObject *self, void *Py_UNUSED(closure))
 {
-    enum { HEAD = 3 };
-    Py_ssize_t count = PyList_Size(list), words = 0;
-    for (Py_ssize_t i = count - 1; i >= 0; i--) {
-        array_object *array = as_array(PyList_GetItem(list, i));
-        if (!array)
-            return NULL;
-        array->first_place = i;
-        words += HEAD + 2 * array->view.rank;
-    }
-    PyObject *bytes = count < 0 ? NULL : PyBytes_FromStringAndSize(NULL, words * (Py_ssize_t)sizeof(int64_t));
-    char *next = bytes ? PyBytes_AsString(bytes) : NULL;
-    for (Py_ssize_t i = 0; next && i < count; i++) {
-        const array_object *array = (array_object *)PyList_GetItem(list, i);
-        const lw_array *view = &array->view;
-        int64_t head[HEAD] = {(intptr_t)array->device, array->first_place,
-                              (view->flags << 8 | view->type) << 8 | (unsigned)view->rank};
-        size_t size = (size_t)view->rank * sizeof(int64_t);
-        next = mempcpy(mempcpy(mempcpy(next, head, sizeof head), view->shape, size), view->strides, size);
-    }
-    return bytes;
-}
-
-/* (buffer, first, end): the bytes that the elements lie among. The host's memory is all one buffer. */
-static PyObject *get_span(PyObject *self, void *Py_UNUSED(closure))
-{
-    const lw_array *view = view_of(self);
-    long long size = (long long)lw_type_size(view->type), address = (intptr_t)view->data;
-    bool on_host = view->memory == LW_MEMORY_HOST;
-    long long first = view->offset + (on_host ? address : 0), end = first + size;
-    for (int axis = 0; axis < view->rank; axis++)
-        *(view->strides[axis] < 0 ? &first : &end) += (view->shape[axis] - 1) * view->strides[axis] * size;
-    return Py_BuildValue("LLL", on_host ? 0 : address, first, element_count(view) ? end : first);
+    return PyLong_FromVoidPtr(first_byte(view_of(self)));
 }
 
 static Py_ssize_t array_length(PyObject *self)
 {
     if (view_of(self)->rank > 0)
-        return view_of(self)->shape[0];
+        return pin_shape(self) ? view_of(self)->shape[0] : -1;
     PyErr_SetString(PyExc_TypeError, "a 0-d array has no length");
     return -1;
 }
@@ -346,7 +322,7 @@ static PyGetSetDef properties[] = {
     {"_strides", get_strides, NULL, NULL, NULL},
     {"_is_read_only", get_is_read_only, NULL, NULL, NULL},
     {"_is_untyped", get_is_untyped, NULL, NULL, NULL},
-    {"_span", get_span, NULL, NULL, NULL},
+    {"_address", get_address, NULL, NULL, NULL},
     {0},
 };
 
@@ -368,7 +344,6 @@ static PyMethodDef functions[] = {
     {"register_dtype", register_dtype, METH_VARARGS, NULL},
     {"allocate", METHOD(allocate), METH_FASTCALL, NULL},
     {"blank", METHOD(blank), METH_FASTCALL, NULL},
-    {"signature", signature, METH_O, NULL},
     {"traced", traced, METH_VARARGS, NULL},
     {"transfer", transfer, METH_VARARGS, NULL},
     {0},

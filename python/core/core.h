@@ -99,7 +99,41 @@ bool assign(array_object *target, PyObject *value);
 extern const PyType_Slot operator_slots[];
 
 /* program.c */
+typedef struct program_object {
+    PyObject ob_base;
+    lw_program *handle;
+    device_object *device;
+    bool is_users;          /* so a message's line and column mean something */
+    PyObject *output_names; /* a tuple of those that are bound */
+    PyObject *input_names;  /* the same */
+    PyObject *layouts;      /* the blanks of the outputs, by the signature of the inputs */
+} program_object;
+
+enum { FEW_BINDINGS = 24 };
+
+/* The inputs, then the outputs. An input that is a Python integer is a size. */
+typedef struct bindings {
+    size_t input_count, output_count;
+    lw_binding *all, few[FEW_BINDINGS];
+} bindings;
+
+extern PyTypeObject *program_type;
 bool add_programs(PyObject *module);
+bool reserve_bindings(bindings *bound, size_t input_count, size_t output_count);
+bool bind_names(const program_object *program, bindings *bound); /* reserves them too */
+bool bind_input(const program_object *program, PyObject *input, lw_array *view);
+void unbind(bindings *bound);
+/* The first outputs are new arrays like the blanks, and it gives those. Any others are bound already. */
+PyObject *run_bound(const program_object *program, bindings *bound, PyObject *blanks);
+
+/* launch.c */
+bool add_launches(PyObject *module);
+
+/* arguments.c */
+bool add_arguments(PyObject *module);
+
+/* trees.c */
+bool add_trees(PyObject *module);
 
 /* scatter.c */
 bool add_scatter(PyObject *module);

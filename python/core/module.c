@@ -106,6 +106,7 @@ PyMODINIT_FUNC PyInit__core(void)
     PyObject *module = PyModule_Create(&definition);
     if (module && !(add_constants(module) && add_devices(module) && add_arrays(module) &&
                     add_numbers(module) && add_views(module) && add_ops(module) && add_programs(module) &&
+                    add_launches(module) && add_arguments(module) && add_trees(module) &&
                     add_scatter(module) && add_buffers(module) && add_dlpack(module)))
         Py_CLEAR(module);
     return module;

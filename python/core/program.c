@@ -1,19 +1,9 @@
 /* Programs, and `call`, which runs one expression of the language or records it in the trace. */
 #include "core.h"
 
-enum { FEW_BINDINGS = 12, MOST_TEMPLATES = 1024, MOST_SIGNATURES = 64 };
+enum { MOST_TEMPLATES = 1024, MOST_SIGNATURES = 64 };
 
-typedef struct program_object {
-    PyObject ob_base;
-    lw_program *handle;
-    device_object *device;
-    bool is_users;          /* so a message's line and column mean something */
-    PyObject *output_names; /* a tuple of those that are bound */
-    PyObject *input_names;  /* the same */
-    PyObject *layouts;      /* the blanks of the outputs, by the signature of the inputs */
-} program_object;
-
-static PyTypeObject *program_type;
+PyTypeObject *program_type;
 
 static bool check(const program_object *program, lw_status status)
 {
@@ -72,19 +62,24 @@ static PyObject *program_new(PyTypeObject *type, PyObject *arguments, PyObject *
     return (PyObject *)program;
 }
 
-/* The inputs, then the outputs. An input that is a Python integer is a size. */
-typedef struct bindings {
-    size_t input_count, output_count;
-    lw_binding *all, few[FEW_BINDINGS];
-} bindings;
+bool reserve_bindings(bindings *bound, size_t input_count, size_t output_count)
+{
+    size_t count = input_count + output_count;
+    bound->input_count = input_count;
+    bound->output_count = output_count;
+    bound->all = count <= FEW_BINDINGS ? bound->few : PyMem_Malloc(count * sizeof *bound->all);
+    if (!bound->all)
+        PyErr_NoMemory();
+    return bound->all;
+}
 
-static void unbind(bindings *bound)
+void unbind(bindings *bound)
 {
     if (bound->all != bound->few)
         PyMem_Free(bound->all);
 }
 
-static bool bind_input(const program_object *program, PyObject *input, lw_array *view)
+bool bind_input(const program_object *program, PyObject *input, lw_array *view)
 {
     if (PyLong_CheckExact(input)) {
         /* A 0-d view has no use for its shape, which is room for the value. */
@@ -99,26 +94,29 @@ static bool bind_input(const program_object *program, PyObject *input, lw_array 
     return array && join_device(&device, array);
 }
 
-static bool bind(const program_object *program, PyObject *inputs, bindings *bound)
+bool bind_names(const program_object *program, bindings *bound)
 {
     Py_ssize_t input_count = PyTuple_Size(program->input_names),
                output_count = PyTuple_Size(program->output_names);
-    bound->input_count = (size_t)input_count;
-    bound->output_count = (size_t)output_count;
-    size_t count = bound->input_count + bound->output_count;
-    bound->all = count <= FEW_BINDINGS ? bound->few : PyMem_Malloc(count * sizeof *bound->all);
-    if (!bound->all)
-        return PyErr_NoMemory(), false;
-    if (!has_arguments(PyTuple_Size(inputs), input_count))
+    if (!reserve_bindings(bound, (size_t)input_count, (size_t)output_count))
         return false;
     for (Py_ssize_t i = 0; i < input_count + output_count; i++) {
         PyObject *name = i < input_count ? PyTuple_GetItem(program->input_names, i)
                                          : PyTuple_GetItem(program->output_names, i - input_count);
         bound->all[i].name = PyUnicode_AsUTF8AndSize(name, NULL);
-        if (!bound->all[i].name ||
-            (i < input_count && !bind_input(program, PyTuple_GetItem(inputs, i), &bound->all[i].array)))
+        if (!bound->all[i].name)
             return false;
     }
+    return true;
+}
+
+static bool bind(const program_object *program, PyObject *inputs, bindings *bound)
+{
+    if (!bind_names(program, bound) || !has_arguments(PyTuple_Size(inputs), (Py_ssize_t)bound->input_count))
+        return false;
+    for (size_t i = 0; i < bound->input_count; i++)
+        if (!bind_input(program, PyTuple_GetItem(inputs, (Py_ssize_t)i), &bound->all[i].array))
+            return false;
     return true;
 }
 
@@ -175,20 +173,14 @@ static PyObject *layouts_for(const program_object *program, bindings *bound)
     return blanks;
 }
 
-/* Each output is a blank, for a new array like it, or an array to write to. */
-static PyObject *run(const program_object *program, bindings *bound, PyObject *inputs, PyObject *outputs)
+PyObject *run_bound(const program_object *program, bindings *bound, PyObject *blanks)
 {
-    for (size_t i = 0; i < bound->input_count; i++)
-        if (!bound->all[i].array.data && !has_data((array_object *)PyTuple_GetItem(inputs, (Py_ssize_t)i)))
-            return NULL;
-    Py_ssize_t count = (Py_ssize_t)bound->output_count;
+    Py_ssize_t count = PyTuple_Size(blanks);
     lw_binding *written = bound->all + bound->input_count;
-    PyObject *results = has_arguments(PyTuple_Size(outputs), count) ? PyTuple_New(count) : NULL;
+    PyObject *results = PyTuple_New(count);
     for (Py_ssize_t i = 0; results && i < count; i++) {
-        array_object *array = as_array(PyTuple_GetItem(outputs, i));
-        if (array && array->view.data)
-            Py_INCREF(&array->ob_base);
-        else if (array)
+        array_object *array = as_array(PyTuple_GetItem(blanks, i));
+        if (array)
             array = new_array(program->device, array->view.type, array->view.rank, array->view.shape);
         if (array && PyTuple_SetItem(results, i, &array->ob_base) == 0)
             written[i].array = array->view;
@@ -207,32 +199,36 @@ static PyObject *run(const program_object *program, bindings *bound, PyObject *i
     return results;
 }
 
-/* With `outputs` of null, they are found from the inputs. */
-static PyObject *use(const program_object *program, PyObject *inputs, PyObject *outputs, bool runs)
+static bool all_have_data(const bindings *bound, PyObject *inputs)
+{
+    for (size_t i = 0; i < bound->input_count; i++)
+        if (!bound->all[i].array.data && !has_data((array_object *)PyTuple_GetItem(inputs, (Py_ssize_t)i)))
+            return false;
+    return true;
+}
+
+/* Gives the results, or without running only their blanks. */
+static PyObject *use(const program_object *program, PyObject *inputs, bool runs)
 {
     bindings bound;
-    PyObject *results = NULL;
-    if (bind(program, inputs, &bound))
-        results = outputs ? Py_NewRef(outputs) : layouts_for(program, &bound);
+    PyObject *results = bind(program, inputs, &bound) ? layouts_for(program, &bound) : NULL;
     if (results && runs) {
-        outputs = results;
-        results = run(program, &bound, inputs, outputs);
-        Py_DECREF(outputs);
+        PyObject *blanks = results;
+        results = all_have_data(&bound, inputs) ? run_bound(program, &bound, blanks) : NULL;
+        Py_DECREF(blanks);
     }
     unbind(&bound);
     return results;
 }
 
-static PyObject *program_run(PyObject *self, PyObject *const *arguments, Py_ssize_t count)
+static PyObject *program_run(PyObject *self, PyObject *inputs)
 {
-    if (count != 1 && !has_arguments(count, 2))
-        return NULL;
-    return use((program_object *)self, arguments[0], count == 2 ? arguments[1] : NULL, true);
+    return use((program_object *)self, inputs, true);
 }
 
 static PyObject *program_layouts(PyObject *self, PyObject *inputs)
 {
-    return use((program_object *)self, inputs, NULL, false);
+    return use((program_object *)self, inputs, false);
 }
 
 /* (inputs, all that is assigned, the outputs that are bound) */
@@ -270,7 +266,7 @@ static PyObject *call(PyObject *Py_UNUSED(module), PyObject *const *arguments, P
     PyObject *program = device ? program_for(device, arguments[1], count - 2) : NULL;
     PyObject *inputs = program ? tuple_of_objects(arguments + 2, count - 2) : NULL;
     PyObject *trace = current_trace();
-    PyObject *results = inputs ? use((program_object *)program, inputs, NULL, !trace) : NULL;
+    PyObject *results = inputs ? use((program_object *)program, inputs, !trace) : NULL;
     if (results && trace)
         results = PyObject_CallMethod(trace, "call", "ONO", arguments[1], results, inputs);
     Py_XDECREF(inputs);
@@ -283,7 +279,7 @@ static PyObject *call(PyObject *Py_UNUSED(module), PyObject *const *arguments, P
 }
 
 static PyMethodDef methods[] = {
-    {"run", METHOD(program_run), METH_FASTCALL, NULL},
+    {"run", program_run, METH_O, NULL},
     {"layouts", program_layouts, METH_O, NULL},
     {"names", program_names, METH_NOARGS, NULL},
     {0},

@@ -160,18 +160,18 @@ static PyObject *reinterpreted(PyObject *Py_UNUSED(module), PyObject *const *arg
     return (PyObject *)new_view(array, &view);
 }
 
-/* (array, shape, strides, bytes to move on, is_read_only). The caller keeps it within the array. */
+/* (array, dtype, shape, strides, bytes to move on, is_read_only). The caller keeps it within the array. */
 static PyObject *strided(PyObject *Py_UNUSED(module), PyObject *const *arguments, Py_ssize_t count)
 {
-    array_object *array = first_of(arguments, count, 5);
+    array_object *array = first_of(arguments, count, 6);
     if (!array)
         return NULL;
     lw_array view = array->view;
-    if (!read_integers(arguments[1], &view.rank, view.shape) ||
-        !read_integers(arguments[2], &view.rank, view.strides))
+    if (!read_type(arguments[1], &view.type) || !read_integers(arguments[2], &view.rank, view.shape) ||
+        !read_integers(arguments[3], &view.rank, view.strides))
         return NULL;
-    view.offset += PyLong_AsLongLong(arguments[3]);
-    view.flags |= arguments[4] == Py_True ? LW_ARRAY_READ_ONLY : 0;
+    view.offset += PyLong_AsLongLong(arguments[4]);
+    view.flags |= arguments[5] == Py_True ? LW_ARRAY_READ_ONLY : 0;
     return PyErr_Occurred() ? NULL : (PyObject *)new_view(array, &view);
 }
 

@@ -8,28 +8,30 @@ from typing import Any, ParamSpec, TypeVar
 
 from . import _core
 from ._conversion import asarray, is_foreign_array
-from ._core import Array, Device, current_trace
+from ._core import Array, Device, current_trace, signature
 from ._dtypes import DType
-from ._plan import GuardError
+from ._plan import ShapeChanged
 from ._recording import Recording
 from ._trace import Trace, tracing
-from ._trees import Structure, flatten, rebuild
+from ._trees import Structure, flatten, rebuild, walker
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
-_NO_NAMES = flatten({}, [])
 _MOST_SIGNATURES = 256
-_MOST_VARIANTS = 8  # of one signature, which differ in the extents of subscripts with traced bounds
+_MOST_VARIANTS = 8  # of one signature, which differ in the shapes that follow from traced bounds
 
-_UNCHANGING = (int, str, bytes, range, DType, Device, enum.Enum, type, types.NoneType, types.EllipsisType,
+_UNCHANGING = (int, str, bytes, DType, Device, enum.Enum, type, types.NoneType, types.EllipsisType,
                types.FunctionType, types.ModuleType)
 
 
+@walker
 def _describe(value: Any, arrays: list[Array]) -> Structure:
     """Equal descriptions must mean equal behaviour, though 1 == True and 0.0 == -0.0."""
     if isinstance(value, float | complex):
         return None, value, type(value), struct.pack("dd", value.real, value.imag)
+    if isinstance(value, range):
+        return None, value, value.start, value.stop, value.step
     is_builtin = isinstance(value, types.BuiltinFunctionType) and isinstance(value.__self__, types.ModuleType)
     if isinstance(value, _UNCHANGING) or is_builtin:
         return None, value, type(value)
@@ -47,7 +49,7 @@ def _record(function: Callable[..., Any], structure: Structure, arrays: list[Arr
         for x in arrays:
             stand_ins.setdefault(id(x), _core.traced(x, trace.admit(x)))
         given = [stand_ins[id(x)] for x in arrays]
-        args, kwargs = rebuild(structure, iter(given))
+        args, kwargs = rebuild(structure, given)
         with tracing(trace):
             result = function(*args, **kwargs)
             left: list[Array] = []
@@ -75,26 +77,32 @@ def compile(function: Callable[P, R], /) -> Callable[P, R]:
             recordings.pop(oldest, None)
         recordings[key] = (recording, *recordings.get(key, ()))[:_MOST_VARIANTS]
 
+    def call_eagerly(args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        arrays: list[Array] = []
+        args, kwargs = rebuild(flatten((args, kwargs), arrays, _describe), arrays)
+        return function(*args, **kwargs)
+
     @functools.wraps(function)
     def compiled(*args: P.args, **kwargs: P.kwargs) -> Any:
         if current_trace() is not None:
             return function(*args, **kwargs)
         arrays: list[Array] = []
-        positional, named = flatten(args, arrays, _describe), flatten(kwargs, arrays, _describe) if kwargs else _NO_NAMES
-        key: Hashable = positional, named, _core.signature(arrays)
+        key = _core.flatten((args, kwargs) if kwargs else args, arrays, _describe), not kwargs, signature(arrays)
         for recording in recordings.get(key, ()):
-            if recording.writes_shared_memory(arrays):
-                break
+            if recording.updates and recording.writes_shared_memory(arrays):
+                return call_eagerly(args, kwargs)
             try:
                 return recording.run(arrays)
-            except GuardError:
+            except ShapeChanged:
                 continue
-        else:
-            recording = _record(function, (tuple, None, (positional, named)), arrays)
-            remember(key, recording)
-            if not recording.writes_shared_memory(arrays):
-                return recording.run(arrays)
-        args, kwargs = rebuild((tuple, None, (positional, named)), iter(arrays))
-        return function(*args, **kwargs)
+        arrays.clear()
+        recording = _record(function, flatten((args, kwargs), arrays, _describe), arrays)
+        remember(key, recording)
+        if recording.writes_shared_memory(arrays):
+            return call_eagerly(args, kwargs)
+        try:
+            return recording.run(arrays)
+        except ShapeChanged as error:
+            raise error.__cause__ or error from None
 
     return compiled

@@ -24,8 +24,15 @@ def allocate(shape: tuple[int, ...], dtype: DType, device: DeviceLike) -> Array:
     return trace.allocate(shape, _dtypes.checked(dtype), _core.as_device(device))
 
 
+def allocate_like(x: Array, dtype: DType, device: DeviceLike) -> Array:
+    trace = current_trace()
+    if trace is None:
+        return _core.allocate(x.shape, dtype, device)
+    return trace.allocate_like(x, _dtypes.checked(dtype), _core.as_device(device))
+
+
 def copy_of(x: Array, dtype: DType | None = None) -> Array:
-    return _core.assign(allocate(x.shape, dtype or x.dtype, x.device), x)
+    return _core.assign(allocate_like(x, dtype or x.dtype, x.device), x)
 
 
 def readable(x: Array) -> Array:
@@ -177,7 +184,7 @@ def frombuffer(buffer: Any, /, *, dtype: DType = _dtypes.float64) -> Array:
     size = _dtypes.checked(dtype).itemsize
     if data.size % size:
         raise ValueError(f"{data.size} bytes are not a whole number of {dtype}")
-    if data._span[1] % _dtypes.PART_OF.get(dtype, dtype).itemsize:
+    if data._address % _dtypes.PART_OF.get(dtype, dtype).itemsize:
         data = _core.transfer(data, data.device)
     return _core.reinterpreted(data, dtype)
 

@@ -5,9 +5,10 @@ import operator
 
 from . import _core, _dtypes
 from ._arguments import DeviceLike, Shape, array, choice, integers
-from ._conversion import allocate, asarray, cast, copy_of, placed
+from ._conversion import allocate, allocate_like, asarray, cast, copy_of, placed
 from ._core import Array
 from ._dtypes import DType, Number
+from ._plan import within_reach
 from ._trace import tracing
 from ._views import broadcast_arrays, reshape
 
@@ -39,7 +40,7 @@ def ones(shape: Shape, *, dtype: DType | None = None, device: DeviceLike = None)
 
 def empty_like(x: Array, /, *, dtype: DType | None = None, device: DeviceLike = None) -> Array:
     """As `empty`, with the shape of `x`, and by default its type and device."""
-    return allocate(array(x).shape, x.dtype if dtype is None else dtype, x.device if device is None else device)
+    return allocate_like(array(x), x.dtype if dtype is None else dtype, x.device if device is None else device)
 
 
 def full_like(x: Array, /, fill_value: Number | Array, *, dtype: DType | None = None,
@@ -147,7 +148,7 @@ def meshgrid(*arrays: Array, indexing: str = "xy") -> tuple[Array, ...]:
 def _triangle(name: str, x: Array, k: int) -> Array:
     if array(x).ndim < 2:
         raise ValueError(f"{name} needs at least 2 axes, not {x.ndim}")
-    return _core.call(None, name + "({0}, {1})", x, max(-x.shape[-2], min(operator.index(k), x.shape[-1])))
+    return _core.call(None, name + "({0}, {1})", x, within_reach(operator.index(k)))
 
 
 def tril(x: Array, /, *, k: int = 0) -> Array:

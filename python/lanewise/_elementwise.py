@@ -3,9 +3,10 @@ import math
 
 from . import _core, _dtypes
 from ._arguments import array
-from ._conversion import beside, cast, copy_of
+from ._conversion import allocate_like, beside, cast, copy_of
 from ._core import Array
 from ._dtypes import Number
+from ._views import part_of, read_only
 
 
 def clip(x: Array, /, min: Array | float | None = None, max: Array | float | None = None) -> Array:
@@ -20,13 +21,15 @@ def clip(x: Array, /, min: Array | float | None = None, max: Array | float | Non
 
 
 def real(x: Array, /) -> Array:
-    """The real part."""
-    return _core.call(None, "real({0})", x) if array(x).dtype in _dtypes.PART_OF else copy_of(x)
+    """A view of the real part."""
+    return part_of(x, is_imaginary=False) if array(x).dtype in _dtypes.PART_OF else x[...]
 
 
 def imag(x: Array, /) -> Array:
-    """The imaginary part."""
-    return _core.call(None, "imag({0})", array(x))
+    """A view of the imaginary part. That of real numbers is zeros, and read-only."""
+    if array(x).dtype in _dtypes.PART_OF:
+        return part_of(x, is_imaginary=True)
+    return read_only(_core.assign(allocate_like(x, x.dtype, x.device), 0))
 
 
 def conj(x: Array, /) -> Array:

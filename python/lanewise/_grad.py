@@ -10,11 +10,12 @@ from ._core import Array
 from ._dtypes import REALS
 from ._recording import Recording
 from ._trace import Trace, View, tracing
-from ._trees import Structure, flatten, keep, rebuild
+from ._trees import Structure, flatten, keep, rebuild, walker
 
 _ITSELF = View("{0}", "{v}")
 
 
+@walker
 def _as_variable(value: object, arrays: list[Array]) -> Structure:
     if value is None:
         return keep(value, arrays)
@@ -47,7 +48,7 @@ def _differentiate(trace: Trace, function: Callable[..., Any], args: Sequence[An
     variables = [trace.view(x, x, _ITSELF) for x in arrays]
     targets = [trace.node_of(x) for x in variables]
     args = list(args)
-    for i, tree in zip(positions, rebuild(structure, iter(variables)), strict=True):
+    for i, tree in zip(positions, rebuild(structure, variables), strict=True):
         args[i] = tree
     with trace.scope():
         result = function(*args)
@@ -78,9 +79,9 @@ def _transformed(function: Callable[..., Any], argnums: int | Sequence[int], has
             recording = Recording(trace, 0, result)
         finally:
             trace.close()
-        if recording.writes_shared_memory(()):
+        if recording.writes_shared_memory([]):
             raise ValueError("grad cannot follow an update of an array that shares memory with another: copy one first")
-        return recording.run(())
+        return recording.run([])
 
     return transformed
 

@@ -1,5 +1,4 @@
 """New arrays that are built from the parts of others."""
-import math
 import operator
 from collections.abc import Sequence
 from typing import Any
@@ -11,6 +10,7 @@ from ._core import Array
 from ._creation import positions
 from ._dtypes import Number
 from ._templates import places
+from ._trace import layout_of
 from ._views import along, broadcast_to, expand_dims, ravel, reshape
 
 
@@ -20,12 +20,14 @@ def concat(arrays: Sequence[Array], /, *, axis: int | None = 0) -> Array:
     if not parts:
         raise ValueError("there are no arrays to join")
     axis = axis_within(axis or 0, parts[0].ndim)
-    before, after = parts[0].shape[:axis], parts[0].shape[axis + 1:]
-    for x in parts:
-        if x.ndim != parts[0].ndim or x.shape[:axis] != before or x.shape[axis + 1:] != after:
-            raise ValueError(f"the shapes {parts[0].shape} and {x.shape} cannot be joined along axis {axis}")
+    is_traced = _core.current_trace() is not None
+    shapes = [(layout_of(x) if is_traced else x).shape for x in parts]
+    before, after = shapes[0][:axis], shapes[0][axis + 1:]
+    for shape in shapes:
+        if len(shape) != len(shapes[0]) or shape[:axis] != before or shape[axis + 1:] != after:
+            raise ValueError(f"the shapes {shapes[0]} and {shape} cannot be joined along axis {axis}")
     dtype = _dtypes.result_type(*parts)
-    if _core.current_trace() is not None:
+    if is_traced:
         return _core.call(None, f"concat({places(0, len(parts))}, axis={axis})", *[cast(x, dtype) for x in parts])
     result, end = allocate((*before, sum([x.shape[axis] for x in parts]), *after), dtype, parts[0].device), 0
     for x in parts:
@@ -58,11 +60,11 @@ def roll(x: Array, /, shift: Shape, *, axis: Axes | None = None) -> Array:
 
 def _repeated(x: Array, axis: int, count: int, is_whole: bool) -> Array:
     """Repeats the whole axis, or each element. Three axes always do, so the limit on axes is never in the way."""
-    shape = x.shape
-    outer = math.prod(shape[:axis + (not is_whole)])
-    inner = math.prod(shape[axis + (not is_whole):])
-    copies = copy_of(broadcast_to(reshape(x, (outer, 1, inner)), (outer, count, inner)))
-    return reshape(copies, (*shape[:axis], shape[axis] * count, *shape[axis + 1:]))
+    split = axis + (not is_whole)
+    outer, inner = (" * ".join(["1", *(f"{{0}}.shape[{i}]" for i in axes)]) for axes in (range(split), range(split, x.ndim)))
+    extents = "".join(f"{{0}}.shape[{i}]{' * {1}' * (i == axis)}," for i in range(x.ndim))
+    copies = f"broadcast_to(reshape({{0}}, ({outer}, 1, {inner})), ({outer}, {{1}}, {inner}))"
+    return _core.call(None, f"reshape({copies}, ({extents}))", x, count)
 
 
 def tile(x: Array, repetitions: Shape, /) -> Array:

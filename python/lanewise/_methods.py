@@ -1,12 +1,13 @@
 """The methods of Array that are not hot enough to be in the extension."""
+import functools
 import importlib
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from types import ModuleType
 from typing import Any
 
-from . import _core, _dtypes, _printing, _subscripts, _views
-from ._arguments import DeviceLike, Shape
+from . import _core, _dtypes, _printing, _searching, _statistics, _subscripts, _views
+from ._arguments import Axes, DeviceLike, Shape
 from ._conversion import DLPACK_CPU, DLPACK_OPENCL, asarray, astype, copy_of, frombuffer, is_foreign_array, readable
 from ._core import Array, Device
 from ._dtypes import DType, Number
@@ -166,6 +167,43 @@ def reshape(self: Array, /, *shape: Any) -> Array:
 
 
 @_method
+def transpose(self: Array, /, *axes: Any) -> Array:
+    """`lanewise.permute_dims`, with the axes as one argument or as several. With none, they are reversed."""
+    order = axes[0] if len(axes) == 1 else axes or None
+    return _views.transposed(self) if order is None else _views.permute_dims(self, order)
+
+
+@_method
+def flatten(self: Array, /) -> Array:
+    """A copy with one axis."""
+    return _views.ravel(copy_of(self))
+
+
+@_method
+def squeeze(self: Array, /, axis: Axes | None = None) -> Array:
+    """`lanewise.squeeze`, by default of all the axes of extent 1."""
+    return _views.squeeze(self, axis)
+
+
+def _along_axis(function: Callable[..., Array]) -> Callable[..., Array]:
+    """As in NumPy, the method also takes the axis by position."""
+    @functools.wraps(function, assigned=("__name__", "__doc__"))
+    def method(self: Array, /, axis: Any = None, *, out: None = None, **options: Any) -> Array:
+        if out is not None:
+            raise TypeError(f"{function.__name__} takes no out: assign its result, as in out[...] = y")
+        # NumPy's functions call these methods, and pass on their own defaults and spellings.
+        options = {"correction" if name == "ddof" else name: x for name, x in options.items() if x is not None}
+        return function(self, axis=axis, **options)
+    return method
+
+
+for _reduction in (_statistics.all, _statistics.any, _searching.argmax, _searching.argmin, _statistics.max,
+                   _statistics.mean, _statistics.min, _statistics.prod, _statistics.std, _statistics.sum,
+                   _statistics.var):
+    _method(_along_axis(_reduction))
+
+
+@_method
 def copy(self: Array, /) -> Array:
     """A row-major copy."""
     return copy_of(self)
@@ -223,7 +261,11 @@ _ATTRIBUTES = {
     "mT": property(_views.matrix_transpose),
     "real": property(real),
     "imag": property(imag),
+    "itemsize": property(lambda x: x.dtype.itemsize, doc="The size of an element, in bytes."),
+    "nbytes": property(lambda x: x.size * x.dtype.itemsize, doc="The size of all the elements, in bytes."),
     "astype": astype,
+    "ravel": _views.ravel,
+    "swapaxes": _views.swapaxes,
     "__copy__": copy_of,
     "__repr__": _printing.to_repr,
     "__str__": _printing.to_str,

@@ -1,11 +1,12 @@
 """Turns traced nodes into one program, and runs it."""
 import functools
+import itertools
 from collections.abc import Sequence
 
 from . import _core
-from ._core import Array, Device, Program
-from ._dtypes import DType
-from ._graph import Bound, Guard, Node, Operand
+from ._core import Array, Device, Launch, Program
+from ._dtypes import DType, int64
+from ._graph import Bound, Node, Operand
 from ._templates import fill
 
 # Numbers and sizes are inputs, so that new values build no kernel. A program has room for only 4,096 inputs, so
@@ -15,12 +16,17 @@ _MOST_NUMBERS = _MOST_SIZES = 1024
 _program = functools.lru_cache(maxsize=64)(Program)
 
 
-class GuardError(Exception):
-    """A subscript has another extent than it had in the trace. Nothing has been written."""
+class ShapeChanged(Exception):
+    """A shape that Python looked at is not what it was in the trace. Nothing has been written."""
 
 
 def on_host(x: Array) -> Array:
     return x if x.device is None or x.device._is_host else _core.transfer(x, _core.as_device(None))
+
+
+def within_reach(bound: int) -> int:
+    """Further out, a bound has the same effect, and could overflow."""
+    return max(-1 << 62, min(bound, 1 << 62))
 
 
 def _needed_by(results: Sequence[Node]) -> list[Node]:
@@ -49,7 +55,6 @@ class _Text:
         self.arguments: dict[str, int] = {}
         self.fixed: dict[str, Array | int] = {}
         self.bounds: dict[Node, str] = {}
-        self.guards: set[Guard] = set()
         self._sizes: dict[int, str] = {}
         self._number_count = 0
         self._tables: dict[DType, list[Array]] = {}
@@ -79,7 +84,6 @@ class _Text:
         if isinstance(operand, Node):
             return self.names[operand]
         if isinstance(operand, Bound):
-            self.guards.add(operand.guard)
             return self.bounds.setdefault(operand.node, f"b{len(self.bounds)}")
         if operand not in self._sizes:
             if len(self._sizes) == _MOST_SIZES:
@@ -89,14 +93,38 @@ class _Text:
         return self._sizes[operand]
 
 
+class _Shapes:
+    """Finds the shapes of nodes from the traced bounds, by a program that asks the library for them and no more."""
+
+    def __init__(self, nodes: Sequence[Node]) -> None:
+        cpu = _core.as_device(None)
+        text = _Text(_needed_by(nodes), {}, cpu)
+        extents = [f"{text.names[node]}.shape[{axis}]" for node in nodes for axis in range(node.array.ndim)]
+        outputs = tuple(f"y{i}" for i in range(len(extents)))
+        text.lines += [f"{name} = {extent}" for name, extent in zip(outputs, extents, strict=True)]
+        self.bounds = list(text.bounds)
+        program = _program(cpu, "\n".join(text.lines), (*text.fixed, *text.bounds.values()), outputs)
+        stand_ins = tuple(x if isinstance(x, int) or x.device is None
+                          else _core.broadcast(_core.allocate((), x.dtype, cpu), x.shape) for x in text.fixed.values())
+        self._blanks = (_core.blank((), int64, cpu),) * len(extents)
+        self._launch = Launch(program, (), stand_ins, self._blanks, ())
+        self._ranks = [node.array.ndim for node in nodes]
+
+    def find(self, values: dict[Node, int]) -> list[tuple[int, ...]]:
+        sizes = tuple(map(values.__getitem__, self.bounds))
+        extents = map(_core.read_numbers, self._launch.run([], sizes, self._blanks))
+        return [tuple(itertools.islice(extents, rank)) for rank in self._ranks]
+
+
 class Plan:
     """Computes `results` as new arrays, and writes each of `updates`, a leaf and its new value, in place.
 
-    `arguments` gives the position of each leaf that a run supplies. The other leaves are kept.
+    `arguments` gives the position of each leaf that a run supplies. The other leaves are kept. The nodes in `pinned`
+    must have the shapes that they had in the trace.
     """
 
     def __init__(self, results: Sequence[Node], updates: Sequence[tuple[Node, Node]], arguments: dict[Node, int],
-                 guards: Sequence[Guard] = ()) -> None:
+                 pinned: Sequence[Node] = ()) -> None:
         values = [*results, *(value for _, value in updates)]
         nodes = _needed_by([*values, *(leaf for leaf, _ in updates)])
         device = _device_of(nodes) if nodes else _core.as_device(None)
@@ -105,31 +133,47 @@ class Plan:
         text.lines += [f"y{i} = {text.names[value]}" for i, value in enumerate(values)]
         text.lines += [f"{name} = y{i}" for i, name in enumerate(targets, len(results))]
         inputs = (*text.arguments, *text.fixed, *text.bounds.values())
+        places = {name: i for i, name in enumerate(inputs)}
         outputs = (*(f"y{i}" for i in range(len(results))), *targets)
-        self._program = _program(device, "\n".join(text.lines), inputs, outputs) if outputs else None
-        self._positions = list(text.arguments.values())
-        self._fixed = tuple(text.fixed.values())
         self._blanks = tuple(_core.blank(node.array.shape, node.array.dtype, device) for node in results)
-        self._targets = [inputs.index(name) for name in targets]
+        self._launch = None if not outputs else Launch(
+            _program(device, "\n".join(text.lines), inputs, outputs), tuple(text.arguments.values()),
+            tuple(text.fixed.values()), self._blanks, tuple(places[name] for name in targets))
 
-        self._guards = text.guards.union(guards)
+        self._pinned_shapes = [node.array.shape for node in pinned]
+        self._loose = [i for i, node in enumerate(results) if node.is_loose]
+        self._shapes = _Shapes([*pinned, *(results[i] for i in self._loose)]) if pinned or self._loose else None
         self._bounds = list(text.bounds)
         # Bounds may be on another device than the work, as a position on the host is for an array on a GPU.
         groups: dict[Device, list[Node]] = {}
-        for node in sorted({node for guard in self._guards for node in guard.nodes()}, key=lambda node: node.index):
-            groups.setdefault(node.array.device, []).append(node)
+        self._given: dict[Node, int] = {}
+        for node in dict.fromkeys(self._bounds + (self._shapes.bounds if self._shapes else [])):
+            if node in arguments:
+                self._given[node] = arguments[node]
+            else:
+                groups.setdefault(node.array.device, []).append(node)
         self._preludes = [(group, Plan(group, (), arguments)) for group in groups.values()]
+        self.direct = None if self._bounds or self._shapes else self._launch  # its `run` does the same, sooner
 
-    def _find_bounds(self, arguments: Sequence[Array]) -> tuple[int, ...]:
-        values = {node: _core.read_numbers(on_host(value))
-                  for nodes, plan in self._preludes for node, value in zip(nodes, plan.run(arguments), strict=True)}
-        if not all(guard.holds(values) for guard in self._guards):
-            raise GuardError
-        return tuple([min(values[node], 1 << 62) for node in self._bounds])
+    def _find_bounds(self, arguments: list[Array]) -> dict[Node, int]:
+        found = [(node, arguments[position]) for node, position in self._given.items()]
+        for nodes, plan in self._preludes:
+            found += zip(nodes, plan.run(arguments), strict=True)
+        return {node: within_reach(_core.read_numbers(on_host(x))) for node, x in found}
 
-    def run(self, arguments: Sequence[Array]) -> tuple[Array, ...]:
-        inputs = (*map(arguments.__getitem__, self._positions), *self._fixed)
-        if self._preludes:
-            inputs += self._find_bounds(arguments)
-        outputs = (*self._blanks, *map(inputs.__getitem__, self._targets)) if self._targets else self._blanks
-        return self._program.run(inputs, outputs) if self._program else ()
+    def run(self, arguments: list[Array]) -> tuple[Array, ...]:
+        try:
+            values = self._find_bounds(arguments)
+            shapes = self._shapes.find(values) if self._shapes else []
+        except (ValueError, IndexError) as error:
+            # With the new shapes, Python might have taken another way.
+            if self._pinned_shapes:
+                raise ShapeChanged from error
+            raise
+        if shapes[:len(self._pinned_shapes)] != self._pinned_shapes:
+            raise ShapeChanged
+        blanks = list(self._blanks)
+        for i, shape in zip(self._loose, shapes[len(self._pinned_shapes):], strict=True):
+            blanks[i] = _core.blank(shape, blanks[i].dtype, blanks[i].device)
+        sizes = tuple(map(values.__getitem__, self._bounds))
+        return self._launch.run(arguments, sizes, tuple(blanks)) if self._launch else ()

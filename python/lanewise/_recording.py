@@ -1,5 +1,4 @@
 """A finished trace, ready to be run on arguments like those that it saw."""
-from collections.abc import Sequence
 from typing import Any
 
 from . import _core
@@ -7,7 +6,7 @@ from ._core import Array
 from ._graph import Node
 from ._plan import Plan
 from ._trace import Cell, Trace
-from ._trees import flatten, rebuild
+from ._trees import flatten, make_container
 
 
 class Recording:
@@ -30,42 +29,36 @@ class Recording:
                 shared[cell] = outside[root][0], like, cell.layout._offset - root.layout._offset
             else:
                 computed[cell] = trace.node_of(x)
-        self._computed_count = len(computed)
         self._shared = list(shared.values())
         places = {cell: i for i, cell in enumerate([*computed, *shared])}
-        self._places = [places[cell] for cell in cells]
+        self._places: list[int] | None = [places[cell] for cell in cells]
+        if not shared and len(computed) == len(cells):
+            self._places = None
 
         updated = [(position, leaf, cell.node) for cell, (position, leaf) in outside.items() if cell.node is not leaf]
-        self._written = {position for position, _, _ in updated}
+        written = {position for position, _, _ in updated}
+        self.updates = bool(written)
+        self._is_written = bytes(i in written for i in range(len(trace.outside)))
         arguments = {leaf: position for position, leaf in outside.values() if position < argument_count}
-        self._plan = Plan(list(computed.values()), [(leaf, node) for _, leaf, node in updated], arguments, trace.guards)
-        # The plan's guards keep nodes, which must not keep this call's arguments alive.
+        plan = Plan(list(computed.values()), [(leaf, node) for _, leaf, node in updated], arguments, trace.pinned)
+        self._run = (plan.direct or plan).run
+        # The plan keeps nodes, which must not keep this call's arguments alive.
         for leaf in arguments:
             leaf.array = _core.traced(leaf.array, None)
 
-    def writes_shared_memory(self, arguments: Sequence[Array]) -> bool:
+    def writes_shared_memory(self, arguments: list[Array]) -> bool:
         """Whether an array that it updates may overlap another, which the trace took to be apart."""
-        if not self._written:
-            return False
-        spans = sorted([(x._span, i in self._written) for i, x in enumerate([*arguments, *self._captured]) if x.size])
-        reach = written_reach = (-1, 0)
-        for (buffer, first, end), is_written in spans:
-            if (buffer, first) < (reach if is_written else written_reach):
-                return True
-            reach = max(reach, (buffer, end))
-            if is_written:
-                written_reach = buffer, end
-        return False
+        return self.updates and _core.writes_overlap(arguments + self._captured, self._is_written)
 
-    def run(self, arguments: Sequence[Array]) -> Any:
-        arrays: Sequence[Array] = self._plan.run(arguments)
-        if self._shared:
-            outside = [*arguments, *self._captured]
-            arrays = [*arrays[:self._computed_count]]
-            for position, like, offset in self._shared:
-                x = outside[position]
-                arrays.append(x if like is None
-                              else _core.strided(x, like.shape, like._strides, offset, like._is_read_only))
-        if self._structure is None:
-            return arrays[0]
-        return rebuild(self._structure, map(arrays.__getitem__, self._places))
+    def _in_order(self, computed: tuple[Array, ...], arguments: list[Array], places: list[int]) -> list[Array]:
+        arrays, outside = list(computed), arguments + self._captured
+        for position, like, offset in self._shared:
+            x = outside[position]
+            arrays.append(x if like is None
+                          else _core.strided(x, like.dtype, like.shape, like._strides, offset, like._is_read_only))
+        return [arrays[place] for place in places]
+
+    def run(self, arguments: list[Array]) -> Any:
+        computed = self._run(arguments)
+        arrays = computed if self._places is None else self._in_order(computed, arguments, self._places)
+        return arrays[0] if self._structure is None else _core.rebuild(self._structure, arrays, make_container)

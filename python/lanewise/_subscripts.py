@@ -8,7 +8,8 @@ from ._conversion import asarray, cast, copy_of, is_foreign_array
 from ._core import Array, current_trace
 from ._creation import positions
 from ._dtypes import Number
-from ._graph import Bound, Guard, Node, Operand
+from ._graph import Bound, Operand
+from ._plan import within_reach
 from ._searching import nonzero
 from ._trace import Trace, View
 from ._views import untraced, broadcast_shapes, broadcast_to, moveaxis, reshape
@@ -56,60 +57,63 @@ def _parts_of(x: Array, key: Any) -> tuple[list[Any], int]:
 
 
 class _TracedSubscript:
-    """Builds the text of a plain subscript, and the key that it is in this call."""
+    """Builds the text of a plain subscript, and a key that gives its layout in this call."""
 
-    def __init__(self, trace: Trace) -> None:
-        self.trace = trace
+    def __init__(self, trace: Trace, x: Array) -> None:
+        self.trace, self.device = trace, x.device
         self.words: list[str] = []
         self.key: list[Any] = []
         self.sizes: list[Operand] = []
+        self.is_loose = False
 
-    def _resolve(self, bound: Any) -> tuple[Node | int | None, int | None]:
-        if type(bound) is Array and bound.ndim == 0 and bound.dtype in _dtypes.INTEGERS and self.trace.is_kept:
-            node = self.trace.node_of(bound)
-            if node.varies:
-                return node, _core.read_numbers(self.trace.peek(node))
-        value = None if bound is None else max(-1 << 62, min(operator.index(bound), 1 << 62))
-        return value, value
-
-    def _place(self, bound: Node | int | None, guard: Guard) -> str:
-        if bound is None:
-            return ""
-        if isinstance(bound, Node):
-            self.trace.guards.append(guard)
-        self.sizes.append(Bound(bound, guard) if isinstance(bound, Node) else bound)
+    def _place(self, size: Operand) -> str:
+        self.sizes.append(size)
         return f"{{{len(self.sizes)}}}"
 
-    def add_index(self, part: Any, extent: int) -> None:
-        index, value = self._resolve(part)
-        self.key.append(value)
-        self.words.append(self._place(index, Guard(index, None, 1, extent, None)))
+    def _bound(self, bound: Any) -> tuple[str, int | None]:
+        if bound is None:
+            return "", None
+        if type(bound) is Array and bound.ndim == 0 and bound.dtype in _dtypes.INTEGERS:
+            node = self.trace.node_of(bound)
+            self.is_loose |= node.varies and self.trace.is_kept
+            return self._place(Bound(node)), within_reach(_core.read_numbers(self.trace.peek(node)))
+        value = within_reach(operator.index(bound))
+        return self._place(value), value
 
-    def add_slice(self, part: slice, extent: int) -> None:
-        (start, first), (stop, end) = self._resolve(part.start), self._resolve(part.stop)
-        step = 1 if part.step is None else max(-1 << 62, min(operator.index(part.step), 1 << 62))
+    def add_index(self, part: Array | int) -> None:
+        if isinstance(part, int):
+            self.key.append(part)
+            self.words.append(self._place(part))
+            return
+        # A bound makes a view that costs nothing. But it would be computed twice, or wait for the device.
+        node = self.trace.node_of(part)
+        is_bound = part.device is not self.device or (node.is_scalar and self.device._is_host)
+        self.key.append(0)
+        self.words.append(self._place(Bound(node) if is_bound else node))
+
+    def add_slice(self, part: slice) -> None:
+        (start, first), (stop, end) = self._bound(part.start), self._bound(part.stop)
+        step = 1 if part.step is None else within_reach(operator.index(part.step))
         self.key.append(slice(first, end, step))
-        guard = Guard(start, stop, step, extent, len(range(extent)[first:end:step]))
-        stride = step if abs(step) == 1 else None
-        self.words.append(f"{self._place(start, guard)}:{self._place(stop, guard)}:{stride or self._place(step, guard)}")
+        self.words.append(f"{start}:{stop}:{step if abs(step) == 1 else self._place(step)}")
 
 
 def _view(x: Array, parts: list[Any], spare: int) -> Array:
     trace = current_trace()
     if trace is None:
         return _core.subscripted(untraced(x), tuple([int(p) if type(p) is Array else p for p in parts]))
-    subscript, extents = _TracedSubscript(trace), iter(x.shape)
+    subscript = _TracedSubscript(trace, x)
     for part in parts:
         if part is None:
             subscript.key.append(None)
             subscript.words.append("None")
         elif part is ... or type(part) is slice:
             for _ in range(spare if part is ... else 1):
-                subscript.add_slice(_ALL if part is ... else part, next(extents))
+                subscript.add_slice(_ALL if part is ... else part)
         else:
-            subscript.add_index(part, next(extents))
+            subscript.add_index(part)
     text = ", ".join(subscript.words) or "..."
-    view = View(f"{{0}}[{text}]", f"{{y}} = {{0}}; {{y}}[{text}] = {{v}}", tuple(subscript.sizes))
+    view = View(f"{{0}}[{text}]", f"{{y}} = {{0}}; {{y}}[{text}] = {{v}}", tuple(subscript.sizes), subscript.is_loose)
     return trace.view(x, _core.subscripted(x, tuple(subscript.key)), view)
 
 

@@ -10,17 +10,21 @@ from typing import NamedTuple
 from . import _core
 from ._core import Array, Device
 from ._dtypes import DType
-from ._graph import Guard, Node, Operand
+from ._graph import Bound, Node, Operand
 from ._plan import Plan, on_host
 from ._templates import places
 
 
 class View(NamedTuple):
-    """Templates on the parent and the sizes. `write` gives the parent's value after the view has become {v}."""
+    """Templates on the parent and the sizes. `write` gives the parent's value after the view has become {v}.
+
+    A node among the sizes is an index that the program itself computes. Only a write needs it beforehand.
+    """
 
     read: str
     write: str
     sizes: tuple[Operand, ...] = ()
+    is_loose: bool = False
 
 
 class Cell:
@@ -35,6 +39,13 @@ class Cell:
         self.seen = node  # the parent's node when this was last read
         self.moves = False  # it is a view whose place may differ in another call
 
+    def pin(self) -> None:
+        """The extension calls this when Python looks at the shape. The root's shape decides the strides."""
+        for node in self.node, (self.root or self).node:
+            if node.is_loose:
+                node.is_loose = False
+                self.trace.pinned.append(node)
+
 
 @contextmanager
 def tracing(trace: "Trace | None") -> Iterator[None]:
@@ -44,6 +55,11 @@ def tracing(trace: "Trace | None") -> Iterator[None]:
         yield
     finally:
         _core.swap_trace(outer)
+
+
+def layout_of(x: Array) -> Array:
+    """A blank like `x`, whose shape can be read without pinning it: for checks that the library will repeat."""
+    return _core.traced(x, None)
 
 
 def _rounded(template: str, dtype: DType) -> str:
@@ -56,7 +72,7 @@ class Trace:
 
     def __init__(self, is_kept: bool) -> None:
         self.is_kept = is_kept
-        self.guards: list[Guard] = []
+        self.pinned: list[Node] = []  # loose, until Python looked at their shapes
         self.outside: list[Cell] = []  # of the arguments and the captured arrays
         self._captured: dict[int, Cell] = {}
         self._node_count = 0
@@ -65,16 +81,13 @@ class Trace:
 
     def close(self) -> None:
         """Cells and their trace refer to each other, which would keep the caller's arrays until a collection."""
-        self.outside, self.guards, self._captured, self._values = [], [], {}, {}
+        self.outside, self.pinned, self._captured, self._values = [], [], {}, {}
 
     # ---- Nodes ----
 
-    def _new_node(self, array: Array, template: str = "", operands: tuple[Operand, ...] = (),
-                  varies: bool = False) -> Node:
+    def _new_node(self, array: Array, template: str = "", operands: tuple[Operand, ...] = ()) -> Node:
         self._node_count += 1
-        for operand in operands:
-            varies = varies or (operand.varies if isinstance(operand, Node) else not isinstance(operand, int))
-        return Node(self._node_count, array, template, operands, varies)
+        return Node(self._node_count, array, template, operands)
 
     def add(self, layout: Array, template: str, *operands: Operand) -> Node:
         if self._scopes:
@@ -111,8 +124,9 @@ class Trace:
         return self.wrap(self._new_node(x))
 
     def admit(self, x: Array) -> Cell:
-        leaf = self._new_node(x, varies=True)
-        cell = Cell(self, leaf, _core.traced(x, None))
+        leaf = self._new_node(x)
+        leaf.varies = True
+        cell = Cell(self, leaf, layout_of(x))
         cell.leaf = leaf
         self.outside.append(cell)
         return cell
@@ -127,6 +141,11 @@ class Trace:
             raise TypeError("a traced array was kept from another call of compile or grad: return it from there")
         return cell
 
+    @staticmethod
+    def _change(cell: Cell, node: Node) -> None:
+        """An array's shape is the same for its whole life."""
+        node.is_loose, cell.node = cell.node.is_loose, node
+
     def _read(self, cell: Cell) -> Node:
         if cell.parent is None:
             return cell.node
@@ -137,7 +156,8 @@ class Trace:
         node = cell.node
         for view in reversed(chain):
             if view.seen is not node:
-                view.seen, view.node = node, self.add(view.layout, view.view.read, node, *view.view.sizes)
+                view.seen = node
+                self._change(view, self.add(view.layout, view.view.read, node, *view.view.sizes))
             node = view.node
         return node
 
@@ -147,15 +167,22 @@ class Trace:
     def view(self, x: Array, layout: Array, view: View) -> Array:
         parent = self.cell_of(x)
         seen = self._read(parent)
-        layout = _core.traced(layout, None)
+        layout = layout_of(layout)
         cell = Cell(self, self.add(layout, view.read, seen, *view.sizes), layout)
         cell.parent, cell.root, cell.view, cell.seen = parent, parent.root or parent, view, seen
-        cell.moves = parent.moves or not all(isinstance(size, int) for size in view.sizes)
+        cell.node.is_loose |= view.is_loose
+        cell.moves = parent.moves or seen.is_loose or not all(isinstance(size, int) for size in view.sizes)
         return _core.traced(layout, cell)
 
     def allocate(self, shape: tuple[int, ...], dtype: DType, device: Device) -> Array:
         template = f"zeros({places(0, len(shape))}, dtype={dtype._spelling})"
         return self.wrap(self.add(_core.blank(shape, dtype, device), template, *shape))
+
+    def allocate_like(self, x: Array, dtype: DType, device: Device) -> Array:
+        if device is not x.device or not self.cell_of(x).node.is_loose:
+            return self.allocate(x.shape, dtype, device)
+        layout = _core.blank(layout_of(x).shape, dtype, device)
+        return self.wrap(self.add(layout, f"zeros({{0}}.shape, dtype={dtype._spelling})", self.node_of(x)))
 
     def value_of(self, x: Array) -> Array:
         """For Python to look at."""
@@ -169,7 +196,7 @@ class Trace:
     def peek(self, node: Node) -> Array:
         """The value in this call, on the host."""
         if node not in self._values:
-            self._values[node] = on_host(Plan([node], (), {}).run(())[0] if node.template else node.array)
+            self._values[node] = on_host(Plan([node], (), {}).run([])[0] if node.template else node.array)
         return self._values[node]
 
     # ---- What the extension calls instead of computing ----
@@ -192,22 +219,26 @@ class Trace:
 
     def assign(self, target: Array, source: Array) -> None:
         cell = self.cell_of(target)
-        if target.size == 0 or self._is_same_place(cell, source):
+        if (cell.layout.size == 0 and not cell.node.is_loose) or self._is_same_place(cell, source):
             return
         value = "{0}" + "[0]" * (source.ndim - target.ndim)
         if source.dtype is not target.dtype:
             value = f"{target.dtype._spelling}({value})"
-        if source.shape == target.shape:
-            node = self.add(cell.layout, value, self.node_of(source))
+        if source.ndim > target.ndim:
+            self.cell_of(source).pin()
+        node = self.node_of(source)
+        if cell.node.is_loose:
+            node = self.add(cell.layout, f"broadcast_to({value}, {{1}}.shape)", node, self._read(cell))
+        elif not node.is_loose and source.shape == target.shape:
+            node = self.add(cell.layout, value, node)
         else:
-            node = self.add(cell.layout, f"broadcast_to({value}, {places(1, target.ndim)})", self.node_of(source),
-                            *target.shape)
+            node = self.add(cell.layout, f"broadcast_to({value}, {places(1, target.ndim)})", node, *target.shape)
         while cell.parent is not None:
-            operands = (self._read(cell.parent), *cell.view.sizes, node)
-            template = cell.view.write.replace("{v}", f"{{{len(operands) - 1}}}")
+            sizes = [Bound(size) if isinstance(size, Node) else size for size in cell.view.sizes]
+            template = cell.view.write.replace("{v}", f"{{{len(sizes) + 1}}}")
             cell = cell.parent
-            node = self.add(cell.layout, template, *operands)
-        cell.node = node
+            node = self.add(cell.layout, template, self._read(cell), *sizes, node)
+        self._change(cell, node)
 
     def _is_same_place(self, cell: Cell, source: Array) -> bool:
         """Python follows `x[i] += 1` by assigning the view to itself."""

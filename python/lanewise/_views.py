@@ -1,14 +1,16 @@
 """Functions whose results share memory with their argument."""
+import functools
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from . import _core
 from ._arguments import Axes, Shape, array, axes_within, axis_within, integers
 from ._conversion import copy_of
 from ._core import Array, current_trace
+from ._dtypes import PART_OF
 from ._templates import places
-from ._trace import View
+from ._trace import View, layout_of
 
 _AS_THE_PARENT = "reshape({v}, {0}.shape)"
 
@@ -20,11 +22,28 @@ def untraced(x: Array) -> Array:
     return x
 
 
-def _with_shape(name: str, x: Array, layout: Array) -> Array:
+def _view(x: Array, layout: Array, describe: Callable[[], View]) -> Array:
+    """`layout` is the view itself, unless `x` is being traced."""
     if (trace := current_trace()) is None:
         untraced(x)
         return layout
-    return trace.view(x, layout, View(f"{name}({{0}}, {places(1, layout.ndim)})", _AS_THE_PARENT, layout.shape))
+    return trace.view(x, layout, describe())
+
+
+def _with_shape(name: str, x: Array, layout: Array) -> Array:
+    return _view(x, layout, lambda: View(f"{name}({{0}}, {places(1, layout.ndim)})", _AS_THE_PARENT, layout.shape))
+
+
+def read_only(x: Array) -> Array:
+    layout = _core.strided(x, x.dtype, layout_of(x).shape, x._strides, 0, True)
+    return _view(x, layout, lambda: View("{0}", ""))
+
+
+def part_of(x: Array, is_imaginary: bool) -> Array:
+    dtype, strides = PART_OF[x.dtype], tuple([2 * stride for stride in x._strides])
+    layout = _core.strided(x, dtype, layout_of(x).shape, strides, is_imaginary * dtype.itemsize, False)
+    view = View("imag({0})", "complex(real({0}), {v})") if is_imaginary else View("real({0})", "complex({v}, imag({0}))")
+    return _view(x, layout, lambda: view)
 
 
 def reshape(x: Array, /, shape: Shape, *, copy: bool | None = None) -> Array:
@@ -48,13 +67,10 @@ def ravel(x: Array, /) -> Array:
 
 
 def _permuted(x: Array, axes: Sequence[int]) -> Array:
-    shape, strides = x.shape, x._strides
-    layout = _core.strided(x, tuple([shape[i] for i in axes]), tuple([strides[i] for i in axes]), 0, False)
-    if (trace := current_trace()) is None:
-        untraced(x)
-        return layout
-    back = tuple(map(axes.index, range(x.ndim)))
-    return trace.view(x, layout, View(f"permute_dims({{0}}, {tuple(axes)})", f"permute_dims({{v}}, {back})"))
+    shape, strides = (x if x._cell is None else layout_of(x)).shape, x._strides
+    layout = _core.strided(x, x.dtype, tuple([shape[i] for i in axes]), tuple([strides[i] for i in axes]), 0, False)
+    return _view(x, layout, lambda: View(f"permute_dims({{0}}, {tuple(axes)})",
+                                         f"permute_dims({{v}}, {tuple(map(axes.index, range(x.ndim)))})"))
 
 
 def permute_dims(x: Array, /, axes: Sequence[int]) -> Array:
@@ -160,10 +176,6 @@ def sliding_window_view(x: Array, /, window_shape: Shape, *, axis: Axes | None =
         if not 0 < width <= shape[i]:
             raise ValueError(f"a window of {width} does not fit axis {i}, of extent {shape[i]}")
         shape[i] -= width - 1
-        layout = _core.strided(x, (*shape, width), (*strides, strides[i]), 0, True)
-        if (trace := current_trace()) is None:
-            untraced(x)
-            x = layout
-        else:
-            x = trace.view(x, layout, View(f"sliding_window_view({{0}}, {{1}}, axis={i})", "", (width,)))
+        layout = _core.strided(x, x.dtype, (*shape, width), (*strides, strides[i]), 0, True)
+        x = _view(x, layout, functools.partial(View, f"sliding_window_view({{0}}, {{1}}, axis={i})", "", (width,)))
     return x
