@@ -26,6 +26,8 @@ side dense_side(const transform *t, bool is_output, const void *data);
 /* Uniform in (-1, 1), as a dense input. free() it. */
 void *random_input(const transform *t, uint64_t seed);
 
+lw_stage transform_stage(lw_type type, lw_transform_kind kind, lw_stage_operand operands[4]);
+
 /* A stage, compiled. It must not be moved. */
 typedef struct transformer {
     lw_device *device;
@@ -34,10 +36,12 @@ typedef struct transformer {
     const lw_stage_runner *runner;
     void *kernel;
     lw_submission submission;
+    bool keeps_to_host; /* otherwise some cases are in the device's memory */
 } transformer;
 
 void open_transformer(transformer *self, lw_device *device, lw_type type, lw_transform_kind kind);
 void close_transformer(transformer *self);
+void close_all(transformer *subjects, size_t count); /* with their devices */
 lw_status try_transform(transformer *self, const transform *t, const side *x, const side *y);
 
 /* From a dense input to a dense output, to be freed. */
