@@ -1,9 +1,13 @@
+import os
+
 import lanewise as lw
 import pytest
 
 
 @pytest.fixture(scope="session")
-def opencl():
+def opencl(tmp_path_factory):
+    """With caches of its own, in which a test can count kernels."""
+    os.environ.update(POCL_CACHE_DIR=str(tmp_path_factory.mktemp("pocl")), LANEWISE_CACHE_DIR="off")
     try:
         return lw.Device("opencl")
     except RuntimeError as error:

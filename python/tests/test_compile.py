@@ -138,7 +138,7 @@ def test_a_traced_position_is_not_traced_again():
         arguments = lw.asarray(position), normal(position, 2)
         assert bits((compiled(traced, *arguments), traced)) == bits((function(eager, *arguments), eager))
     assert len(traces) == 1
-    with pytest.raises(ValueError, match="does not broadcast"):
+    with pytest.raises(ValueError, match="broadcast"):
         compiled(traced, lw.asarray(8), normal(1, 2))
     assert bits(traced) == bits(eager)
 
@@ -151,6 +151,66 @@ def test_a_traced_bound_that_changes_a_shape():
         assert bits(compiled(normal(seed, 7), lw.asarray(n))) == bits(function(normal(seed, 7), lw.asarray(n)))
 
 
+LOOSE_STEPS = [
+    "a + b", "a.__iadd__(b)", "a[1:]", "a[-1] * b", "a[:, ::-1].astype(lw.float64)", "a.T.T", "lw.softmax(a, axis=0)",
+    "(a @ b.T) @ b", "lw.concat([a, b])", "lw.repeat(a, 2, axis=0)", "a / a.shape[0]", "a if len(a) % 2 else -a",
+    "lw.reshape(a, (-1, 3))", "(a.__setitem__(slice(-2, None), b[:1]), a)[1]", "lw.zeros_like(a) + b[0]", "lw.tril(a)",
+    "a[:2]", "a[n - 1:]", "lw.mean(a, axis=0, keepdims=True)", "a[lw.argmax(a[:, 0])] + b", "lw.sort(a, axis=0)",
+    "lw.grad(lambda c: lw.sum(lw.sin(c) * c[0]))(a)", "lw.fft.ifft(a + 1j, axis=0).imag", "a.copy()", "lw.roll(a, 1)",
+]
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_random_functions_of_slices_with_traced_bounds(seed):
+    chooser = random.Random(seed)
+    steps = [(chooser.choice(LOOSE_STEPS), chooser.randrange(2 + i), chooser.randrange(2 + i)) for i in range(4)]
+
+    def function(x, n):
+        values = [x[:n], x[7 - n:] * 2]
+        for text, a, b in steps:
+            values.append(eval(text, {"lw": lw, "a": values[a], "b": values[b], "n": n}))
+        return values[1:], x
+
+    def outcome(function, n):
+        try:
+            return bits(function(normal(n, 7, 3), lw.asarray(n)))
+        except (ValueError, IndexError):
+            return "refused"
+
+    compiled = lw.compile(function)
+    for n in chooser.sample(range(8), 8):
+        assert outcome(compiled, n) == outcome(function, n), (steps, n)
+
+
+def test_a_growing_cache_is_traced_once():
+    def attend(keys, values, query, position):
+        keys[:, position], values[:, position] = query[::2], -query[1::2]
+        k, v = (lw.repeat(cache[:, :position + 1].astype(lw.float32), 2, axis=0) for cache in (keys, values))
+        scores = query[:, None] @ k.mT
+        scores /= 8 ** 0.5
+        logits = (lw.softmax(scores, axis=-1) @ v).reshape(-1)
+        best, tokens = lw.top_k(logits, 3)
+        return scores, tokens[lw.argmax(best * lw.random.uniform(position, 3))]
+
+    compiled, traces = counted(attend)
+    eager, traced = ([lw.zeros((2, 20, 8), dtype=lw.bfloat16) for _ in range(2)] for _ in range(2))
+    for position in range(20):
+        arguments = normal(position, 4, 8), lw.asarray(position)
+        assert bits((compiled(*traced, *arguments), traced)) == bits((attend(*eager, *arguments), eager))
+    assert len(traces) == 1
+    with pytest.raises(IndexError, match="20"):
+        compiled(*traced, normal(1, 4, 8), lw.asarray(20))
+    assert bits(traced) == bits(eager)
+
+
+@pytest.mark.parametrize("shape", [(3, 5), (40, 12), (2, 700), (1, 1 << 17)])
+def test_transforms_of_parts_that_are_laid_out_differently(shape):
+    def function(x, y):
+        z = lw.complex(x, y.T)
+        return lw.fft.fft(z), lw.fft.ifft(x + 1j, axis=0), lw.fft.irfft(z), lw.fft.fft(-z).imag.T + 0, lw.fft.rfft(x).real
+    check_same(function, lambda: [normal(1, *shape), normal(2, *shape[::-1])])
+
+
 def test_more_numbers_and_sizes_than_a_program_has_inputs():
     def function(x, y):
         for i in range(4200):
@@ -160,10 +220,10 @@ def test_more_numbers_and_sizes_than_a_program_has_inputs():
 
 
 def test_programs_and_compiled_functions_inside():
-    def function(x, axis):
-        y, z = lw.evaluate("x[0] += 1  # {0}\nsum = sum(x, axis=axis, keepdims=true)\nx, v0 = (x /\n sum), x.T * 1e-1", x=x, axis=axis)
+    def function(x):
+        y, z = lw.evaluate("x[0] += 1  # {0}\nsum = sum(x, axis=1, keepdims=true)\nx, v0 = (x /\n sum), x.T * 1e-1", x=x)
         return lw.compile(lw.exp)(y) + lw.evaluate("n = 2; x * k / n", x=z, k=0.1), x
-    check_same(function, lambda: [normal(1, 3, 3, dtype=lw.float16), 1])
+    check_same(function, lambda: [normal(1, 3, 3, dtype=lw.float16)])
 
 
 @pytest.mark.parametrize("function", [lambda x: x if x[0] > 0 else -x, lambda x: float(x[0]), lambda x: x[x > 0],

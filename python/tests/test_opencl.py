@@ -48,13 +48,15 @@ def test_the_example_trains_alike(opencl):
     assert on_cpu == on_opencl
 
 
-def test_new_sizes_and_values_build_no_kernel(opencl, tmp_path):
-    code = """if True:
-        import os, lanewise as lw
-        function = lw.compile(lambda x, k: lw.reshape(x[2:] * k, (-1, 2)) / x.shape[0])
-        for n, k in (12, 0.5), (30, 3.0), (1002, 7.5):
-            function(lw.asarray([1.0] * n, device="opencl"), k).tolist()
-            print(sum(len(files) for _, _, files in os.walk(os.environ["LANEWISE_CACHE_DIR"])))"""
-    environment = {**os.environ, "LANEWISE_CACHE_DIR": str(tmp_path)}
-    first, *later = map(int, subprocess.check_output([sys.executable, "-B", "-c", code], env=environment).split())
-    assert first > 0 and later == [first, first]
+def test_new_sizes_and_values_build_no_kernel(opencl):
+    def count_kernels():
+        return len(list(Path(os.environ["POCL_CACHE_DIR"]).rglob("program.bc")))
+
+    function = lw.compile(lambda x, k: lw.reshape(x[2:] * k, (-1, 2)) / x.shape[0])
+    counts = [count_kernels()]
+    if counts == [0]:
+        pytest.skip("kernels are counted in PoCL's cache, and this driver is another")
+    for n, k in (12, 0.5), (30, 3.0), (1002, 7.5):
+        function(lw.asarray([1.0] * n, device=opencl), k).tolist()
+        counts.append(count_kernels())
+    assert counts[0] < counts[1] == counts[2] == counts[3]
