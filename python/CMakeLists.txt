@@ -25,3 +25,7 @@ file(MAKE_DIRECTORY ${package})
 foreach(module IN LISTS modules)
     file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/lanewise/${module} ${package}/${module} SYMBOLIC)
 endforeach()
+
+if(LANEWISE_TESTS)
+    add_subdirectory(tests)
+endif()

@@ -101,12 +101,13 @@ python_venv() {
     echo "$folder"
 }
 
-# The libraries that the benchmarks race, and that the Python package exchanges arrays with.
-peers_prefix() { conda_prefix peers python=3.12 numpy scipy numexpr jax pytorch-cpu mkl matplotlib-base; }
+# The system's Python has the packages that need_test_packages installs.
+with_python=(-DLANEWISE_PYTHON_PACKAGE=ON)
+[[ ! -x /usr/bin/python3 ]] || with_python+=(-DPython_EXECUTABLE=/usr/bin/python3)
 
 # Afterwards PYTHONPATH=$build/python imports the package.
 build_python_package() {
     need_build_packages python3-dev
-    configure "$build" -DLANEWISE_PYTHON_PACKAGE=ON
+    configure "$build" "${with_python[@]}"
     compile "$build" lanewise_python
 }

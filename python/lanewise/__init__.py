@@ -5,7 +5,7 @@ This is a namespace of the Python Array API standard, 2025.12, with `fft`. Beyon
 """
 import math as _math
 
-from . import _core, _info, _methods, fft, random
+from . import _core, _info, _methods, fft, random  # noqa: F401 (importing _methods completes Array)
 from ._compile import compile
 from ._conversion import asarray, astype, from_dlpack, frombuffer
 from ._core import (

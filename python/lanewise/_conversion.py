@@ -1,7 +1,6 @@
 """Arrays from other objects, and as other types or on other devices."""
 import itertools
 from collections.abc import Sequence
-
 from typing import Any
 
 from . import _core, _dtypes

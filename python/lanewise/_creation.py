@@ -68,7 +68,7 @@ def positions(count: int, device: DeviceLike) -> Array:
 def _real_number(x: object) -> int | float:
     if isinstance(x, int | float):
         return x
-    number = asarray(x).item()
+    number: int | float | complex = asarray(x).item()
     if isinstance(number, complex):
         raise TypeError(f"expected a real number, not {number}")
     return number
@@ -141,7 +141,8 @@ def meshgrid(*arrays: Array, indexing: str = "xy") -> tuple[Array, ...]:
     axes = list(range(len(arrays)))
     if choice("indexing", indexing, "xy", "ij") == "xy":
         axes[:2] = reversed(axes[:2])
-    lines = [reshape(x, [-1 if i == axis else 1 for i in range(len(axes))]) for x, axis in zip(arrays, axes, strict=True)]
+    shapes = [[-1 if i == axis else 1 for i in range(len(axes))] for axis in axes]
+    lines = map(reshape, arrays, shapes)
     return tuple(map(copy_of, broadcast_arrays(*lines)))
 
 

@@ -28,7 +28,9 @@ def _as_template(text: str, program: Program, given: Sequence[str]) -> str:
     inputs, assigned, outputs = program.names()
     renamed = {name: f"{{y}}_v{i}" for i, name in enumerate(dict.fromkeys(inputs + assigned))}
     tokens = [match for match in _TOKEN.finditer(text + "\n\n") if match[0][0] not in "#\\"]
-    statements, words, depth, assigns = [f"{renamed[name]} = {{{i}}}" for i, name in enumerate(given)], [], 0, False
+    statements = [f"{renamed[name]} = {{{i}}}" for i, name in enumerate(given)]
+    words: list[str] = []
+    depth, assigns = 0, False
     for token, following in itertools.pairwise(tokens):
         word = token[0]
         depth += (word in "([") - (word in ")]")

@@ -37,7 +37,7 @@ def _split(result: Any, has_aux: bool) -> Array:
 
 def _differentiate(trace: Trace, function: Callable[..., Any], args: Sequence[Any], positions: tuple[int, ...],
                    has_aux: bool) -> tuple[Any, tuple[Any, ...]]:
-    if not all(-len(args) <= i < len(args) for i in positions) or len({i % len(args) for i in positions}) < len(positions):
+    if len({i % len(args) for i in positions if -len(args) <= i < len(args)}) < len(positions):
         raise TypeError(f"argnums is {positions}, but must name different ones of the {len(args)} positional arguments")
     arrays: list[Array] = []
     structure = flatten(tuple(args[i] for i in positions), arrays, _as_variable)
@@ -53,8 +53,8 @@ def _differentiate(trace: Trace, function: Callable[..., Any], args: Sequence[An
     with trace.scope():
         result = function(*args)
     value = trace.node_of(_split(result, has_aux))
-    gradients = (trace.add(_core.blank(x.shape, x.dtype, x.device), x.dtype._spelling + "(grad({0}, {1}))", value, target)
-                 for x, target in zip(arrays, targets, strict=True))
+    gradients = (trace.add(_core.blank(x.shape, x.dtype, x.device), x.dtype._spelling + "(grad({0}, {1}))",
+                           value, target) for x, target in zip(arrays, targets, strict=True))
     return result, rebuild(structure, map(trace.wrap, gradients))
 
 
@@ -99,7 +99,8 @@ def grad(function: Callable[..., Any], /, argnums: int | Sequence[int] = 0, *,
     That argument may be nested, and the gradient is nested alike. Several `argnums` give a tuple of gradients. With
     `has_aux`, `function` returns (value, anything else), and the new function (gradient, that).
     """
-    return _transformed(function, argnums, has_aux, lambda result, gradient: (gradient, result[1]) if has_aux else gradient)
+    return _transformed(function, argnums, has_aux,
+                        lambda result, gradient: (gradient, result[1]) if has_aux else gradient)
 
 
 def stop_gradient(x: Array, /) -> Array:

@@ -33,8 +33,8 @@ class __array_namespace_info__:
     def dtypes(self, *, device: DeviceLike = None, kind: str | tuple[str, ...] | None = None) -> dict[str, DType]:
         """Those of the standard's types that the device computes in, by name."""
         known = _core.as_device(device)._types
-        return {dtype.name: dtype for dtype in _dtypes.STANDARD
-                if known >> _dtypes.PART_OF.get(dtype, dtype)._code & 1 and (kind is None or _dtypes.isdtype(dtype, kind))}
+        computed = [dtype for dtype in _dtypes.STANDARD if known >> _dtypes.PART_OF.get(dtype, dtype)._code & 1]
+        return {dtype.name: dtype for dtype in computed if kind is None or _dtypes.isdtype(dtype, kind)}
 
     def devices(self) -> tuple[Device, ...]:
         """Every device here that gives the same bits. This loads OpenCL, which a forked child then cannot use."""

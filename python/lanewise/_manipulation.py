@@ -61,7 +61,8 @@ def roll(x: Array, /, shift: Shape, *, axis: Axes | None = None) -> Array:
 def _repeated(x: Array, axis: int, count: int, is_whole: bool) -> Array:
     """Repeats the whole axis, or each element. Three axes always do, so the limit on axes is never in the way."""
     split = axis + (not is_whole)
-    outer, inner = (" * ".join(["1", *(f"{{0}}.shape[{i}]" for i in axes)]) for axes in (range(split), range(split, x.ndim)))
+    outer, inner = (" * ".join(["1", *(f"{{0}}.shape[{i}]" for i in axes)])
+                    for axes in (range(split), range(split, x.ndim)))
     extents = "".join(f"{{0}}.shape[{i}]{' * {1}' * (i == axis)}," for i in range(x.ndim))
     copies = f"broadcast_to(reshape({{0}}, ({outer}, 1, {inner})), ({outer}, {{1}}, {inner}))"
     return _core.call(None, f"reshape({copies}, ({extents}))", x, count)

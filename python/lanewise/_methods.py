@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from types import ModuleType
 from typing import Any
 
-from . import _core, _dtypes, _printing, _searching, _statistics, _subscripts, _views
+from . import _core, _dtypes, _pickles, _printing, _searching, _statistics, _subscripts, _views
 from ._arguments import Axes, DeviceLike, Shape
-from ._conversion import DLPACK_CPU, DLPACK_OPENCL, asarray, astype, copy_of, frombuffer, is_foreign_array, readable
-from ._core import Array, Device
+from ._conversion import DLPACK_CPU, DLPACK_OPENCL, asarray, astype, copy_of, is_foreign_array, readable
+from ._core import Array
 from ._dtypes import DType, Number
 from ._elementwise import imag, real
 from ._info import API_VERSIONS
@@ -24,10 +24,6 @@ def _coerce(value: object, is_operator: bool) -> Any:
     if is_operator:
         return NotImplemented
     raise TypeError(f"expected an array or a number, not {type(value)}")
-
-
-def _unpickle(data: bytes, shape: tuple[int, ...], dtype: DType, device: Device) -> Array:
-    return asarray(_views.reshape(frombuffer(data, dtype=dtype), shape), device=device, copy=True)
 
 
 def _only_element(x: Array, wanted: str) -> Any:
@@ -215,11 +211,6 @@ def __deepcopy__(self: Array, memo: object, /) -> Array:
 
 
 @_method
-def __reduce__(self: Array, /) -> tuple[Any, ...]:
-    return _unpickle, (self.tobytes(), self.shape, self.dtype, self.device)
-
-
-@_method
 def __iter__(self: Array, /) -> Iterator[Array]:
     return map(self.__getitem__, range(len(self)))
 
@@ -267,6 +258,7 @@ _ATTRIBUTES = {
     "ravel": _views.ravel,
     "swapaxes": _views.swapaxes,
     "__copy__": copy_of,
+    "__reduce__": _pickles.reduce,
     "__repr__": _printing.to_repr,
     "__str__": _printing.to_str,
     # With this, NumPy leaves `ndarray + Array` to us, and so never computes it.

@@ -34,7 +34,8 @@ def nonzero(x: Array, /) -> tuple[Array, ...]:
     if _core.current_trace() is None and x.device._is_host:
         flat = _core.list_true(mask, count)
     else:
-        flat = _core.call(None, "searchsorted(cumulative_sum({0}), {1}, side='right')", mask, positions(count, x.device))
+        flat = _core.call(None, "searchsorted(cumulative_sum({0}), {1}, side='right')",
+                          mask, positions(count, x.device))
     indices = []
     for extent in x.shape[:0:-1]:
         indices.append(flat % extent)

@@ -12,7 +12,7 @@ from ._graph import Bound, Operand
 from ._plan import within_reach
 from ._searching import nonzero
 from ._trace import Trace, View
-from ._views import untraced, broadcast_shapes, broadcast_to, moveaxis, reshape
+from ._views import broadcast_shapes, broadcast_to, moveaxis, reshape, untraced
 
 _ALL = slice(None)
 
@@ -148,8 +148,8 @@ class _Selection:
         self.axis = min(chosen) if picks[-1] - picks[0] < len(picks) else 0
         self.count = len(chosen)
         self.view = moveaxis(x[tuple(plain)], tuple(chosen), range(self.axis, self.axis + self.count))
-        shape = self.view.shape
-        self.before, self.extents, self.after = shape[:self.axis], shape[self.axis:][:self.count], shape[self.axis:][self.count:]
+        shape, end = self.view.shape, self.axis + self.count
+        self.before, self.extents, self.after = shape[:self.axis], shape[self.axis:end], shape[end:]
         self.arrays = list(chosen.values())
         try:
             self.shape = broadcast_shapes(*[indices.shape for indices in self.arrays])

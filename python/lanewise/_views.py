@@ -13,6 +13,8 @@ from ._templates import places
 from ._trace import View, layout_of
 
 _AS_THE_PARENT = "reshape({v}, {0}.shape)"
+_REAL_PART = View("real({0})", "complex({v}, imag({0}))")
+_IMAGINARY_PART = View("imag({0})", "complex(real({0}), {v})")
 
 
 def untraced(x: Array) -> Array:
@@ -42,8 +44,7 @@ def read_only(x: Array) -> Array:
 def part_of(x: Array, is_imaginary: bool) -> Array:
     dtype, strides = PART_OF[x.dtype], tuple([2 * stride for stride in x._strides])
     layout = _core.strided(x, dtype, layout_of(x).shape, strides, is_imaginary * dtype.itemsize, False)
-    view = View("imag({0})", "complex(real({0}), {v})") if is_imaginary else View("real({0})", "complex({v}, imag({0}))")
-    return _view(x, layout, lambda: view)
+    return _view(x, layout, lambda: _IMAGINARY_PART if is_imaginary else _REAL_PART)
 
 
 def reshape(x: Array, /, shape: Shape, *, copy: bool | None = None) -> Array:

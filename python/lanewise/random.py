@@ -41,7 +41,8 @@ def split(key: int | Array, count: int = 2, /, *, device: DeviceLike = None) -> 
     return fold_in(word[..., None] if isinstance(key, Array) else key, numbers)
 
 
-def _draw(name: str, key: int | Array, shape: Shape, device: DeviceLike, rest: str = "", *operands: Array | int) -> Array:
+def _draw(name: str, key: int | Array, shape: Shape, device: DeviceLike, rest: str = "",
+          *operands: Array | int) -> Array:
     extents = integers(shape)
     template = f"{name}({{0}}, {places(1 + len(operands), len(extents))}{rest})"
     return _core.call(device, template, _word(key, device), *operands, *extents)

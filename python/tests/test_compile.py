@@ -80,7 +80,8 @@ def test_a_changed_argument_is_never_stale():
 def test_new_values_are_not_traced_again():
     compiled, traces = counted(lambda x, key: x + lw.random.uniform(key, x.shape))
     for seed in range(3):
-        assert bits(compiled(normal(seed, 3), lw.random.key(seed))) == bits(normal(seed, 3) + lw.random.uniform(seed, 3))
+        x = normal(seed, 3)
+        assert bits(compiled(x, lw.random.key(seed))) == bits(x + lw.random.uniform(seed, 3))
     assert len(traces) == 1
 
 
@@ -207,7 +208,8 @@ def test_a_growing_cache_is_traced_once():
 def test_transforms_of_parts_that_are_laid_out_differently(shape):
     def function(x, y):
         z = lw.complex(x, y.T)
-        return lw.fft.fft(z), lw.fft.ifft(x + 1j, axis=0), lw.fft.irfft(z), lw.fft.fft(-z).imag.T + 0, lw.fft.rfft(x).real
+        return (lw.fft.fft(z), lw.fft.ifft(x + 1j, axis=0), lw.fft.irfft(z), lw.fft.fft(-z).imag.T + 0,
+                lw.fft.rfft(x).real)
     check_same(function, lambda: [normal(1, *shape), normal(2, *shape[::-1])])
 
 
@@ -221,7 +223,8 @@ def test_more_numbers_and_sizes_than_a_program_has_inputs():
 
 def test_programs_and_compiled_functions_inside():
     def function(x):
-        y, z = lw.evaluate("x[0] += 1  # {0}\nsum = sum(x, axis=1, keepdims=true)\nx, v0 = (x /\n sum), x.T * 1e-1", x=x)
+        y, z = lw.evaluate("x[0] += 1  # {0}\nsum = sum(x, axis=1, keepdims=true)\n"
+                           "x, v0 = (x /\n sum), x.T * 1e-1", x=x)
         return lw.compile(lw.exp)(y) + lw.evaluate("n = 2; x * k / n", x=z, k=0.1), x
     check_same(function, lambda: [normal(1, 3, 3, dtype=lw.float16)])
 

@@ -110,5 +110,6 @@ def test_printing():
         "Array([[  0.1, -20.0],\n"
         "       [  nan, 3e+20]], dtype=float32)")
     assert repr(lw.arange(2000)) == "Array([   0,    1,    2, ..., 1997, 1998, 1999], shape=(2000,), dtype=int64)"
-    assert repr(lw.zeros((0, 2), device="cpu:scalar")) == "Array([], shape=(0, 2), dtype=float64, device=Device('cpu:scalar'))"
+    assert repr(lw.zeros((0, 2), device="cpu:scalar")) == (
+        "Array([], shape=(0, 2), dtype=float64, device=Device('cpu:scalar'))")
     assert (str(lw.asarray([1 - 0.1j], dtype=lw.complex64)), f"{lw.asarray(2 / 3):.2f}") == ("[1.0-0.1j]", "0.67")

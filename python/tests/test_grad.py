@@ -59,7 +59,8 @@ def test_the_same_bits_inside_and_outside_compile(dtype):
 
 
 @pytest.mark.parametrize("function, argument, message", [
-    (lambda x: x, lw.ones(2), "returns a 0-d array"), (lw.sum, lw.arange(2), "not by int64"), (lw.sum, 1, "not by <class")])
+    (lambda x: x, lw.ones(2), "returns a 0-d array"), (lw.sum, lw.arange(2), "not by int64"),
+    (lw.sum, 1, "not by <class")])
 def test_errors(function, argument, message):
     with pytest.raises(TypeError, match=message):
         lw.grad(function)(argument)

@@ -19,7 +19,8 @@ SAME_TEXT = [
     "xp.tile(x, (2, 1, 3))", "xp.repeat(x, 2, axis=1)", "xp.repeat(x, xp.asarray([2, 0, 1]), axis=0)",
     "xp.flip(x, axis=1)", "xp.moveaxis(x[None], 0, -1)", "xp.reshape(x.T, (2, -1))", "xp.expand_dims(x, axis=(0, 2))",
     "xp.squeeze(x[:1], axis=0)", "xp.broadcast_to(x[0], (2, 4))", "xp.tril(x, k=1)", "xp.triu(x, k=-1)",
-    "xp.diff(x, n=2, prepend=x[:, :1])", "xp.take(x, xp.asarray([2, -1]), axis=1)", "xp.tensordot(x, x, axes=([0], [0]))",
+    "xp.diff(x, n=2, prepend=x[:, :1])", "xp.take(x, xp.asarray([2, -1]), axis=1)",
+    "xp.tensordot(x, x, axes=([0], [0]))",
     "xp.take_along_axis(x, xp.argsort(x, axis=1), axis=1)", "xp.pad(x, ((1, 0), (2, 1)), mode='reflect')",
     "xp.pad(x, 1, constant_values=7)", "xp.convolve(x[0], x[1], mode='same')", "xp.frexp(x)[1]", "xp.modf(x / 4)[0]",
     "xp.arange(7, -4, -3)", "xp.arange(0, 2, 0.25)", "xp.linspace(1, 3, 5)", "xp.linspace(0, 1, 4, endpoint=False)",
@@ -53,7 +54,8 @@ def test_names_that_numpy_spells_otherwise():
     check(lw.sliding_window_view(x, (2, 3)), np.lib.stride_tricks.sliding_window_view(X, (2, 3)))
     check(lw.vector_norm(x, axis=1, ord=math.inf), abs(X).max(1))
     check(lw.index_add(x[0], lw.asarray([1, 1, 3]), 2), X[0] + [0, 4, 0, 2])
-    assert [part.tolist() for part in lw.top_k(x, 2, axis=0)] == [[[5, 9, 4, 8], [3, 3, 2, 6]], [[2, 1, 0, 2], [0, 2, 1, 1]]]
+    assert [part.tolist() for part in lw.top_k(x, 2, axis=0)] == [
+        [[5, 9, 4, 8], [3, 3, 2, 6]], [[2, 1, 0, 2], [0, 2, 1, 1]]]
 
 
 def test_distinct_values():
@@ -69,7 +71,8 @@ def test_distinct_values():
 MASK, ROWS = np.array([True, False, True]), np.array([[2, 0], [0, -1]])
 KEYS = [1, -1, (1, 2, 3), np.s_[::-1, 1:3], np.s_[..., None, ::2], np.s_[5:], (), [2, 0, 2], MASK, ROWS, (ROWS, [1, 3]),
         np.s_[:, ROWS], np.s_[ROWS, :, 1], np.s_[:, 1, ROWS], np.s_[MASK, ..., [0, 4]], np.s_[None, [1], None, [2]],
-        counting(3, 4, 5) % 3 == 0, counting(3, 4) > 4, np.s_[:, counting(4, 5) > 16], True, (0, False), [], np.int32(1)]
+        counting(3, 4, 5) % 3 == 0, counting(3, 4) > 4, np.s_[:, counting(4, 5) > 16], True, (0, False),
+        [], np.int32(1)]
 
 
 @pytest.mark.parametrize("key", KEYS, ids=range(len(KEYS)))
@@ -80,7 +83,7 @@ def test_subscripts(key):
     for value in -1.0, -counting(*expected[key].shape):
         expected[key] = x[key] = value
         check(x, expected)
-    if not any(getattr(part, "dtype", None) == bool for part in (key if isinstance(key, tuple) else [key])):
+    if not any(getattr(part, "dtype", None) == np.dtype(bool) for part in (key if isinstance(key, tuple) else [key])):
         lw.compile(lambda x, value: x.__setitem__(key, value))(compiled, value)
         check(compiled, expected)
 

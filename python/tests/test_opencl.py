@@ -44,7 +44,8 @@ def test_a_cache_is_updated_at_a_position_on_the_host(opencl):
 
 def test_the_example_trains_alike(opencl):
     example = Path(__file__).parents[2] / "examples" / "train.py"
-    on_cpu, on_opencl = (subprocess.check_output([sys.executable, "-B", example, device]) for device in ("cpu", "opencl"))
+    on_cpu, on_opencl = (subprocess.check_output([sys.executable, "-B", example, device])
+                         for device in ("cpu", "opencl"))
     assert on_cpu == on_opencl
 
 

@@ -1,4 +1,4 @@
-"""Random programs over views, updates, products and indices. They are NumPy as they stand, so NumPy is their reference."""
+"""Random programs over views, updates, products and indices. They are valid NumPy, which is their reference."""
 import math
 import re
 import types

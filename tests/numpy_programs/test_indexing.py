@@ -10,7 +10,8 @@ from server import PREPARE, RUN, RUN_PREPARED, Memory, Refused, Server
 
 IS_FULL = bool(os.environ.get("LANEWISE_TEST_FULL"))
 EVERY_TYPE = "float32", "float64", "int32", "int64", "float16", "uint8", "int8", "int16", "bool", "uint32", "uint64"
-MATRICES = [(1, 1), (3, 0), (0, 3), (1, 7), (5, 2), (9, 33), (70, 8), (17, 257), (300, 19), (2, 1100), (1, 4097), (3, 9000)]
+MATRICES = [(1, 1), (3, 0), (0, 3), (1, 7), (5, 2), (9, 33), (70, 8), (17, 257), (300, 19), (2, 1100), (1, 4097),
+            (3, 9000)]
 LONG_ROWS = [(1, 70001), (2, 140000), (8, 66000), (66000, 9)]
 
 
@@ -106,7 +107,8 @@ class Cases:
         for x in self.matrices(["float32", "uint8", "uint64"]):
             order = references.argsort(x, -1, True)
             for k in {0, min(3, x.shape[1]), min(40, x.shape[1]), x.shape[1] // 2}:
-                self.assert_gives("y, i = top_k(x, k)", {"y": np.take_along_axis(x, order[:, :k], 1), "i": order[:, :k]},
+                self.assert_gives("y, i = top_k(x, k)",
+                                  {"y": np.take_along_axis(x, order[:, :k], 1), "i": order[:, :k]},
                                   x=x, k=np.array(k))
 
     def test_gathers(self):
@@ -168,7 +170,8 @@ class OnCpu(Cases, unittest.TestCase):
     def test_threads_share_the_blocks_and_spans_of_long_rows(self):
         for shape in LONG_ROWS[1:3]:
             x = self.rng.normal(size=shape).astype("float32")
-            self.assert_gives("s, y = cumsum(x, 1), sort(x)", {"s": references.chain_scan(np.add, x), "y": np.sort(x)}, x=x)
+            self.assert_gives("s, y = cumsum(x, 1), sort(x)",
+                              {"s": references.chain_scan(np.add, x), "y": np.sort(x)}, x=x)
 
     def test_every_length_is_sorted(self):
         for length in [*range(1, 200), *range(200, 700, 7), *range(700, 40000, 1997)]:
@@ -178,8 +181,8 @@ class OnCpu(Cases, unittest.TestCase):
     def test_subscripts_with_arrays_follow_numpy(self):
         x = self.rng.normal(size=(4, 5, 6, 3))
         inputs = {"x": x, "i": np.array([[0, -1], [2, 2]]), "j": np.array([1, -3], "int8")}
-        for index in ("i", "[0, 2]", "(0, 2)", "[]", ":, i", "..., j", "i, j", "i, :, j", ":, i, j", "1, :, j", ":, 1, j",
-                      "i, None, j", "None, i, ..., 0", "::-1, j, 1:, i", "i, j, i, j", "[[0], [1]], (3, 4)",
+        for index in ("i", "[0, 2]", "(0, 2)", "[]", ":, i", "..., j", "i, j", "i, :, j", ":, i, j", "1, :, j",
+                      ":, 1, j", "i, None, j", "None, i, ..., 0", "::-1, j, 1:, i", "i, j, i, j", "[[0], [1]], (3, 4)",
                       "argmax(j)", "1:, argmax(j), j"):
             text = f"x[{index}]"
             self.assert_gives(text, eval(text, {"argmax": np.argmax, **inputs}),
