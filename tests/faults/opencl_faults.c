@@ -111,7 +111,7 @@ static lw_status ask_for_class(world *w)
     return LW_OK;
 }
 
-static const step interop_steps[] = {
+static const fault_step interop_steps[] = {
     {"open", open_device},
     {"adopt", adopt_out_of_order},
     {"upload", make_arrays},
@@ -139,10 +139,10 @@ static lw_status stage_by(world *w, lw_cl_host_route route)
 static lw_status stage_by_mapping(world *w) { return stage_by(w, LW_CL_MAPPED); }
 static lw_status stage_by_bus(world *w) { return stage_by(w, LW_CL_PINNED); }
 
-static const step staging_steps[] = {
+static const fault_step staging_steps[] = {
     {"open", open_device}, {"mapped", stage_by_mapping}, {"pinned", stage_by_bus}, {0}};
 
-static const step *const workloads[] = {op_steps, program_steps, interop_steps, staging_steps};
+static const fault_step *const workloads[] = {op_steps, program_steps, interop_steps, staging_steps};
 
 START_TEST(each_call_and_each_allocation_may_fail)
 {
@@ -186,7 +186,7 @@ START_TEST(each_call_and_each_allocation_of_the_disk_cache_may_fail)
 {
     if (!install_shim(CL_OUT_OF_RESOURCES, false))
         return;
-    static const step steps[] = {{"open", open_device}, {"cache", fill_and_use_cache}, {0}};
+    static const fault_step steps[] = {{"open", open_device}, {"cache", fill_and_use_cache}, {0}};
     ck_assert_int_gt(sweep_faults((fault_plan){test_opencl_selector(), steps, OPENCL_FAULT, false}), 10);
     ck_assert_int_gt(sweep_faults((fault_plan){test_opencl_selector(), steps, ALLOCATION_FAULT, false}), 3);
 }
@@ -230,7 +230,8 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_loader_that_lacks_a_function_is_refused);
     tcase_add_test(tests, without_a_platform_the_error_says_what_to_install);
     tests = add_case(suite, "driver");
-    tcase_add_loop_test(tests, each_call_and_each_allocation_may_fail, 0, sizeof workloads / sizeof(step *));
+    tcase_add_loop_test(tests, each_call_and_each_allocation_may_fail, 0,
+                        sizeof workloads / sizeof(fault_step *));
     tcase_add_test(tests, a_queue_that_cannot_finish_is_lost_until_the_device_is_opened_again);
     tests = add_case(suite, "cache");
     tcase_add_checked_fixture(tests, make_scratch, remove_scratch);

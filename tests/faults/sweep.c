@@ -30,7 +30,7 @@ void count_holding(int change)
 bool fault_persists(void) { return struck && persistent; }
 
 /* What is wrong with the step, or null. Sets *stop if the fault keeps it from succeeding. */
-static const char *try_step(const step *next, world *w, bool *stop)
+static const char *try_step(const fault_step *next, world *w, bool *stop)
 {
     bool spent = struck && !persistent;
     lw_set_error("%s", "");

@@ -18,14 +18,14 @@ bool fault_persists(void);
 typedef struct world world;
 
 /* A step can be repeated after a failure, and leaves what it computed in the world's results. */
-typedef struct step {
+typedef struct fault_step {
     const char *name;
     lw_status (*run)(world *w);
-} step;
+} fault_step;
 
 typedef struct fault_plan {
     const char *selector;
-    const step *steps; /* until one without a name */
+    const fault_step *steps; /* until one without a name */
     fault_kind kind;
     bool persistent; /* every later call fails too */
 } fault_plan;

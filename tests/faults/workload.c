@@ -81,7 +81,7 @@ static lw_status sum_a_long_array(world *w)
     return lw_reduce(w->device, LW_OP_SUM, &x, NULL, 0, false, &total, NULL);
 }
 
-const step op_steps[] = {
+const fault_step op_steps[] = {
     {"open", open_device},
     {"upload", make_arrays},
     {"host arrays", add_host_arrays},
@@ -124,7 +124,7 @@ static lw_status run_prepared(world *w)
     return lw_call_run(w->call, &x, 1, outputs, 2, NULL);
 }
 
-const step program_steps[] = {
+const fault_step program_steps[] = {
     {"open", open_device}, {"upload", make_arrays}, {"compile", compile},       {"shape", ask_for_shape},
     {"run", run},          {"prepare", prepare},    {"prepared", run_prepared}, {0},
 };

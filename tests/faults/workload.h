@@ -30,4 +30,4 @@ void release_world(world *w);
 
 /* Single ops, on every kind of operand; and a program of several stages, with a gradient, run
  * and prepared. */
-extern const step op_steps[], program_steps[];
+extern const fault_step op_steps[], program_steps[];
