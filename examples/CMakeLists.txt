@@ -16,7 +16,7 @@ add_test(NAME example_audio COMMAND audio)
 lanewise_example(finance)
 lanewise_opencl_example_test(finance)
 
-foreach(name heat nbody attention_block monte_carlo)
+foreach(name heat nbody attention_block monte_carlo log_mel)
     lanewise_example(${name})
     lanewise_opencl_example_test(${name})
 endforeach()

@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Callable, Iterable
 
-from . import fused, layouts, single_ops, whole_arrays, whole_programs
+from . import complex_work, fused, layouts, single_ops, whole_arrays, whole_programs
 from .binding import Device
 from .contest import Contest, Timing, hold, is_chosen, optional
 from .report import draw_chart, tables
@@ -60,6 +60,8 @@ PARTS: dict[str, Callable[[Path], list[Timing]]] = {
     "batches": lambda build: run_contests("batches", whole_programs.batches(Device(build))),
     "whole": lambda build: run_contests("whole", whole_arrays.against_peers(Device(build, threads=1))),
     "whole-opencl": lambda build: run_contests("opencl whole", whole_arrays.on_opencl(build)),
+    "complex": lambda build: run_contests("complex", complex_work.arithmetic(Device(build, threads=1))),
+    "log-mel": lambda build: run_contests("log-mel", complex_work.log_mel(Device(build, threads=1))),
     "opencl": lambda build: run_native(build, "opencl"),
     "startup": lambda build: run_native(build, "startup"),
     "auto": race_auto,

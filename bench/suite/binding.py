@@ -11,7 +11,7 @@ Array = NDArray[Any]
 
 # NumPy has no bf16, so here uint16 stands for it.
 TYPES = {"bool": 1, "int8": 2, "int16": 3, "int32": 4, "int64": 5, "uint8": 6, "uint64": 9, "float16": 10, "uint16": 11,
-         "float32": 12, "float64": 13}
+         "float32": 12, "float64": 13, "complex64": 14, "complex128": 15}
 
 
 class View(ctypes.Structure):

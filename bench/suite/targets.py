@@ -70,6 +70,8 @@ TARGETS = [
                                            "sort": 0.7, "argsort": 4, "top_k": 2, "take": 1, "index_add": 1}),
     Target("The same on PoCL, against the CPU backend", "opencl whole", ("CPU backend",), 0.4, types=("f32", "f64"),
            stricter=dict.fromkeys(("sort", "argsort", "top_k"), 0.2)),
+    Target("Complex arithmetic on one thread, against NumPy", "complex", ("NumPy",), types=("c64", "c128")),
+    Target("A log-mel spectrogram on one thread, against NumPy and SciPy", "log-mel", ("SciPy",), 1.5),
     Target("OpenCL functions, against the driver's", "opencl functions", ("driver",), 1, 1.5),
     Target("OpenCL bandwidth, against a copy", "opencl bandwidth", ("copy",)),
     Target("OpenCL kernels, against the CPU backend", "opencl backends", ("CPU backend",),

@@ -20,9 +20,10 @@ END_TEST
 
 START_TEST(every_type_goes_there_and_back)
 {
-    static const uint8_t codes[] = {0,       kDLBool, kDLInt,  kDLInt,   kDLInt,    kDLInt,   kDLUInt,
-                                    kDLUInt, kDLUInt, kDLUInt, kDLFloat, kDLBfloat, kDLFloat, kDLFloat};
-    uint64_t data[4];
+    static const uint8_t codes[] = {0,        kDLBool,  kDLInt,     kDLInt,    kDLInt,   kDLInt,
+                                    kDLUInt,  kDLUInt,  kDLUInt,    kDLUInt,   kDLFloat, kDLBfloat,
+                                    kDLFloat, kDLFloat, kDLComplex, kDLComplex};
+    uint64_t data[8];
     lw_array array = lw_array_1d(_i, data, 4), back;
     assert_ok(lw_array_slice(&array, 0, -1, INT64_MIN, -1, &array));
     DLTensor tensor;
@@ -65,7 +66,7 @@ START_TEST(what_has_no_view_is_refused)
         lw_array_from_dltensor(&(DLTensor){&data, {kDLCUDA, 0}, 0, {kDLFloat, 32, 1}, ones, ones, 0}, &array),
         LW_ERR_UNSUPPORTED, "device type 2");
     assert_fails(lw_array_from_dltensor(
-                     &(DLTensor){&data, {kDLCPU, 0}, 0, {kDLComplex, 64, 1}, ones, ones, 0}, &array),
+                     &(DLTensor){&data, {kDLCPU, 0}, 0, {kDLComplex, 32, 1}, ones, ones, 0}, &array),
                  LW_ERR_TYPE, "code 5");
     assert_fails(
         lw_array_from_dltensor(&(DLTensor){&data, {kDLCPU, 0}, 0, {kDLFloat, 32, 4}, ones, ones, 0}, &array),
@@ -162,7 +163,7 @@ Suite *test_suite(void)
     Suite *suite = suite_create("DLPack");
     TCase *tests = add_case(suite, "DLPack");
     tcase_add_test(tests, a_strided_tensor_is_viewed_in_place);
-    tcase_add_loop_test(tests, every_type_goes_there_and_back, LW_BOOL, LW_F64 + 1);
+    tcase_add_loop_test(tests, every_type_goes_there_and_back, LW_BOOL, LW_C128 + 1);
     tcase_add_test(tests, opencl_memory_keeps_its_buffer_and_offset);
     tcase_add_test(tests, what_has_no_view_is_refused);
     tcase_add_test(tests, a_versioned_tensor_outlives_its_view_and_releases_its_owner_once);

@@ -24,7 +24,7 @@ class Files(CommandTest):
 
     def test_every_type_order_and_version(self):
         values = np.arange(24).reshape(2, 3, 4) * 5 % 23
-        codes = "b1 i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8".split()
+        codes = "b1 i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8 c8 c16".split()
         versions = itertools.cycle([(1, 0), (2, 0), (3, 0)])
         for code, byte_order, order in itertools.product(codes, "<>", "CF"):
             with self.subTest(code=code, byte_order=byte_order, order=order):
@@ -91,8 +91,15 @@ class Files(CommandTest):
     def test_a_list_may_span_lines(self):
         self.assertEqual(self.output_of("eval", "x", "x=[1,\r\n\t2]\n"), "[1.0, 2.0]")
 
+    def test_complex_lists_literals_and_files(self):
+        self.assertEqual(self.output_of("eval", "z * k", "z=[1+2j, -3j, 4]", "k=1-1j"), "[3.0+1.0j, -3.0-3.0j, 4.0-4.0j]")
+        np.save(self.folder / "in.npy", np.array([3 + 4j, -1j], ">c8"))
+        self.run_command("eval", "x * z", "z=0.5j,2", *COPY[2:])
+        self.assertEqual((self.folder / "out.npy").read_bytes(), saved(np.complex64([-2 + 1.5j, complex(0, -2)])))
+        self.assert_refused(["eval", "z", "z=1+2,3j"], "is not a number", status=2)
+
     def test_other_types_are_refused_by_name(self):
-        for dtype, name in [("c8", "complex64"), ("U3", "str"), ("O", "object"), ("M8[s]", "datetime64"),
+        for dtype, name in [("c32", "complex256"), ("U3", "str"), ("O", "object"), ("M8[s]", "datetime64"),
                             ([("shape", "f4")], "structured"), ("V4", "void")]:
             np.save(self.folder / "in.npy", np.zeros(2, dtype))
             self.assert_refused(COPY, name)

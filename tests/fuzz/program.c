@@ -9,9 +9,9 @@ enum { MOST_INPUTS = 4096, ELEMENTS = 27, MOST_WORK = 1 << 16 };
 static lw_array input_for(const char *name)
 {
     static const int64_t shapes[][4] = {{0}, {1, 3}, {2, 3, 3}, {2, 3, 1}, {3, 2, 1, 3}, {1, 1}, {2, 0, 3}};
-    static const double values[ELEMENTS] = {1.5, -2, 0, 1e300, -0.25, 3};
+    static const double values[2 * ELEMENTS] = {1.5, -2, 0, 1e300, -0.25, 3};
     const int64_t *shape = shapes[(unsigned char)name[0] % (sizeof shapes / sizeof *shapes)];
-    return lw_array_nd(name[1] ? LW_BOOL + name[1] % LW_F64 : LW_F32, values, (int)shape[0], shape + 1);
+    return lw_array_nd(name[1] ? LW_BOOL + name[1] % LW_C128 : LW_F32, values, (int)shape[0], shape + 1);
 }
 
 /* A few characters can ask for a huge array, which is no fault. */

@@ -9,7 +9,7 @@ import numpy as np
 
 COMPILE, RUN, PREPARE, RUN_PREPARED = range(4)
 TYPES = {"bool": 1, "int8": 2, "int16": 3, "int32": 4, "int64": 5, "uint8": 6, "uint32": 8, "uint64": 9,
-         "float16": 10, "float32": 12, "float64": 13}
+         "float16": 10, "float32": 12, "float64": 13, "complex64": 14, "complex128": 15}
 
 
 class Refused(Exception):
@@ -92,4 +92,4 @@ class Memory:
 
     def view(self, block, place):
         shape, dtype, first, strides = self.places[place]
-        return np.lib.stride_tricks.as_strided(block[first:first + 8].view(dtype), shape, strides)
+        return np.lib.stride_tricks.as_strided(block[first:first + 16].view(dtype), shape, strides)

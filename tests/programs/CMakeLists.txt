@@ -3,6 +3,7 @@ lanewise_test(program_errors SOURCES errors.c)
 lanewise_test(gradients SOURCES gradients.c)
 lanewise_test(gradient_bits SOURCES gradient_bits.c)
 lanewise_test(gradient_range SOURCES gradient_range.c)
+lanewise_test(complex_calls SOURCES complex_calls.c)
 lanewise_test(fusion SOURCES fusion.c)
 lanewise_test(prepared_calls SOURCES prepared.c)
 target_link_options(test_prepared_calls PRIVATE

@@ -16,8 +16,8 @@ END_TEST
 START_TEST(the_batches_leave_nothing_out)
 {
     const int casts = LW_F64 * LW_F64, products = 3 * 5, statistics = 7 * 4, draws = 11;
-    const int of_rows = 2 * 4 + 8 * 3 + 1 + 2;
-    int expected = casts + products + statistics + draws + of_rows, results = 0;
+    const int of_rows = 2 * 4 + 8 * 3 + 1 + 2, transforms = 4 * 2, of_complex = 12 * 2;
+    int expected = casts + products + statistics + draws + of_rows + transforms + of_complex, results = 0;
     for (size_t i = 0; lw_op_at(i); i++)
         expected += lw_op_at(i)->output_count * __builtin_popcount(lw_op_at(i)->types);
     batch b;

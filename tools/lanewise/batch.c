@@ -63,11 +63,15 @@ enum {
     STATISTICS_GROUP,
     RANDOM_GROUP,
     ROWS_GROUP,
+    TRANSFORMS_GROUP,
+    COMPLEX_POWERS_GROUP, /* from here on they are elementwise */
+    COMPLEX_ANGLES_GROUP,
     FIRST_FUNCTION_GROUP
 };
 
 #define ONLY(type) (1U << LW_##type)
 #define FLOATS (ONLY(F16) | ONLY(BF16) | ONLY(F32) | ONLY(F64))
+#define PARTS (ONLY(F32) | ONLY(F64)) /* of complex numbers */
 #define EACH_SIZE (ONLY(U8) | ONLY(F16) | ONLY(F32) | ONLY(F64))
 #define EACH_CHAIN (ONLY(F32) | ONLY(F64) | ONLY(I64)) /* what every other type is summed or sorted as */
 
@@ -90,7 +94,7 @@ static void add_calls(batch *b, int group, const char *only, uint32_t device_typ
         if (call->group != group || !(call->types >> b->type & 1) || call->needs & ~device_types ||
             (only && strcmp(only, call->function) != 0))
             continue;
-        b->reduces = b->mixes = true;
+        b->reduces = b->mixes = group < COMPLEX_POWERS_GROUP;
         add_result(b, call->text, "", call->inputs);
         APPEND(b, " = %s\n", call->text);
     }
@@ -134,9 +138,11 @@ static void fill(batch *b, int group, const char *only, const lw_device_info *de
 
 bool batch_at(int index, const char *only, const lw_device_info *device, batch *found)
 {
-    size_t per_group = (size_t)functions_per_group(device);
+    int group_count = FIRST_FUNCTION_GROUP;
+    for (size_t op = 0; lw_op_at(op); op += (size_t)functions_per_group(device))
+        group_count++;
     for (lw_type type = LW_BOOL; lw_type_name(type); type++) {
-        for (int group = 0; device->types >> type & 1 && lw_op_at((size_t)group * per_group); group++) {
+        for (int group = 0; device->types >> type & 1 && group < group_count; group++) {
             *found = (batch){.type = type, .reduces = group == REDUCTION_GROUP};
             fill(found, group, only, device);
             if (found->result_count > 0 && index-- == 0)

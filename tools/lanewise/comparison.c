@@ -6,7 +6,8 @@
 
 enum { MARGIN = 32, POISON = 0xa5, SHOWN_PER_RESULT = 2, MAX_ARRAYS = BATCH_INPUTS + MAX_BATCH_RESULTS };
 
-/* An operand within a margin, on the host for the reference and on the device. Both are one-dimensional. */
+/* An operand within a margin, on the host for the reference and on the device. Both are one-dimensional,
+ * and hold a complex number as two elements. */
 typedef struct operand {
     lw_array host, resident;
 } operand;
@@ -19,15 +20,18 @@ typedef struct trial {
     lw_binding views[MAX_ARRAYS]; /* the inputs, then the results */
 } trial;
 
+static int part_count(lw_type type) { return part_type(type) == type ? 1 : 2; }
+
 static exit_status add_operand(trial *t, const char *name, lw_array view)
 {
-    int64_t length = t->offset + lw_array_count(&view) + MARGIN;
+    int64_t length = t->offset + lw_array_count(&view) * part_count(view.type) + MARGIN;
     lw_array *host = &t->operands[t->count].host;
     /* A copy of bools would turn the poison into 1. */
-    TRY(report(lw_array_alloc(t->c->reference, view.type == LW_BOOL ? LW_U8 : view.type, 1, &length, host)));
-    memset(host->data, POISON, (size_t)length * lw_type_size(view.type));
+    lw_type type = view.type == LW_BOOL ? LW_U8 : part_type(view.type);
+    TRY(report(lw_array_alloc(t->c->reference, type, 1, &length, host)));
+    memset(host->data, POISON, (size_t)length * lw_type_size(type));
     view.data = host->data;
-    view.offset = t->offset * (int64_t)lw_type_size(view.type);
+    view.offset = t->offset * (int64_t)lw_type_size(type);
     t->views[t->count++] = (lw_binding){name, view};
     return SUCCESS;
 }
@@ -89,10 +93,17 @@ static const lw_array *input_named(const trial *t, char letter)
     return &t->operands[i].host;
 }
 
+/* Where a result's element would be, were the result real. */
+static int64_t real_index(const trial *t, const batch_result *result, int64_t index)
+{
+    const lw_array *view = &t->views[t->input_count + (size_t)(result - t->c->batch->results)].array;
+    return t->offset + (index - t->offset) / part_count(view->type);
+}
+
 static bool reads_near_subnormal(const trial *t, const batch_result *result, int64_t index)
 {
     int64_t length = t->c->batch->reduces ? t->views[0].array.shape[1] : 1,
-            first = t->offset + (index - t->offset) * length;
+            first = t->offset + (real_index(t, result, index) - t->offset) * length;
     if (t->c->batch->mixes) {
         first = t->offset;
         length = lw_array_count(&t->views[0].array);
@@ -122,7 +133,8 @@ static void show_mismatch(const trial *t, const batch_result *result, const lw_a
     if (outside)
         (void)fprintf(stream, ", outside the output at %" PRId64, index - t->offset);
     else if (t->c->batch->mixes)
-        (void)fprintf(stream, " at element %" PRId64 ", for %s of %" PRId64 " by %" PRId64, index - t->offset,
+        (void)fprintf(stream, " at element %" PRId64 ", for %s of %" PRId64 " by %" PRId64,
+                      real_index(t, result, index) - t->offset,
                       t->c->batch->multiplies ? "factors" : "inputs", t->views[0].array.shape[0],
                       t->views[0].array.shape[1]);
     else if (t->c->batch->reduces)
@@ -130,7 +142,7 @@ static void show_mismatch(const trial *t, const batch_result *result, const lw_a
                       t->views[0].array.shape[1]);
     for (const char *letter = result->inputs; *letter && !outside && !t->c->batch->reduces; letter++) {
         (void)fputs(letter == result->inputs ? " of " : ", ", stream);
-        show_element(stream, input_named(t, *letter), index);
+        show_element(stream, input_named(t, *letter), real_index(t, result, index));
     }
     (void)fprintf(stream, ":\n    %s gives ", reference.selector);
     show_element(stream, expected, index);

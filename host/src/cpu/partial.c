@@ -80,8 +80,8 @@ lw_status lw_partial_sum(lw_type type, uint64_t first, size_t n, const void *x, 
 {
     LW_REQUIRE(partial);
     if (!is_summable(type))
-        return lw_fail(LW_ERR_TYPE,
-                       "lw_partial_sum takes f16, bf16, f32 or f64; integer sums join by addition");
+        return lw_fail(LW_ERR_TYPE, "lw_partial_sum takes f16, bf16, f32 or f64; integer sums join by "
+                                    "addition, and a complex sum is one for each part");
     record part = empty(type);
     if (n > 0) {
         LW_REQUIRE(x);
