@@ -22,9 +22,11 @@ static PyObject *swap_trace(PyObject *Py_UNUSED(module), PyObject *next)
 static PyObject *exception_for(lw_status status)
 {
     switch (status) {
+    case LW_ERR_SHAPE:
+        /* To the library, a single index that is known before a program runs is a matter of shapes. */
+        return strstr(lw_last_error(), "is out of range for an axis") ? PyExc_IndexError : PyExc_ValueError;
     case LW_ERR_ARGUMENT:
     case LW_ERR_PROGRAM:
-    case LW_ERR_SHAPE:
         return PyExc_ValueError;
     case LW_ERR_TYPE:
         return PyExc_TypeError;
