@@ -84,6 +84,8 @@ TARGETS = [
     Target("Other lengths, against SciPy", "scipy.fft, other lengths", ("SciPy",), types=("f32", "f64"),
            stricter={"rfft 3000x400": 1.2, "fft 1x10007": 0.7}),
     Target("Other lengths, against FFTW", "fftw, other lengths", ("FFTW",), types=("f32", "f64")),
+    Target("Complex arithmetic on one thread, against NumPy", "complex", ("NumPy",), types=("c64", "c128")),
+    Target("A log-mel spectrogram on one thread, against NumPy and SciPy", "log-mel", ("SciPy",), 1.5),
     Target("OpenCL functions, against the driver's", "opencl functions", ("driver",), 1, 1.5),
     Target("OpenCL bandwidth, against a copy", "opencl bandwidth", ("copy",)),
     Target("OpenCL kernels, against the CPU backend", "opencl backends", ("CPU backend",),

@@ -25,11 +25,11 @@ static const example examples[] = {
      LW_F32, true, true},
 };
 
-static bool matches(const char *text, const char *pattern)
+static bool matches(const char *code, const char *pattern)
 {
     regex_t compiled;
     ck_assert_int_eq(regcomp(&compiled, pattern, REG_EXTENDED | REG_NOSUB | REG_NEWLINE), 0);
-    bool found = regexec(&compiled, text, 0, NULL, 0) == 0;
+    bool found = regexec(&compiled, code, 0, NULL, 0) == 0;
     regfree(&compiled);
     return found;
 }
@@ -143,7 +143,7 @@ START_TEST(the_shells_compile_cleanly_beside_every_op)
     if (!has_gpu_compilers())
         return;
     static lw_step steps[2 * LW_OP_ID_LIMIT];
-    const lw_stage_operand operands[] = {{LW_ROLE_INPUT, LW_LEVEL_ELEMENT, LW_F32}};
+    const lw_stage_operand operands[] = {{LW_ROLE_INPUT, LW_LEVEL_ELEMENT, LW_F32, false}};
     int count = 0;
     steps[count++] = (lw_step){.kind = LW_STEP_LOAD, .level = LW_LEVEL_ELEMENT, .size = 4, .needed_in = 1};
     add_every_op(steps, &count, LW_LANE_F32, 0);
