@@ -11,9 +11,9 @@ SAMPLES = 6000
 
 # Each butterfly alone and repeated; the largest radix; and convolutions, also where SciPy would rather not use one.
 LENGTHS = [*range(1, 20), 25, 27, 49, 64, 97, 121, 128, 199, 211, 243, 256, 257, 343, 400, 422, 441, 512, 625, 1000, 1024,
-           2048, 4096, 199 * 64, 211 * 64, 10007]
+           2048, 4096, 199 * 64, 211 * 64, 892, 229, 691 * 16, 701 * 16, 10007]
 MORE_LENGTHS = [*range(20, 1100), 2187, 2401, 3125, 16384, 20014, 44100, 48000, 65536, 65537, 211 * 211, 211 * 256,
-                223 * 243, 257 * 512, 211 * 4096, 1000003, 1 << 20]
+                223 * 243, 257 * 512, 211 * 4096, 701 * 1024, 1000003, 1 << 20]
 
 
 class BesideSciPy(Agreement, unittest.TestCase):

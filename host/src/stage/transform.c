@@ -2,6 +2,13 @@
 #include "base/error.h"
 #include <inttypes.h>
 
+#define LONGEST_PERIOD ((int64_t)2 * LW_LONGEST_TRANSFORM)
+
+/* Summing a smaller prime's terms directly is slow, but up to 1.7 times as accurate as the shortest
+ * convolution. One of twice the period comes close: it leaves half its errors in elements that are dropped.
+ */
+enum { SMALLEST_LARGE_FACTOR = 700 };
+
 lw_status lw_check_transform_length(int64_t length)
 {
     if (length > LW_LONGEST_TRANSFORM)
@@ -34,12 +41,25 @@ static int64_t convolution_period(int64_t points)
     return (least + unit - 1) & -unit;
 }
 
+static bool has_large_factor(int64_t points)
+{
+    uint32_t rest = (uint32_t)points;
+    for (uint32_t divisor = 2; divisor < SMALLEST_LARGE_FACTOR; divisor++)
+        while (rest % divisor == 0)
+            rest /= divisor;
+    return rest > 1;
+}
+
+static int64_t doubled(int64_t period) { return period <= LONGEST_PERIOD / 2 ? 2 * period : period; }
+
 lw_transform_method lw_transform_method_of(int64_t length, bool is_real)
 {
     lw_transform_method method = {.length = length, .is_halved = is_real && length % 2 == 0};
     method.period = method.points = method.is_halved ? length / 2 : length;
     if (!factor(&method)) {
         method.period = convolution_period(method.points);
+        if (!has_large_factor(method.points))
+            method.period = doubled(method.period);
         (void)factor(&method);
     }
     return method;
@@ -47,7 +67,9 @@ lw_transform_method lw_transform_method_of(int64_t length, bool is_real)
 
 int64_t lw_longest_period(int64_t length)
 {
-    return length > LW_LARGEST_RADIX ? convolution_period(length) : length;
+    if (length <= LW_LARGEST_RADIX)
+        return length;
+    return length <= LONGEST_PERIOD / 4 ? 2 * convolution_period(length) : LONGEST_PERIOD;
 }
 
 int64_t lw_reversed_digits(const lw_transform_method *method, int first, int end, int64_t element)
