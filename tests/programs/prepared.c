@@ -86,6 +86,96 @@ START_TEST(a_prepared_call_neither_allocates_nor_locks)
 }
 END_TEST
 
+/* A run with the layouts of the one before keeps its plans. */
+START_TEST(a_repeated_run_takes_the_new_values_and_addresses)
+{
+    enum { FEW = 3, SHORT = 20, SIZE = FEW * SHORT };
+    static const int places[][2] = {{0, 0}, {0, 0}, {7, 0}, {7, 100}, {1, 3}, {1, 3}};
+    lw_call *call = prepare(programs[_i]);
+    for (size_t i = 0; i < LENGTH(places); i++) {
+        for (size_t j = 0; j < 200; j++)
+            x[j] = w[j] = (float)((i + j * j) % 37) / 16, y[j] = -1;
+        gain += 1;
+        const lw_array matrix = lw_array_2d(LW_F32, x + places[i][0], FEW, SHORT);
+        surprises = 0;
+        lw_status status = run(call, matrix, SHORT, lw_array_2d(LW_F32, y + places[i][1], FEW, SHORT));
+        int seen = surprises;
+        assert_ok(status);
+        ck_assert_int_eq(seen, 0);
+        lw_array expected = evaluate(
+            cpu, programs[_i],
+            INPUTS({"x", matrix}, {"w", lw_array_1d(LW_F32, w, SHORT)}, {"gain", lw_scalar(LW_F32, &gain)}));
+        ck_assert(memcmp((void *)(y + places[i][1]), expected.data, SIZE * sizeof *y) == 0);
+        lw_array_free(&expected);
+    }
+    lw_call_release(call);
+}
+END_TEST
+
+/* Each fault follows a good run. */
+START_TEST(a_repeated_run_checks_the_new_addresses)
+{
+    lw_call *call = prepare("y = flip(x, axis=1) * gain + w");
+    const lw_array from = lw_array_2d(LW_F32, x, 2, 3), to = lw_array_2d(LW_F32, y, 2, 3);
+    const struct {
+        void *output;
+        lw_status status;
+        const char *message;
+    } faults[] = {{NULL, LW_ERR_ARGUMENT, "null"},
+                  {(char *)y + 1, LW_ERR_ARGUMENT, "not aligned"},
+                  {x + 5, LW_ERR_UNSUPPORTED, "needs a copy"}};
+    for (size_t i = 0; i < LENGTH(faults); i++) {
+        assert_ok(run(call, from, 3, to));
+        for (int twice = 0; twice < 2; twice++)
+            assert_fails(run(call, from, 3, lw_array_2d(LW_F32, faults[i].output, 2, 3)), faults[i].status,
+                         faults[i].message);
+    }
+    lw_call_release(call);
+}
+END_TEST
+
+/* In place, only one element is written. Elsewhere, the others must be copied. */
+START_TEST(a_repeated_run_follows_a_position_and_an_update_that_leaves_its_place)
+{
+    float a[3] = {0}, b[3] = {0}, value = 0;
+    int64_t at = 2;
+    lw_array in[] = {lw_array_1d(LW_F32, a, 3), lw_scalar(LW_I64, &at), lw_scalar(LW_F32, &value)},
+             out = in[0];
+    lw_program *program;
+    lw_call *call;
+    assert_ok(lw_program_compile(cpu, "k[at:at + 1] = v", &program));
+    assert_ok(lw_program_prepare(program, INPUTS({"k", in[0]}, {"at", in[1]}, {"v", in[2]}),
+                                 INPUTS({"k", out}), &call));
+    for (int i = 0; i < 6; i++) {
+        at = i / 2, value = (float)i + 1;
+        out.data = i < 5 ? a : b;
+        assert_ok(lw_call_run(call, in, 3, &out, 1, NULL));
+    }
+    ck_assert(a[0] == 2 && a[1] == 4 && a[2] == 5 && b[0] == 2 && b[1] == 4 && b[2] == 6);
+    lw_call_release(call);
+    lw_program_release(program);
+}
+END_TEST
+
+START_TEST(a_repeated_run_moves_both_parts_of_complex_arrays)
+{
+    float from[2][4] = {{1, 2, 3, 4}, {5, 6, 8, 10}}, to[2][4] = {{0}};
+    static const float expected[2][4] = {{4, 6, -2, -2}, {13, 16, -3, -4}};
+    lw_array in = lw_array_1d(LW_C64, NULL, 2), out = in;
+    lw_program *program;
+    lw_call *call;
+    assert_ok(lw_program_compile(cpu, "y = fft(x)", &program));
+    assert_ok(lw_program_prepare(program, INPUTS({"x", in}), INPUTS({"y", out}), &call));
+    for (int i = 0; i < 2; i++) {
+        in.data = from[i], out.data = to[i];
+        assert_ok(lw_call_run(call, &in, 1, &out, 1, NULL));
+    }
+    ck_assert(memcmp((void *)to, (const void *)expected, sizeof to) == 0);
+    lw_call_release(call);
+    lw_program_release(program);
+}
+END_TEST
+
 /* The loss reads w in a later stage than the one that updates it. */
 START_TEST(an_update_in_place_needs_no_allocation)
 {
@@ -166,6 +256,10 @@ Suite *test_suite(void)
     Suite *suite = suite_create("prepared calls");
     TCase *tests = add_case_on_cpu(suite, "prepared");
     tcase_add_loop_test(tests, a_prepared_call_neither_allocates_nor_locks, 0, LENGTH(programs));
+    tcase_add_loop_test(tests, a_repeated_run_takes_the_new_values_and_addresses, 0, LENGTH(programs));
+    tcase_add_test(tests, a_repeated_run_checks_the_new_addresses);
+    tcase_add_test(tests, a_repeated_run_follows_a_position_and_an_update_that_leaves_its_place);
+    tcase_add_test(tests, a_repeated_run_moves_both_parts_of_complex_arrays);
     tcase_add_test(tests, an_update_in_place_needs_no_allocation);
     tcase_add_test(tests, a_prepared_call_refuses_what_is_outside_its_bounds);
     tcase_add_test(tests, a_call_outlives_its_program_and_device);

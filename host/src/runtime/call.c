@@ -3,6 +3,7 @@
 #include "runtime/device.h"
 #include "runtime/parts.h"
 #include "runtime/program.h"
+#include "runtime/repeat.h"
 
 /* An extent that could be larger than this is in truth not bounded by the inputs' shapes. */
 static const int64_t LARGEST_BOUND = (int64_t)1 << 40;
@@ -18,6 +19,7 @@ struct lw_call {
     lw_request parts; /* the bound request, as the run sees it */
     lw_room room_for_parts;
     lw_execution run;
+    lw_last_run last;
     size_t input_count;
     lw_array largest[]; /* by input */
 };
@@ -112,6 +114,7 @@ static lw_status prepare(lw_call *call, const lw_binding *inputs, const lw_bindi
     for (size_t i = 0; i < call->input_count; i++)
         call->largest[call->bound.input_of_binding[i]] = inputs[i].array;
     LW_TRY(add_schedule(call, false));
+    LW_TRY(lw_last_run_open(&call->last, call->schedules[0], call->input_count, output_count));
     bool depends_on_strides = false;
     LW_EACH (const lw_reshape_guard, guard, call->schedules[0]->reshapes)
         depends_on_strides |= guard->is_expressible;
@@ -198,6 +201,7 @@ static lw_status choose(lw_call *call, const lw_schedule *schedule)
 {
     const lw_request *request = &call->parts;
     LW_TRY(lw_run_choose(&call->run, schedule));
+    call->run.kept_plans = schedule == call->schedules[0] ? call->last.plans : NULL;
     const lw_scheduled_term *term = lw_failing_term(&call->run);
     if (term)
         return lw_term_refuse(&term->term, request->inputs, request->input_names, term->at);
@@ -213,6 +217,33 @@ static lw_status run_unprepared(const lw_call *call, const lw_events *events)
     return lw_run_program(call->program, &request, events);
 }
 
+/* On the arrays that were noted. */
+static lw_status plan_and_run(lw_call *call, const lw_events *events)
+{
+    lw_bound *bound = &call->bound;
+    for (size_t i = 0; i < call->input_count; i++)
+        bound->inputs[bound->input_of_binding[i]] = &call->last.arrays[i];
+    for (int i = 0; i < bound->request.output_count; i++)
+        bound->outputs[i] = &call->last.arrays[call->input_count + (size_t)i];
+    LW_TRY(lw_check_layouts(&bound->request));
+    LW_TRY(check_bounds(call));
+    if (call->parts.other_inputs)
+        LW_TRY(lw_split_complex(&bound->request, true, &call->room_for_parts, &call->parts));
+    LW_TRY(choose(call, call->schedules[0]));
+    if (lw_device_for(call->program->device, &bound->request) != call->device)
+        return run_unprepared(call, events);
+    call->run.needs_copied_reshapes = lw_failing_reshape(&call->run);
+    if (!call->run.needs_copied_reshapes)
+        LW_TRY(lw_run_stages(&call->run, events));
+    if (!call->run.needs_copied_reshapes) {
+        lw_note_success(&call->last, &call->run);
+        return LW_OK;
+    }
+    call->run.needs_copied_reshapes = false;
+    LW_TRY(choose(call, call->schedules[1]));
+    return lw_run_stages(&call->run, events);
+}
+
 lw_status lw_call_run(lw_call *call, const lw_array *inputs, size_t input_count, const lw_array *outputs,
                       size_t output_count, const lw_events *events)
 {
@@ -226,25 +257,10 @@ lw_status lw_call_run(lw_call *call, const lw_array *inputs, size_t input_count,
         return lw_fail(LW_ERR_ARGUMENT,
                        "the call was prepared with %zu inputs and %d outputs, not %zu and %zu",
                        call->input_count, bound->request.output_count, input_count, output_count);
-    for (size_t i = 0; i < input_count; i++)
-        bound->inputs[bound->input_of_binding[i]] = &inputs[i];
-    for (size_t i = 0; i < output_count; i++)
-        bound->outputs[i] = &outputs[i];
-    LW_TRY(lw_check_layouts(&bound->request));
-    LW_TRY(check_bounds(call));
-    if (call->parts.other_inputs)
-        LW_TRY(lw_split_complex(&bound->request, true, &call->room_for_parts, &call->parts));
-    LW_TRY(choose(call, call->schedules[0]));
-    if (lw_device_for(call->program->device, &bound->request) != call->device)
-        return run_unprepared(call, events);
-    call->run.needs_copied_reshapes = lw_failing_reshape(&call->run);
-    if (!call->run.needs_copied_reshapes)
-        LW_TRY(lw_run_stages(&call->run, events));
-    if (!call->run.needs_copied_reshapes)
-        return LW_OK;
-    call->run.needs_copied_reshapes = false;
-    LW_TRY(choose(call, call->schedules[1]));
-    return lw_run_stages(&call->run, events);
+    if (lw_ready_to_repeat(&call->last, &bound->request, &call->run, inputs, outputs))
+        return lw_repeat_stages(&call->run, events);
+    lw_note_arrays(&call->last, inputs, outputs);
+    return plan_and_run(call, events);
 }
 
 void lw_call_release(lw_call *call)
@@ -253,6 +269,7 @@ void lw_call_release(lw_call *call)
         lw_workspace_free(&call->workspace, call->device);
         for (int i = 0; i < 2; i++)
             lw_schedule_release(call->schedules[i], call->device);
+        lw_last_run_free(&call->last);
         lw_room_close(&call->bound.room);
         lw_room_close(&call->room_for_parts);
         lw_room_close(&call->run.room);

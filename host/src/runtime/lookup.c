@@ -84,6 +84,7 @@ static lw_status run_real_request(const lw_lookup *lookup, lw_device *device, co
     lw_execution run; /* not zeroed: most of it is room that a small call leaves unused */
     run.device = device;
     run.request = request;
+    run.kept_plans = NULL;
     run.needs_copied_reshapes = false;
     lw_room_open(&run.room);
     lw_status status = run_cached_or_new(lookup, &run, events);

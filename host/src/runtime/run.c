@@ -35,23 +35,22 @@ static lw_status copy_input(const lw_execution *run, const lw_array *input, lw_a
 typedef struct planning {
     const lw_execution *run;
     const lw_scheduled_stage *stage;
-    lw_plan plan;
+    lw_stage_plan *made;
+    lw_plan *plan;
     int in_plan[LW_MAX_RANK]; /* where each axis of the space is in the plan, which has the kept ones first */
     bool has_elements;
-    bool peeks_at_host; /* it takes one element of a host array by value */
-    uint64_t numbers[LW_MAX_OPERANDS];
 } planning;
 
 static void lay_out_space(planning *p)
 {
     const lw_space *space = &p->stage->space;
-    p->plan.rank = space->shape.rank;
-    p->plan.kept_rank = space->shape.rank - __builtin_popcount(space->reduced);
-    for (int axis = 0, kept = 0, reduced = p->plan.kept_rank; axis < space->shape.rank; axis++) {
+    p->plan->rank = space->shape.rank;
+    p->plan->kept_rank = space->shape.rank - __builtin_popcount(space->reduced);
+    for (int axis = 0, kept = 0, reduced = p->plan->kept_rank; axis < space->shape.rank; axis++) {
         p->in_plan[axis] = space->reduced >> axis & 1 ? reduced++ : kept++;
-        p->plan.shape[p->in_plan[axis]] = p->run->extents[space->shape.extent[axis]];
+        p->plan->shape[p->in_plan[axis]] = p->run->extents[space->shape.extent[axis]];
     }
-    p->has_elements = lw_plan_row_length(&p->plan) > 0;
+    p->has_elements = lw_plan_row_length(p->plan) > 0;
 }
 
 /* Null for what is none of the caller's arrays, or a copy of one. */
@@ -109,7 +108,7 @@ static void follow_path(const planning *p, int index, const lw_array *array, siz
     lw_striding striding;
     (void)lw_source_striding(source, array, p->run->schedule->paths.items, p->run->extents, &striding);
     operand->offset += striding.offset * (int64_t)unit;
-    for (int axis = 0; axis < p->plan.rank; axis++)
+    for (int axis = 0; axis < p->plan->rank; axis++)
         operand->strides[p->in_plan[axis]] = striding.strides[axis];
     if (is_indexed)
         follow_indexed_path(p, source, array, operand);
@@ -142,7 +141,7 @@ static void bind_array(planning *p, int index, lw_plan_operand *operand)
     operand->array = array;
     operand->is_read_later = is_read_later(p, source);
     operand->in_place |= state && state->in_place && kind->role == LW_ROLE_OUTPUT;
-    p->peeks_at_host |= array->memory == LW_MEMORY_HOST && kind->level == LW_LEVEL_UNIFORM;
+    p->made->peeks_at_host |= array->memory == LW_MEMORY_HOST && kind->level == LW_LEVEL_UNIFORM;
     follow_path(p, index, array, lw_size_of(array->type), operand);
     if (state)
         prefer_parent(run, state, operand);
@@ -167,31 +166,9 @@ static void bind(planning *p, int index, lw_plan_operand *operand)
     } else if (source->kind == LW_FROM_POSITIONS) {
         follow_path(p, index, NULL, 1, operand);
     } else if (source->kind == LW_FROM_EXTENT) {
-        operand->data = &p->numbers[index];
+        operand->data = &p->made->numbers[index];
         lw_plain_cast(lw_best_isa(), LW_I64, type, 1, &run->extents[source->index], operand->data);
     }
-}
-
-static lw_status run_stage(const lw_execution *run, const lw_scheduled_stage *stage)
-{
-    lw_plan_operand operands[LW_MAX_OPERANDS];
-    planning p; /* not zeroed, for its size */
-    p.run = run;
-    p.stage = stage;
-    p.plan = (lw_plan){.operands = operands, .operand_count = stage->stage.operand_count};
-    p.peeks_at_host = false;
-    lay_out_space(&p);
-    if (lw_plan_rows(&p.plan) == 0 || (stage->check.subject && !p.has_elements))
-        return LW_OK;
-    for (int i = 0; i < p.plan.operand_count; i++)
-        bind(&p, i, &operands[i]);
-    lw_plan_simplify(&p.plan, &stage->stage);
-    const lw_backend *backend = run->device->backend;
-    if (p.peeks_at_host && backend->catch_up)
-        LW_TRY(backend->catch_up(run->device, &run->workspace->submission));
-    LW_TRY(backend->runners[stage->stage.kind]->run(run->device, stage->kernel, &p.plan,
-                                                    &run->workspace->submission));
-    return stage->check.subject ? lw_check_indices(run, stage, &p.plan) : LW_OK;
 }
 
 static bool is_skipped_fill(const lw_execution *run, int index)
@@ -202,6 +179,46 @@ static bool is_skipped_fill(const lw_execution *run, int index)
            run->schedule->outputs[written->index].first_stage == index;
 }
 
+static void make_plan(const lw_execution *run, int index, lw_stage_plan *made)
+{
+    const lw_scheduled_stage *stage = LW_ITEMS(lw_scheduled_stage, run->schedule->stages) + index;
+    planning p = {.run = run, .stage = stage, .made = made, .plan = &made->plan};
+    made->plan = (lw_plan){.operands = made->plan.operands, .operand_count = stage->stage.operand_count};
+    made->peeks_at_host = false;
+    lay_out_space(&p);
+    made->is_idle =
+        is_skipped_fill(run, index) || lw_plan_rows(p.plan) == 0 || (stage->check.subject && !p.has_elements);
+    if (made->is_idle)
+        return;
+    for (int i = 0; i < p.plan->operand_count; i++)
+        bind(&p, i, &p.plan->operands[i]);
+    lw_plan_simplify(p.plan, &stage->stage);
+}
+
+static lw_status run_plan(const lw_execution *run, int index, const lw_stage_plan *made)
+{
+    const lw_scheduled_stage *stage = LW_ITEMS(lw_scheduled_stage, run->schedule->stages) + index;
+    const lw_backend *backend = run->device->backend;
+    if (made->is_idle)
+        return LW_OK;
+    if (made->peeks_at_host && backend->catch_up)
+        LW_TRY(backend->catch_up(run->device, &run->workspace->submission));
+    LW_TRY(backend->runners[stage->stage.kind]->run(run->device, stage->kernel, &made->plan,
+                                                    &run->workspace->submission));
+    return stage->check.subject ? lw_check_indices(run, stage, &made->plan) : LW_OK;
+}
+
+static lw_status run_stage(const lw_execution *run, int index)
+{
+    lw_plan_operand operands[LW_MAX_OPERANDS];
+    uint64_t numbers[LW_MAX_OPERANDS];
+    lw_stage_plan brief, *made = run->kept_plans ? &run->kept_plans[index] : &brief;
+    brief.plan.operands = operands;
+    brief.numbers = numbers;
+    make_plan(run, index, made);
+    return run_plan(run, index, made);
+}
+
 static lw_status run_all(const lw_execution *run)
 {
     LW_TRY(lw_await_deferred_checks(run));
@@ -209,8 +226,7 @@ static lw_status run_all(const lw_execution *run)
         if (run->states[i].needs_copy)
             LW_TRY(copy_input(run, run->request->inputs[i], &run->workspace->copies[i]));
     for (int i = 0; i < run->schedule->stages.count; i++)
-        if (!is_skipped_fill(run, i))
-            LW_TRY(run_stage(run, LW_ITEMS(lw_scheduled_stage, run->schedule->stages) + i));
+        LW_TRY(run->repeats ? run_plan(run, i, &run->kept_plans[i]) : run_stage(run, i));
     return LW_OK;
 }
 
@@ -218,7 +234,7 @@ static lw_status submit(const lw_execution *run, const lw_events *events)
 {
     const lw_backend *backend = run->device->backend;
     lw_submission *submission = &run->workspace->submission;
-    if (run->schedule->buffer_count > 0)
+    if (run->schedule->buffer_count > 0 && !run->repeats)
         LW_TRY(lw_workspace_fit(run->workspace, run->device, run->schedule, run->extents));
     if (run->device->principal && lw_must_follow_queue(run->device->principal, events))
         return lw_run_in_turn(run->device->principal, events, run_all, run);
@@ -246,6 +262,7 @@ static void read_single_values(const lw_execution *run)
 
 lw_status lw_run_stages(lw_execution *run, const lw_events *events)
 {
+    run->repeats = false;
     LW_TRY(lw_locate_operands(run));
     read_single_values(run);
     lw_status status = lw_resolve_overlaps(run);
@@ -254,4 +271,11 @@ lw_status lw_run_stages(lw_execution *run, const lw_events *events)
     if (!run->workspace->never_allocates)
         lw_workspace_free_copies(run->workspace);
     return status;
+}
+
+lw_status lw_repeat_stages(lw_execution *run, const lw_events *events)
+{
+    run->repeats = true;
+    read_single_values(run);
+    return submit(run, events);
 }

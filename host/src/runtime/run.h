@@ -23,6 +23,14 @@ typedef struct lw_operand_state {
     bool in_place, skips_fill;      /* of an output */
 } lw_operand_state;
 
+/* What a run works out for one stage. `plan.operands` and `numbers` have room for each operand. */
+typedef struct lw_stage_plan {
+    lw_plan plan;
+    uint64_t *numbers;  /* the values of operands that are extents */
+    bool is_idle;       /* it has nothing to do */
+    bool peeks_at_host; /* it takes one element of a host array by value */
+} lw_stage_plan;
+
 typedef struct lw_execution {
     lw_device *device;
     const lw_request *request;
@@ -30,6 +38,8 @@ typedef struct lw_execution {
     int64_t *extents;
     lw_operand_state *states;
     lw_workspace *workspace;
+    lw_stage_plan *kept_plans;  /* by stage; or null, and each lasts only while its stage runs */
+    bool repeats;               /* the kept plans are right as they are */
     bool needs_copied_reshapes; /* it stopped before it began: only a schedule that copies them can serve */
     lw_room room;               /* for the extents and the states */
 } lw_execution;
@@ -92,6 +102,9 @@ lw_status lw_report_deferred_checks(lw_device *device);
 
 /* For a schedule that fits. */
 lw_status lw_run_stages(lw_execution *run, const lw_events *events);
+
+/* On the plans that the last run kept. */
+lw_status lw_repeat_stages(lw_execution *run, const lw_events *events);
 
 /* ---- lookup.c ---- */
 
