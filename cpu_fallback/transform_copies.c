@@ -28,15 +28,32 @@ LW_INLINE bool transposes_pairs(size_t count, size_t lanes, const lw_complex_vie
     return (how == PAIRED || how == SWAPPED) && lanes == V_LANES && 2 * count >= V_LANES && is_strip(plain);
 }
 
-LW_INLINE void copy_vectors(size_t count, packing from, lw_complex_view x, packing to, lw_complex_view y,
-                            bool is_result)
+/* The plain side has whole vectors: that is x for results, and else y. */
+LW_INLINE void copy_lanes(size_t count, size_t lanes, packing how, lw_complex_view x, lw_complex_view y,
+                          bool is_result)
 {
     for (ptrdiff_t i = 0; i < (ptrdiff_t)count; i++) {
         vfloat re, im;
-        load_complex(from, x.re + i * x.step, x.im + i * x.step, &re, &im);
-        store_complex(to, y.re + i * y.step, y.im + i * y.step, is_result ? v_canonical(re) : re,
-                      is_result ? v_canonical(im) : im);
+        if (is_result) {
+            load_complex(SPLIT, x.re + i * x.step, x.im + i * x.step, &re, &im);
+            store_lanes(how, y.re + i * y.step, y.im + i * y.step, lanes, v_canonical(re), v_canonical(im));
+        } else {
+            load_lanes(how, x.re + i * x.step, x.im + i * x.step, lanes, &re, &im);
+            store_complex(SPLIT, y.re + i * y.step, y.im + i * y.step, re, im);
+        }
     }
+}
+
+/* Half a vector of pairs is one whole access. */
+LW_INLINE void copy_vectors(size_t count, size_t lanes, packing how, lw_complex_view x, lw_complex_view y,
+                            bool is_result)
+{
+    if (lanes == V_LANES)
+        copy_lanes(count, V_LANES, how, x, y, is_result);
+    else if (how == PAIRED && 2 * lanes == V_LANES)
+        copy_lanes(count, V_LANES / 2, how, x, y, is_result);
+    else
+        copy_lanes(count, lanes, how, x, y, is_result);
 }
 
 LW_INLINE lw_complex_view swapped(lw_complex_view x) { return (lw_complex_view){x.im, x.re, x.step, x.lane}; }
@@ -60,17 +77,17 @@ static void gather_part(size_t count, size_t lanes, char *part, const lw_complex
 void LW_TRANSFORM_LOOP(gather)(size_t count, size_t lanes, const lw_complex_view *x,
                                const lw_complex_view *plain)
 {
-    packing how = packing_of(x, lanes);
+    packing how = packing_along(x, x->lane);
     if (how == SPLIT) {
-        copy_vectors(count, SPLIT, *x, SPLIT, *plain, false);
+        copy_vectors(count, lanes, SPLIT, *x, *plain, false);
     } else if (how != SCATTERED) {
-        copy_vectors(count, PAIRED, how == PAIRED ? *x : swapped(*x), SPLIT,
+        copy_vectors(count, lanes, PAIRED, how == PAIRED ? *x : swapped(*x),
                      how == PAIRED ? *plain : swapped(*plain), false);
     } else if (transposes_pairs(count, lanes, x, plain)) {
         bool is_swapped = packing_along(x, x->step) == SWAPPED;
         transpose_words(true, 2 * (ptrdiff_t)count, is_swapped ? x->im : x->re, x->lane, plain->re, VECTOR);
         if (is_swapped)
-            copy_vectors(count, SPLIT, *plain, SPLIT, swapped(*plain), false);
+            copy_vectors(count, V_LANES, SPLIT, *plain, swapped(*plain), false);
     } else {
         gather_part(count, lanes, x->re, x, plain->re, plain->step);
         gather_part(count, lanes, x->im, x, plain->im, plain->step);
@@ -96,18 +113,18 @@ static void scatter_part(size_t count, size_t lanes, char *plain, ptrdiff_t plai
 void LW_TRANSFORM_LOOP(scatter)(size_t count, size_t lanes, const lw_complex_view *plain,
                                 const lw_complex_view *y)
 {
-    packing how = packing_of(y, lanes);
+    packing how = packing_along(y, y->lane);
     if (how == SPLIT) {
-        copy_vectors(count, SPLIT, *plain, SPLIT, *y, true);
+        copy_vectors(count, lanes, SPLIT, *plain, *y, true);
     } else if (how != SCATTERED) {
-        copy_vectors(count, SPLIT, how == PAIRED ? *plain : swapped(*plain), PAIRED,
+        copy_vectors(count, lanes, PAIRED, how == PAIRED ? *plain : swapped(*plain),
                      how == PAIRED ? *y : swapped(*y), true);
     } else if (transposes_pairs(count, lanes, y, plain)) {
         bool is_swapped = packing_along(y, y->step) == SWAPPED;
-        copy_vectors(count, SPLIT, *plain, SPLIT, is_swapped ? swapped(*plain) : *plain, true);
+        copy_vectors(count, V_LANES, SPLIT, *plain, is_swapped ? swapped(*plain) : *plain, true);
         transpose_words(false, 2 * (ptrdiff_t)count, is_swapped ? y->im : y->re, y->lane, plain->re, VECTOR);
     } else {
-        copy_vectors(count, SPLIT, *plain, SPLIT, *plain, true);
+        copy_vectors(count, V_LANES, SPLIT, *plain, *plain, true);
         if (y->re)
             scatter_part(count, lanes, plain->re, plain->step, y->re, y);
         if (y->im)

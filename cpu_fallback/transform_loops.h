@@ -66,11 +66,15 @@ typedef struct lw_transform_loops {
     void (*negate)(size_t count, bool is_one_row, char *part, ptrdiff_t step);
 
     /* lw_untangle or lw_tangle, with lw_tangle_ends on the two parts of element 0. One row of x is also read
-     * up to a vector before its start. */
+     * up to a vector past each end. */
     void (*untangle)(size_t count, bool is_one_row, const lw_complex_view *x, const lw_complex_view *y,
                      lw_factors factors);
     void (*tangle)(size_t count, bool is_one_row, const lw_complex_view *x, const lw_complex_view *y,
                    lw_factors factors);
+
+    /* Untangles one row and scatters it, in one step. False, with nothing done, unless y is dense. */
+    bool (*untangle_to_result)(size_t count, const lw_complex_view *x, const lw_complex_view *y,
+                               lw_factors factors);
 } lw_transform_loops;
 
 #ifdef LW_LANE_BITS

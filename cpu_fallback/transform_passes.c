@@ -183,11 +183,6 @@ static bool close_tail(const lw_strip_pass *pass, const char *twiddles, char *st
 
 /* ---- Strips ---- */
 
-LW_INLINE size_t least(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
 LW_INLINE ptrdiff_t strip_bytes(const lw_strip_plan *plan)
 {
     return (ptrdiff_t)((plan->length + V_LANES - 1) / V_LANES * V_LANES) * POSITION;

@@ -23,36 +23,49 @@ LW_INLINE packing packing_along(const lw_complex_view *view, ptrdiff_t stride)
     return stride != 2 * WORD ? SCATTERED : apart == WORD ? PAIRED : apart == -WORD ? SWAPPED : SCATTERED;
 }
 
+/* For loops that take only whole vectors. */
 LW_INLINE packing packing_of(const lw_complex_view *view, size_t lanes)
 {
     return lanes == V_LANES ? packing_along(view, view->lane) : SCATTERED;
 }
+
+LW_INLINE size_t least(size_t a, size_t b) { return a < b ? a : b; }
 
 LW_INLINE lw_complex_view strip_at(char *start)
 {
     return (lw_complex_view){start, start + VECTOR, POSITION, WORD};
 }
 
-LW_INLINE void load_complex(packing how, const char *re, const char *im, LW_COMPLEX_OUT(x))
+LW_INLINE void load_lanes(packing how, const char *re, const char *im, size_t lanes, LW_COMPLEX_OUT(x))
 {
     if (how == PAIRED) {
-        *x_re = v_load_pairs(re, x_im);
+        *x_re = v_load_pairs(re, lanes, x_im);
     } else if (how == SWAPPED) {
-        *x_im = v_load_pairs(im, x_re);
+        *x_im = v_load_pairs(im, lanes, x_re);
     } else {
-        *x_re = v_load_whole(re);
-        *x_im = v_load_whole(im);
+        *x_re = v_load_first(re, lanes);
+        *x_im = v_load_first(im, lanes);
     }
+}
+
+LW_INLINE void store_lanes(packing how, char *re, char *im, size_t lanes, LW_COMPLEX(x))
+{
+    if (how == PAIRED) {
+        v_store_pairs(re, x_re, x_im, lanes);
+    } else if (how == SWAPPED) {
+        v_store_pairs(im, x_im, x_re, lanes);
+    } else {
+        vi_store(re, v_bits(x_re), lanes);
+        vi_store(im, v_bits(x_im), lanes);
+    }
+}
+
+LW_INLINE void load_complex(packing how, const char *re, const char *im, LW_COMPLEX_OUT(x))
+{
+    load_lanes(how, re, im, V_LANES, LW_PARTS(x));
 }
 
 LW_INLINE void store_complex(packing how, char *re, char *im, LW_COMPLEX(x))
 {
-    if (how == PAIRED) {
-        v_store_pairs(re, x_re, x_im);
-    } else if (how == SWAPPED) {
-        v_store_pairs(im, x_im, x_re);
-    } else {
-        v_store_whole(re, x_re);
-        v_store_whole(im, x_im);
-    }
+    store_lanes(how, re, im, V_LANES, LW_PARTS(x));
 }

@@ -146,6 +146,9 @@ void lw_transform_from_pairs(const lw_transform_job *job, const lw_complex_view 
     const lw_transform_plan *plan = job->plan;
     const lw_complex_view tangled = sequence_of(job, 0), spectrum = sequence_of(job, 1);
     lw_transform_complex(job, x, &tangled);
+    if (job->is_one_row &&
+        plan->unit.loops->untangle_to_result((size_t)plan->method.points, &tangled, y, plan->untangling))
+        return;
     plan->unit.loops->untangle((size_t)plan->method.points, job->is_one_row, &tangled, &spectrum,
                                plan->untangling);
     copy(job, plan->unit.loops->scatter, plan->method.points, spectrum, *y);

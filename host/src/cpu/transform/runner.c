@@ -162,9 +162,19 @@ static void copy_relayed(const batch *b, const lw_transform_job *job, const side
     }
 }
 
+static void transform(lw_transform_kind kind, const lw_transform_job *job, const lw_complex_view *x,
+                      const lw_complex_view *y)
+{
+    if (kind == LW_TRANSFORM_COMPLEX)
+        lw_transform_complex(job, x, y);
+    else if (kind == LW_TRANSFORM_FROM_REAL)
+        lw_transform_from_real(job, x, y);
+    else
+        lw_transform_to_real(job, x, y);
+}
+
 static void run_band(const batch *b, lw_transform_job *job, int64_t band)
 {
-    const lw_transform_kind kind = b->bands.kernel->stage->variant;
     const side input = side_of(&b->bands, false, band), output = side_of(&b->bands, true, band);
     const bool relays_input = needs_relay(input), relays_output = needs_relay(output);
     for (int64_t row = 0, rows = lw_band_rows(&b->bands, band); row < rows; row += b->at_once) {
@@ -173,12 +183,7 @@ static void run_band(const batch *b, lw_transform_job *job, int64_t band)
         job->rows = (size_t)lw_least(rows - row, b->at_once);
         if (relays_input)
             copy_relayed(b, job, &input, row, false);
-        if (kind == LW_TRANSFORM_COMPLEX)
-            lw_transform_complex(job, &x, &y);
-        else if (kind == LW_TRANSFORM_FROM_REAL)
-            lw_transform_from_real(job, &x, &y);
-        else
-            lw_transform_to_real(job, &x, &y);
+        transform(b->bands.kernel->stage->variant, job, &x, &y);
         if (relays_output)
             copy_relayed(b, job, &output, row, true);
     }
@@ -245,6 +250,36 @@ static lw_status run_by(const lw_transform_plan *own, lw_device *device, const t
     return LW_OK;
 }
 
+/* The operands from `first` to `last` of a plan with one row. False if their strides differ. */
+static inline bool view_of_row(const transform_kernel *kernel, const lw_plan *plan, int first, int last,
+                               lw_complex_view *view)
+{
+    const lw_plan_operand *re = &plan->operands[first], *im = &plan->operands[last];
+    const int64_t step = lw_row_step(kernel->rows.stage, plan, first);
+    *view =
+        (lw_complex_view){(char *)re->data + re->offset, first < last ? (char *)im->data + im->offset : NULL,
+                          step * kernel->unit.size, kernel->unit.size};
+    return step == lw_row_step(kernel->rows.stage, plan, last);
+}
+
+/* Forming bands and a team takes as long as a row of a few hundred points. False if they are needed. */
+static bool run_one_row(const transform_kernel *kernel, const lw_plan *plan, char *work)
+{
+    const lw_transform_plan *own = kernel->reserved;
+    const lw_transform_kind kind = kernel->rows.stage->variant;
+    const int inputs = lw_transform_inputs(kind);
+    lw_complex_view x, y;
+    if (plan->kept_rank > 0 || own->method.period >= SHORTEST_SHARED ||
+        !view_of_row(kernel, plan, 0, inputs - 1, &x) ||
+        !view_of_row(kernel, plan, inputs, plan->operand_count - 1, &y))
+        return false;
+    const lw_transform_job job = lw_transform_job_of(own, own->goes_along, work);
+    lw_float_modes modes = lw_float_modes_enter();
+    transform(kind, &job, &x, &y);
+    lw_float_modes_leave(modes);
+    return true;
+}
+
 static lw_status run(lw_device *device, void *compiled, const lw_plan *plan, lw_submission *submission)
 {
     const transform_kernel *kernel = compiled;
@@ -255,6 +290,8 @@ static lw_status run(lw_device *device, void *compiled, const lw_plan *plan, lw_
         if (kernel->reserved->method.length != length)
             (void)lw_make_transform_plan(&kernel->unit, length, kernel->is_real, kernel->reserved,
                                          submission->scratch);
+        if (run_one_row(kernel, plan, submission->scratch))
+            return LW_OK;
         return run_by(kernel->reserved, device, kernel, plan, submission);
     }
     lw_shelf *shelf = lw_cpu_transform_plans(device);
