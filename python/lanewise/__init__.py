@@ -38,6 +38,7 @@ from ._statistics import (
     all, any, cumulative_prod, cumulative_sum, is_zero, log_softmax, logsumexp, max, mean, min, prod, softmax, std,
     sum, var, vector_norm,
 )
+from ._trees import tree_leaves, tree_map
 from ._views import (
     broadcast_arrays, broadcast_shapes, broadcast_to, expand_dims, flip, matrix_transpose, moveaxis, permute_dims,
     ravel, reshape, sliding_window_view, squeeze, swapaxes, unstack,
@@ -72,7 +73,7 @@ __all__ = [
     "rsqrt", "searchsorted", "sigmoid", "sign", "signbit", "silu", "sin", "sincos", "sinh", "sliding_window_view",
     "smoothstep", "softmax", "softplus", "sort", "sqrt", "square", "squeeze", "stack", "std", "step",
     "stop_gradient", "subtract", "sum", "swapaxes", "take", "take_along_axis", "tan", "tanh", "tensordot", "tile",
-    "top_k", "tril", "triu", "trunc", "uint16", "uint32", "uint64", "uint8", "unique_all", "unique_counts",
-    "unique_inverse", "unique_values", "unstack", "value_and_grad", "var", "vecdot", "vector_norm", "where",
-    "zeros", "zeros_like",
+    "top_k", "tree_leaves", "tree_map", "tril", "triu", "trunc", "uint16", "uint32", "uint64", "uint8",
+    "unique_all", "unique_counts", "unique_inverse", "unique_values", "unstack", "value_and_grad", "var", "vecdot",
+    "vector_norm", "where", "zeros", "zeros_like",
 ]

@@ -13,31 +13,29 @@ from ._trace import tracing
 DLPACK_CPU, DLPACK_OPENCL = 1, 4
 DLPACK_VERSION = (1, 3)
 
-_NUMBER_TYPES = {complex: _dtypes.complex128, float: _dtypes.float64, int: _dtypes.int64, bool: _dtypes.bool}
-
 
 def allocate(shape: tuple[int, ...], dtype: DType, device: DeviceLike) -> Array:
-    trace = current_trace()
+    trace, dtype = current_trace(), _dtypes.checked(dtype)
     if trace is None:
         return _core.allocate(shape, dtype, device)
-    return trace.allocate(shape, _dtypes.checked(dtype), _core.as_device(device))
+    return trace.allocate(shape, dtype, _core.as_device(device))
 
 
 def allocate_like(x: Array, dtype: DType, device: DeviceLike) -> Array:
-    trace = current_trace()
+    trace, dtype = current_trace(), _dtypes.checked(dtype)
     if trace is None:
         return _core.allocate(x.shape, dtype, device)
-    return trace.allocate_like(x, _dtypes.checked(dtype), _core.as_device(device))
+    return trace.allocate_like(x, dtype, _core.as_device(device))
 
 
 def copy_of(x: Array, dtype: DType | None = None) -> Array:
     return _core.assign(allocate_like(x, dtype or x.dtype, x.device), x)
 
 
-def readable(x: Array) -> Array:
+def readable(x: Array, is_rounded: bool = False) -> Array:
     """The same values on the host, for Python to look at."""
     trace = current_trace()
-    return on_host(x) if trace is None else trace.value_of(x)
+    return on_host(x) if trace is None else trace.value_of(x, is_rounded)
 
 
 def placed(x: Array, device: Device) -> Array:
@@ -74,6 +72,9 @@ def is_foreign_array(obj: object) -> bool:
 
 
 def _capsule_of(x: Any, **options: Any) -> object:
+    # PyTorch would hand over the memory without its pending change of sign.
+    if hasattr(x, "is_neg") and x.is_neg():
+        raise BufferError("the tensor's memory holds the negative of its values: call resolve_neg first")
     try:
         return x.__dlpack__(max_version=DLPACK_VERSION, **options)
     except TypeError:
@@ -82,16 +83,18 @@ def _capsule_of(x: Any, **options: Any) -> object:
 
 def _imported(obj: Any, device: Device) -> tuple[Array, bool]:
     """Also says whether the memory is shared."""
+    has_dlpack = hasattr(obj, "__dlpack__")
     if _core.has_buffer(obj):
-        if str(getattr(obj, "dtype", "")) == "bfloat16":
-            bits, is_shared = _imported(obj.view("uint16"), device)
-            return _core.reinterpreted(bits, _dtypes.bfloat16), is_shared
         try:
             return _core.from_buffer(obj, device)
-        except BufferError:
-            if not hasattr(obj, "__dlpack__"):
+        except (BufferError, TypeError, ValueError) as error:
+            # A buffer has no format for bfloat16, and NumPy does not give that by DLPack either.
+            if hasattr(obj, "__array_interface__") and str(getattr(obj, "dtype", "")) == "bfloat16":
+                bits, is_shared = _core.from_buffer(obj.view("uint16"), device)
+                return _core.reinterpreted(bits, _dtypes.bfloat16), is_shared
+            if not (has_dlpack and isinstance(error, BufferError)):
                 raise
-    if hasattr(obj, "__dlpack__"):
+    if has_dlpack:
         return _core.from_capsule(_capsule_of(obj), device), True
     return _core.from_buffer(obj.__array__(), device)
 
@@ -121,10 +124,10 @@ def _leaves_of(obj: object) -> tuple[tuple[int, ...], list[Any], set[type]]:
 
 
 def _natural_dtype(numbers: list[Any], kinds: set[type]) -> DType:
-    dtype = next((dtype for base, dtype in _NUMBER_TYPES.items() if base in kinds), None)
-    if not kinds <= _NUMBER_TYPES.keys():
-        return _natural_dtype(numbers, {next(base for base in reversed(_NUMBER_TYPES) if issubclass(kind, base))
-                                        for kind in kinds})
+    dtype = next((dtype for base, dtype in _dtypes.OF_NUMBER.items() if base in kinds), None)
+    if not kinds <= _dtypes.OF_NUMBER.keys():
+        bases = {next(base for base in reversed(_dtypes.OF_NUMBER) if issubclass(kind, base)) for kind in kinds}
+        return _natural_dtype(numbers, bases)
     return _dtypes.uint64 if dtype is _dtypes.int64 and max(numbers) >= 1 << 63 else dtype or _dtypes.float64
 
 
@@ -161,7 +164,7 @@ def asarray(obj: Any, /, *, dtype: DType | None = None, device: DeviceLike = Non
     shape, items, kinds = _leaves_of(obj)
     if not all(issubclass(kind, Number) for kind in kinds):
         return _from_parts(shape, items, dtype, None if device is None else target)
-    x = _core.allocate(shape, _natural_dtype(items, kinds) if dtype is None else dtype, host)
+    x = _core.allocate(shape, _natural_dtype(items, kinds) if dtype is None else _dtypes.checked(dtype), host)
     return placed(_core.write_numbers(x, items), target)
 
 
@@ -180,8 +183,8 @@ def from_dlpack(x: Any, /, *, device: DeviceLike = None, copy: bool | None = Non
 def frombuffer(buffer: Any, /, *, dtype: DType = _dtypes.float64) -> Array:
     """A 1-d array of the bytes of a contiguous buffer, such as a mapped file. It shares them if they are aligned."""
     data, _ = _core.from_buffer(memoryview(buffer).cast("B"), None)
-    size = _dtypes.checked(dtype).itemsize
-    if data.size % size:
+    dtype = _dtypes.checked(dtype)
+    if data.size % dtype.itemsize:
         raise ValueError(f"{data.size} bytes are not a whole number of {dtype}")
     if data._address % _dtypes.PART_OF.get(dtype, dtype).itemsize:
         data = _core.transfer(data, data.device)
@@ -195,7 +198,7 @@ def astype(x: Array, dtype: DType, /, *, copy: bool = True, device: DeviceLike =
 
 
 def cast(x: Array, dtype: DType | None) -> Array:
-    return x if dtype is None or dtype is x.dtype else copy_of(x, _dtypes.checked(dtype))
+    return x if dtype is None or _dtypes.checked(dtype) is x.dtype else copy_of(x, dtype)
 
 
 def beside(value: Array | Number, other: Array) -> Array:

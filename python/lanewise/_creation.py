@@ -89,6 +89,7 @@ def arange(start: float, /, stop: float | None = None, step: float = 1, *, dtype
            device: DeviceLike = None) -> Array:
     """`start + i * step` for each i, up to but without `stop`. With no `stop`, from 0 up to `start`."""
     start, stop, step = map(_real_number, (0, start, step) if stop is None else (start, stop, step))
+    dtype = None if dtype is None else _dtypes.checked(dtype)
     if step == 0:
         raise ValueError("arange: the step is 0")
     if isinstance(start, int) and isinstance(stop, int) and isinstance(step, int):

@@ -51,6 +51,7 @@ INTEGERS = (int8, int16, int32, int64, uint8, uint16, uint32, uint64)
 REALS = (float16, bfloat16, float32, float64)
 PART_OF = {complex64: float32, complex128: float64}
 STANDARD = (bool, *INTEGERS, float32, float64, *PART_OF)
+OF_NUMBER = {complex: complex128, float: float64, int: int64, builtins.bool: bool}  # the widest first
 
 _KINDS = {kind: {kind} for kind in ("bool", "signed integer", "unsigned integer", "real floating", "complex floating")}
 _KINDS["integral"] = {"signed integer", "unsigned integer"}
@@ -83,9 +84,12 @@ class IntegerInfo:
 
 
 def checked(dtype: object) -> DType:
-    if not isinstance(dtype, DType):
-        raise TypeError(f"{dtype!r} is not a lanewise dtype, such as lanewise.float32")
-    return dtype
+    """As in NumPy, Python's types of numbers stand for the default dtypes."""
+    if isinstance(dtype, DType):
+        return dtype
+    if isinstance(dtype, type) and dtype in OF_NUMBER:
+        return OF_NUMBER[dtype]
+    raise TypeError(f"{dtype!r} is not a lanewise dtype, such as lanewise.float32")
 
 
 def _dtype_of(x: DType | Array) -> DType:
@@ -140,8 +144,8 @@ def result_type(*arrays_and_dtypes: Array | DType | Number) -> DType:
 
 def can_cast(from_: DType | Array, to: DType, /) -> builtins.bool:
     """Whether promotion can take `from_` to `to` within the numbers of one kind, and so loses nothing."""
-    source = _dtype_of(from_)
-    if (source is bool, source in INTEGERS) != (checked(to) is bool, to in INTEGERS):
+    source, to = _dtype_of(from_), checked(to)
+    if (source is bool, source in INTEGERS) != (to is bool, to in INTEGERS):
         return False
     if uint64 in (source, to) and "signed integer" in (source._kind, to._kind):
         return False

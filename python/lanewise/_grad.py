@@ -47,6 +47,8 @@ def _differentiate(trace: Trace, function: Callable[..., Any], args: Sequence[An
     # Each gets a name of its own, so that a use of the same array from elsewhere counts as a constant.
     variables = [trace.view(x, x, _ITSELF) for x in arrays]
     targets = [trace.node_of(x) for x in variables]
+    for target in targets:
+        target.has_gradient = True
     args = list(args)
     for i, tree in zip(positions, rebuild(structure, variables), strict=True):
         args[i] = tree
@@ -105,4 +107,7 @@ def grad(function: Callable[..., Any], /, argnums: int | Sequence[int] = 0, *,
 
 def stop_gradient(x: Array, /) -> Array:
     """A copy of `x` through which no gradient passes."""
-    return _core.call(None, "stop_gradient({0})", asarray(x))
+    result = _core.call(None, "stop_gradient({0})", asarray(x))
+    if result._cell is not None:
+        result._cell.node.has_gradient = False
+    return result

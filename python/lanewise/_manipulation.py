@@ -113,7 +113,7 @@ def pad(x: Array, /, pad_width: Any, mode: str = "constant", *, constant_values:
                       x, _core.number(constant_values, x.dtype), *widths)
 
 
-def diff(x: Array, /, *, axis: int = -1, n: int = 1, prepend: Array | None = None,
+def diff(x: Array, /, n: int = 1, axis: int = -1, *, prepend: Array | None = None,
          append: Array | None = None) -> Array:
     """The differences between neighbours along an axis, taken `n` times, after joining `prepend` and `append`."""
     axis = axis_within(axis, array(x).ndim)

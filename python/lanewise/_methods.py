@@ -31,7 +31,7 @@ def _only_element(x: Array, wanted: str) -> Any:
         error = ValueError if wanted == "bool" else TypeError
         raise error(f"only an array of one element can be a Python {wanted}, but this has the shape {x.shape}"
                     + (": use any or all" if wanted == "bool" else ""))
-    value = _core.read_numbers(readable(x))
+    value = _core.read_numbers(readable(x, is_rounded=wanted in ("bool", "int")))
     for _ in range(x.ndim):
         value = value[0]
     return value
@@ -152,7 +152,7 @@ def view(self: Array, dtype: DType, /) -> Array:
     """The same memory as another type. If the sizes differ, the last axis must be contiguous, and is rescaled."""
     if _core.current_trace() is not None:
         raise NotImplementedError("a traced function cannot view memory as another type: do that before the call")
-    return _core.reinterpreted(_views.untraced(self), dtype)
+    return _core.reinterpreted(_views.untraced(self), _dtypes.checked(dtype))
 
 
 @_method

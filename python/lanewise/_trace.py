@@ -184,13 +184,16 @@ class Trace:
         layout = _core.blank(layout_of(x).shape, dtype, device)
         return self.wrap(self.add(layout, f"zeros({{0}}.shape, dtype={dtype._spelling})", self.node_of(x)))
 
-    def value_of(self, x: Array) -> Array:
-        """For Python to look at."""
+    def value_of(self, x: Array, is_rounded: bool) -> Array:
+        """For Python to look at. No gradient is lost with a value that `is_rounded` to a bool or an integer."""
         node = self.node_of(x)
         if node.varies and self.is_kept:
             raise TypeError("a compiled function cannot look at the value of a traced array, to branch on it or to "
                             "size a result, since that may differ in the next call: use lanewise.where, pass a "
                             "Python number, or do this outside compile")
+        if node.has_gradient and self._scopes and not is_rounded:
+            raise TypeError("grad cannot follow a float into Python or another library, and its gradient would be "
+                            "lost: compute with lanewise's functions, or pass it through stop_gradient first")
         return self.peek(node)
 
     def peek(self, node: Node) -> Array:

@@ -56,3 +56,45 @@ def make_container(kind: Any, keys: tuple[Any, ...] | None, values: tuple[Any, .
 
 def rebuild(structure: Structure, arrays: Iterable[Array]) -> Any:
     return _core.rebuild(structure, arrays, make_container)
+
+
+def tree_leaves(tree: Any, /) -> list[Array]:
+    """The arrays in nested lists, tuples, dicts and dataclasses, in the order of their containers."""
+    arrays: list[Array] = []
+    flatten(tree, arrays)
+    return arrays
+
+
+def _gather(structure: Structure, tree: Any, found: list[Any]) -> None:
+    """Appends what `tree` has where `structure` has arrays. Dicts are matched by key, whatever their order."""
+    if structure is None:
+        found.append(tree)
+    elif structure[0] is not None:
+        kind, keys, children = structure
+        if type(tree) is not kind:
+            raise ValueError(f"tree_map: the first tree has {kind} where another has {type(tree)}")
+        if keys is None:
+            if len(tree) != len(children):
+                raise ValueError(f"tree_map: the first tree has {len(children)} items where another has {len(tree)}")
+            items = tree
+        elif isinstance(tree, dict):
+            if tree.keys() != set(keys):
+                raise ValueError(f"tree_map: the first tree has the keys {list(keys)} where another has {list(tree)}")
+            items = [tree[key] for key in keys]
+        else:
+            items = [getattr(tree, name) for name in keys]
+        for child, item in zip(children, items, strict=True):
+            _gather(child, item, found)
+
+
+def tree_map(function: Callable[..., Any], tree: Any, /, *others: Any) -> Any:
+    """A copy of nested lists, tuples, dicts and dataclasses, with `function` of each array in its place.
+
+    `function` also gets what each of `others` has in that place. Anything else in `tree` is kept as it is.
+    """
+    arrays: list[Array] = []
+    structure = flatten(tree, arrays)
+    columns: list[list[Any]] = [[] for _ in others]
+    for other, column in zip(others, columns, strict=True):
+        _gather(structure, other, column)
+    return rebuild(structure, [function(*leaves) for leaves in zip(arrays, *columns, strict=True)])

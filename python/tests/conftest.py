@@ -4,10 +4,14 @@ import lanewise as lw
 import pytest
 
 
-@pytest.fixture(scope="session")
-def opencl(tmp_path_factory):
-    """With caches of its own, in which a test can count kernels."""
+@pytest.fixture(scope="session", autouse=True)
+def empty_caches(tmp_path_factory):
+    """Before anything loads a driver, so that a test can count kernels."""
     os.environ.update(POCL_CACHE_DIR=str(tmp_path_factory.mktemp("pocl")), LANEWISE_CACHE_DIR="off")
+
+
+@pytest.fixture(scope="session")
+def opencl():
     try:
         return lw.Device("opencl")
     except RuntimeError as error:

@@ -1,4 +1,6 @@
 """What the tests share. NumPy is the reference, and only where its results are exact."""
+import os
+import signal
 import subprocess
 import sys
 
@@ -33,3 +35,18 @@ def run_python(code):
     done = subprocess.run([sys.executable, "-B", "-c", code], capture_output=True, text=True, timeout=300)
     assert done.returncode == 0, done.stderr
     return done.stdout
+
+
+def is_true_in_a_child(function):
+    if (child := os.fork()) == 0:
+        try:
+            signal.alarm(120)  # ends a deadlock
+            os._exit(not function())
+        finally:
+            os._exit(2)
+    return os.waitpid(child, 0)[1] == 0
+
+
+def counted(function):
+    traces = []
+    return lw.compile(lambda *args: (traces.append(1), function(*args))[1]), traces

@@ -6,7 +6,7 @@ import random
 import lanewise as lw
 import numpy as np
 import pytest
-from support import bits, normal
+from support import bits, counted, normal
 
 
 def check_same(function, make_arguments, calls=2):
@@ -14,11 +14,6 @@ def check_same(function, make_arguments, calls=2):
     for _ in range(calls):
         assert bits(compiled(*traced_arguments)) == bits(function(*eager_arguments))
         assert bits(traced_arguments) == bits(eager_arguments)
-
-
-def counted(function):
-    traces = []
-    return lw.compile(lambda *args: (traces.append(1), function(*args))[1]), traces
 
 
 STEPS = [
@@ -65,6 +60,16 @@ def test_nested_arguments_and_results():
     result = function({"a": [np.ones(2)], "b": Pair(3, one)}, layer=Layer(one, "top"))
     assert (result["pair"].left.tolist(), result["pair"].right) == ([2, 2], None)
     assert (result["layer"].weights.tolist(), result["layer"].name) == ([-1, -1], "top!")
+
+
+def test_trees_are_matched_by_key():
+    one, two = lw.asarray(1), lw.asarray(2)
+    first = {"a": [one, None], "b": Layer(two, "kept")}
+    result = lw.tree_map(lw.subtract, first, {"b": Layer(10, "other"), "a": [two, None]})
+    assert [x.item() for x in lw.tree_leaves(result)] == [-1, -8] and result["b"].name == "kept"
+    for other, message in (({"a": 1}, "keys"), ({**first, "a": [one]}, "2 items"), ({**first, "a": (1, 2)}, "tuple")):
+        with pytest.raises(ValueError, match=message):
+            lw.tree_map(lw.subtract, first, other)
 
 
 def test_a_changed_argument_is_never_stale():

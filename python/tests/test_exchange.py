@@ -105,6 +105,28 @@ def test_pickles_and_copies_are_independent(dtype, key):
     assert pickle.loads(pickle.dumps((lw.exp, lw.sum, dtype))) == (lw.exp, lw.sum, dtype)
 
 
+RELEASED_PICKLE = bytes.fromhex(
+    "800495e4000000000000005d94288c116c616e65776973652e5f7069636b6c6573948c046c6f6164949394284308c03f00c000004040944b"
+    "024b0286948c086c616e6577697365948c0862666c6f617431369493948c03637075944b00749452946803284308f9ffffffffffffff9429"
+    "68068c05696e7436349493948c03637075944b007494529468032843080000803f00000040944b01859468068c09636f6d706c6578363494"
+    "93948c0a6370753a7363616c6172944b017494529468068c07666c6f617433329493948c086c616e6577697365948c064465766963659493"
+    "948c03637075944b0086945294652e")
+
+
+def test_a_pickle_of_release_1_2_opens():
+    found = pickle.loads(RELEASED_PICKLE)
+    assert [(x.tolist(), x.dtype) for x in found[:3]] == [
+        ([[1.5, -2], [0, 3]], lw.bfloat16), (-7, lw.int64), ([1 + 2j], lw.complex64)]
+    assert (found[0].device, found[2].device) == (lw.Device(), lw.Device("cpu:scalar", 1))
+    assert found[3:] == [lw.float32, lw.Device()]
+
+
+def test_a_pickle_from_a_missing_device_opens_on_the_cpu():
+    with pytest.warns(UserWarning, match="pickled on 'opencl:999' is loaded on the CPU"):
+        found = pickle.loads(pickle.dumps(lw.ones(1, device="cpu:scalar")).replace(b"cpu:scalar", b"opencl:999"))
+    assert (found.tolist(), found.device) == ([1], lw.Device())
+
+
 def test_printing():
     assert repr(lw.asarray([[0.1, -20], [lw.nan, 3e20]], dtype=lw.float32)) == (
         "Array([[  0.1, -20.0],\n"

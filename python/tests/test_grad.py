@@ -1,4 +1,7 @@
+import pickle
+
 import lanewise as lw
+import numpy as np
 import pytest
 from support import bits, normal
 
@@ -30,6 +33,14 @@ def test_nested_arguments_and_other_results():
 def test_branches_and_masks_work_outside_compile():
     gradient = lw.grad(lambda x: lw.sum(x[x > 0] ** 2) if x[0] > 0 else -x[1])
     assert [gradient(lw.asarray(x)).tolist() for x in ([1.0, -2, 3], [-1.0, 2, 3])] == [[2, 0, 6], [0, -1, 0]]
+
+
+@pytest.mark.parametrize("escape", [float, np.asarray, lambda x: x.tolist(), lambda x: pickle.loads(pickle.dumps(x)),
+                                    lambda x: lw.linspace(x, x, 1)[0]])
+def test_a_gradient_is_never_lost_in_silence(escape):
+    with pytest.raises(TypeError, match="gradient would be lost"):
+        lw.grad(lambda x: x * escape(lw.sincos(x)[0]))(1.0)
+    assert lw.grad(lambda x: x * escape(lw.stop_gradient(x) + (x > 0)) * int(x))(2.0).item() == 6
 
 
 def model(x):

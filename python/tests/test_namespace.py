@@ -29,7 +29,8 @@ SAME_TEXT = [
     "xp.conj(x + 2j) * (1 - 1j)", "xp.imag(x * 1j)", "xp.fft.fftfreq(4, d=0.5)", "xp.fft.fftshift(x)",
     "xp.fft.ifftshift(x, axes=0)", "xp.fft.rfft(x)", "xp.fft.fft(x + 1j, n=2, axis=0)", "xp.fft.hfft(x + 1j, n=4)",
     "xp.fft.ihfft(x)", "xp.fft.rfftn(x, s=(2, 4), axes=(0, 1))", "xp.fft.ifftn(x[:2] + 1j)",
-    "xp.fft.irfftn(x[:2, :3] + 1j)",
+    "xp.fft.irfftn(x[:2, :3] + 1j)", "xp.diff(x, 2, 0)", "xp.zeros_like(x, dtype=bool)", "x.astype(int)",
+    "xp.arange(3, dtype=int)", "xp.asarray([1], dtype=complex)", "xp.sum(x > 0, dtype=float)",
 ]
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import lanewise as lw
 import numpy as np
 import pytest
-from support import bits, check, counting, normal
+from support import bits, check, counting, is_true_in_a_child, normal
 
 
 def test_arrays_move_and_never_mix(opencl):
@@ -61,3 +61,17 @@ def test_new_sizes_and_values_build_no_kernel(opencl):
         function(lw.asarray([1.0] * n, device=opencl), k).tolist()
         counts.append(count_kernels())
     assert counts[0] < counts[1] == counts[2] == counts[3]
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_forked_child_is_refused_opencl_and_keeps_the_cpu(opencl):
+    kept = [lw.asarray([1.0, 2], device=opencl)]
+
+    def child():
+        for use in lambda: kept[0].tolist(), lambda: kept[0] + 1, lambda: lw.zeros(1, device=opencl):
+            with pytest.raises(RuntimeError, match="fork"):
+                use()
+        kept.clear()
+        return lw.sum(lw.ones(3)).item() == 3
+    assert is_true_in_a_child(child)
+    assert kept[0].tolist() == [1, 2]

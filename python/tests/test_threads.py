@@ -1,11 +1,11 @@
-import os
+import itertools
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import lanewise as lw
 import pytest
-from support import bits, normal
+from support import bits, is_true_in_a_child, normal
 
 
 def work(x):
@@ -45,12 +45,21 @@ def test_long_calls_let_other_threads_run(call):
 
 
 @pytest.mark.filterwarnings("ignore:.*fork")
-def test_a_forked_child_computes_the_same():
-    x, compiled = normal(1, 300, 600), lw.compile(work)
+def test_a_child_forked_amid_calls_computes_the_same():
+    x, compiled, is_done = normal(1, 150, 600), lw.compile(work), threading.Event()
     expected = bits(compiled(x))
-    if (child := os.fork()) == 0:
+
+    def keep_busy():
+        for rows in itertools.cycle(range(100, 150)):
+            compiled(x[:rows])
+            if is_done.is_set():
+                return
+
+    with ThreadPoolExecutor(1) as pool:
+        busy = pool.submit(keep_busy)
         try:
-            os._exit(bits(compiled(x)) != expected or bits(work(x)) != expected)
+            for _ in range(20):
+                assert is_true_in_a_child(lambda: bits(compiled(x)) == expected == bits(work(x)))
         finally:
-            os._exit(2)
-    assert os.waitpid(child, 0)[1] == 0
+            is_done.set()
+        busy.result()
