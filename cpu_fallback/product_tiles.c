@@ -6,6 +6,7 @@ typedef struct tile_kind {
     lw_panel_form form;
     int rows, vectors;
     bool is_integer, is_paired;
+    bool is_doubled; /* the second row is the first again, by the next panel */
 } tile_kind;
 
 /* A tile this deep takes longer than its sums take to come from memory. */
@@ -45,18 +46,24 @@ LW_INLINE char *sum_at(lw_sums sums, int row, int vector)
     return sums.first + row * sums.pitch + (size_t)vector * VECTOR_BYTES;
 }
 
-/* The sums of one panel. Zeros are read like any others, which spares each sum a branch. */
-LW_INLINE lw_sums sums_from(lw_sums sums, size_t offset)
+LW_INLINE lw_sums panel_sums(tile_kind kind, lw_sums sums, size_t offset)
+{
+    return (lw_sums){sums.first + offset,
+                     kind.is_doubled ? kind.vectors * (ptrdiff_t)VECTOR_BYTES : sums.pitch};
+}
+
+/* Zeros are read like any other sums, which spares each a branch. */
+LW_INLINE lw_sums sums_from(tile_kind kind, lw_sums sums, size_t offset)
 {
     static const _Alignas(LW_CACHE_LINE) char zeros[4 * LW_WIDEST_VECTOR];
-    return sums.first ? (lw_sums){sums.first + offset, sums.pitch} : (lw_sums){(char *)zeros, 0};
+    return sums.first ? panel_sums(kind, sums, offset) : (lw_sums){(char *)zeros, 0};
 }
 
 LW_INLINE void run_tile(tile_kind kind, lw_tiles *t, size_t panel)
 {
     size_t offset = panel * (size_t)kind.vectors * VECTOR_BYTES;
     size_t lanes = kind.vectors == 1 ? t->lanes : V_LANES;
-    lw_sums from = sums_from(t->from, offset);
+    lw_sums from = sums_from(kind, t->from, offset), to = panel_sums(kind, t->to, offset);
 #define START(r, v) \
     vfloat sum##r##v = IS_INSIDE(r, v) ? get_lanes(sum_at(from, r, v), V_LANES) : v_splat(0.0f);
     EACH_SUM(START)
@@ -64,11 +71,12 @@ LW_INLINE void run_tile(tile_kind kind, lw_tiles *t, size_t panel)
     if (t->depth >= PREFETCHING_DEPTH)
         for (int r = 0; r < kind.rows; r++)
             for (size_t at = 0; at < (size_t)kind.vectors * VECTOR_BYTES; at += LW_CACHE_LINE)
-                __builtin_prefetch(sum_at(t->to, r, 0) + offset + at, 1, 3);
+                __builtin_prefetch(sum_at(to, r, 0) + at, 1, 3);
 
     const char *a = t->rows.first + (kind.is_paired ? (ptrdiff_t)panel * t->rows.panel_step : 0);
     const char *b = t->columns.first + (ptrdiff_t)panel * t->columns.panel_step;
-    const ptrdiff_t a_pitch = t->rows.panel_step, a_step = t->rows.term_step, b_step = t->columns.term_step;
+    const ptrdiff_t a_pitch = kind.is_doubled ? 0 : t->rows.panel_step, a_step = t->rows.term_step;
+    const ptrdiff_t b_pitch = kind.is_doubled ? t->columns.panel_step : 0, b_step = t->columns.term_step;
     for (size_t left = t->depth; left > 0;) {
         size_t terms = t->ahead.rows > 0 && left > LW_TERMS_PER_FETCH ? LW_TERMS_PER_FETCH : left;
         fetch_ahead(&t->ahead, t->ahead.rate);
@@ -76,11 +84,15 @@ LW_INLINE void run_tile(tile_kind kind, lw_tiles *t, size_t panel)
         do {
             LW_UNROLL
             for (int term = 0; term < terms_in_word(kind.form); term++, a += a_step) {
+#define ADD(r, v)                                                                                      \
+    if (IS_INSIDE(r, v))                                                                               \
+        sum##r##v = add_product(kind, row_term(kind, a, a_pitch, r, v),                                \
+                                (r) && kind.is_doubled                                                 \
+                                    ? get_term(kind.form, b + b_pitch + (v)*bytes_in(kind.form), term) \
+                                    : b##v,                                                            \
+                                sum##r##v);
 #define COLUMNS(r, v) \
     vfloat b##v = IS_INSIDE(r, v) ? get_term(kind.form, b + (v)*bytes_in(kind.form), term) : v_splat(0.0f);
-#define ADD(r, v)        \
-    if (IS_INSIDE(r, v)) \
-        sum##r##v = add_product(kind, row_term(kind, a, a_pitch, r, v), b##v, sum##r##v);
                 EACH_IN_ROW(COLUMNS, 0)
                 EACH_SUM(ADD)
             }
@@ -88,19 +100,27 @@ LW_INLINE void run_tile(tile_kind kind, lw_tiles *t, size_t panel)
         } while ((terms -= (size_t)terms_in_word(kind.form)) > 0);
     }
 
-    lw_sums addend = sums_from(t->addend, offset), to = {t->to.first + offset, t->to.pitch};
+    lw_sums addend = sums_from(kind, t->addend, offset);
 #define FINISH(r, v)     \
     if (IS_INSIDE(r, v)) \
         vi_store(sum_at(to, r, v), add_sums(kind, sum##r##v, get_lanes(sum_at(addend, r, v), lanes)), lanes);
     EACH_SUM(FINISH)
 }
 
-#define DEFINE_LOOP(name, ...)                                \
-    static void name(lw_tiles *tiles)                         \
-    {                                                         \
-        for (size_t panel = 0; panel < tiles->count; panel++) \
-            run_tile((tile_kind){__VA_ARGS__}, tiles, panel); \
-    }
+/* The four chains of one row would wait on each other's latency, so it takes two panels at a time. */
+LW_INLINE void run_panels(tile_kind kind, lw_tiles *tiles)
+{
+    size_t panel = 0;
+    if (kind.rows == 1 && kind.vectors == 4 && kind.form == LW_PANEL_LANES && !kind.is_paired &&
+        !kind.is_integer)
+        for (; panel + 1 < tiles->count; panel += 2)
+            run_tile((tile_kind){kind.form, 2, kind.vectors, .is_doubled = true}, tiles, panel);
+    for (; panel < tiles->count; panel++)
+        run_tile(kind, tiles, panel);
+}
+
+#define DEFINE_LOOP(name, ...) \
+    static void name(lw_tiles *tiles) { run_panels((tile_kind){__VA_ARGS__, false}, tiles); }
 
 #define ROWS_1(X, ...) X(1, __VA_ARGS__)
 #define ROWS_2(X, ...) ROWS_1(X, __VA_ARGS__) X(2, __VA_ARGS__)

@@ -69,6 +69,31 @@ void bodies_in_rows(size_t n, void *const *arrays)
         ((float *)arrays[2])[i] = a[i % 3][i / 3];
 }
 
+/* Eight vectors of sums stay in registers, and the count of taps is known. `n` is a multiple of SUMS. */
+static inline void filter(size_t n, size_t taps, const float *restrict x, const float *restrict h,
+                          float *restrict y)
+{
+    enum { SUMS = 8 * __BIGGEST_ALIGNMENT__ / sizeof(float) };
+    for (size_t i = 0; i < n; i += SUMS) {
+        float sums[SUMS] = {0};
+#pragma GCC unroll 1
+        for (size_t k = 0; k < taps; k++)
+            for (size_t j = 0; j < SUMS; j++)
+                sums[j] = fmaf(h[k], x[i + j + taps - 1 - k], sums[j]);
+        for (size_t j = 0; j < SUMS; j++)
+            y[i + j] = sums[j];
+    }
+}
+
+#define FILTER(taps) \
+    void filter_of_##taps(size_t n, void *const *arrays) { filter(n, taps, arrays[0], arrays[1], arrays[2]); }
+FILTER(8)
+FILTER(16)
+FILTER(32)
+FILTER(64)
+FILTER(128)
+FILTER(256)
+
 void audio_gain(size_t n, void *const *arrays)
 {
     const float *restrict x = arrays[0];

@@ -55,6 +55,9 @@ static void plain_peak(size_t n, void *const *arrays)
      {{"a", 0, CHAIN}, {"b", 0, CHAIN}, {"c", 0, CHAIN}, {"out", 0, CHAIN}}}
 #define AUDIO(name, results) \
     {"audio " #name, LW_F32, BLOCK, audio_##name, plain_##name, NULL, 1, {{"x", 0, BLOCK}, {"out", 0, results}}}
+#define FILTER(taps)                                                                                   \
+    {"filter, " #taps " taps", LW_F32, CHAIN, filter_of_##taps, NULL, "convolve(x, h, mode='valid')", 2, \
+     {{"x", 0, CHAIN + (taps) - 1}, {"h", 0, taps}, {"out", 0, CHAIN}}}
 #define PER_BODY(name) {name, 0, BODIES}
 /* clang-format on */
 
@@ -84,6 +87,12 @@ static const row rows[] = {
      "axis=1)",
      2,
      {{"p", BODIES, 3}, PER_BODY("m"), {"out", BODIES, 3}}},
+    FILTER(8),
+    FILTER(16),
+    FILTER(32),
+    FILTER(64),
+    FILTER(128),
+    FILTER(256),
     AUDIO(gain, BLOCK),
     AUDIO(rms, 1),
     AUDIO(peak, 1)};

@@ -54,7 +54,7 @@ TARGETS = [
            stricter={"GELU written out": 0.85}, is_charted=True),
     Target("One program, against the same as two", "fusion", ("two programs",), 0.91),
     Target("Cheap arithmetic, against compiled C", "executor", ("compiled C",), 0.6, types=("f32", "f64"),
-           stricter={"N-body in rows": 0.5, "audio gain": 0.5, "audio rms": 1, "audio peak": 1}),
+           stricter={"N-body in rows": 0.5, "audio gain": 0.5, "audio rms": 1, "audio peak": 1, "filter": 0.7}),
     Target("Layouts and types on one thread, against NumPy", "layouts", ("NumPy",), 0.8, types=SWEPT_TYPES,
            stricter={"sum of a transpose": 0.5, "column sums": 1, "column sums of 4 rows": 1}),
     Target("Square products, against OpenBLAS", "squares", ("OpenBLAS",), 0.85, 0.95, types=("f32", "f64")),
