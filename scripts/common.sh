@@ -33,7 +33,7 @@ need_test_packages() {
         on_x86=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user bochs bochs-term bochsbios vgabios intel-opencl-icd)
     need_build_packages g++ git pkg-config check libmpfr-dev libsleef-dev sollya python3-numpy locales libdlpack-dev \
         ocl-icd-opencl-dev mpich libmpich-dev dpkg-dev file clang-15 libclc-15 libclc-15-dev oclgrind python3-dev \
-        python3-pytest "${on_x86[@]}"
+        python3-pytest dataset-fashion-mnist "${on_x86[@]}"
 }
 
 # Shows a command's output only if it fails.

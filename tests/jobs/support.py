@@ -1,0 +1,103 @@
+"""The backends on which a job must give one digest, and how to start Python on each.
+
+    @on(*NATIVE, *EMULATED)
+    def test_digest(backend):
+        assert DIGEST in backend.output(EXAMPLES / "job" / "main.py", *backend.options)
+"""
+import functools
+import os
+import subprocess
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import lanewise as lw
+import pytest
+
+ROOT = Path(__file__).parents[2]
+EXAMPLES = ROOT / "examples"
+BUILD = Path(os.environ.get("BUILD", ROOT / "build"))
+IS_FULL = "LANEWISE_TEST_FULL" in os.environ
+
+
+@functools.cache
+def set_up(command):
+    """Runs a line of shell with the functions of scripts/common.sh, once."""
+    return subprocess.run(["bash", "-c", f'source "$0" && {command}', ROOT / "scripts" / "common.sh"],
+                          capture_output=True, text=True)
+
+
+def folder_from(command):
+    """The folder that an installing command prints. The test is skipped if it cannot install."""
+    done = set_up(command)
+    if done.returncode:
+        pytest.skip(f"{command} failed: {done.stderr.strip()[-300:]}")
+    return Path(done.stdout.strip())
+
+
+def venv(name, *requirements):
+    """A virtual environment outside the checkout. Its Python imports the package that is under test."""
+    return folder_from(f"python_venv {name} {' '.join(requirements)}")
+
+
+@dataclass(frozen=True, eq=False)
+class Backend:
+    name: str
+    selector: str
+    threads: int = 0
+    environment: dict = field(default_factory=dict)
+    marks: tuple = ()
+
+    @property
+    def options(self):
+        return "--device", self.selector, "--threads", str(self.threads)
+
+    def python(self):
+        return [sys.executable]
+
+    def run(self, *arguments, python=None, **options):
+        """Runs Python with these arguments, or skips the test if the backend is not here."""
+        if reason := self.why_missing():
+            pytest.skip(f"{self.name}: {reason}")
+        return self._start([*(python or self.python()), *arguments], **options)
+
+    def output(self, *arguments, **options):
+        done = self.run(*arguments, **options)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    @functools.cache
+    def why_missing(self):
+        if self.selector.startswith("cpu"):
+            return None
+        done = self._start([sys.executable, "-c", "import sys, lanewise; lanewise.Device(sys.argv[1])", self.selector])
+        assert done.returncode >= 0, done.stderr
+        return done.stderr.strip().splitlines()[-1] if done.returncode else None
+
+    def _start(self, command, **options):
+        return subprocess.run(list(map(str, command)), env={**os.environ, **self.environment}, capture_output=True,
+                              text=True, **options)
+
+
+def instruction_sets():
+    for name in "scalar", "avx2", "avx512", "neon", "sve":
+        try:
+            yield lw.Device(f"cpu:{name}", 1).selector
+        except (RuntimeError, ValueError):
+            continue
+
+
+CPU = Backend("cpu", "cpu")
+CPU_PATHS = tuple(Backend(selector, selector, 1) for selector in instruction_sets())
+THREADS = tuple(Backend(f"{count} threads", "cpu", count) for count in (2, 5))
+OPENCL = Backend("opencl", os.environ.get("LANEWISE_TEST_OPENCL", "opencl:PoCL"), 0, {"LANEWISE_CACHE_DIR": "off"})
+NATIVE = (*CPU_PATHS, *THREADS, OPENCL)
+
+NVIDIA = Backend("test driver", "opencl", marks=(pytest.mark.nvidia,),
+                 environment={"OCL_ICD_VENDORS": f"{BUILD}/tests/nvidia_driver/vendors", "LANEWISE_CACHE_DIR": "off"})
+EMULATED = (NVIDIA,)  # for tiny forms
+
+
+def on(*backends):
+    """Runs a test once for each backend."""
+    return pytest.mark.parametrize("backend", [pytest.param(b, id=b.name, marks=b.marks) for b in backends])
