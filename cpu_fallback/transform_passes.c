@@ -25,18 +25,19 @@ typedef struct legs {
     packing how;
     char *re, *im;
     ptrdiff_t step;
+    size_t lanes; /* that are stored */
 } legs;
 
 LW_INLINE legs legs_in_strip(char *first, ptrdiff_t step)
 {
-    return (legs){SPLIT, first, first + VECTOR, step};
+    return (legs){SPLIT, first, first + VECTOR, step, V_LANES};
 }
 
 #define LOAD(t)                                                                                  \
     vfloat x##t##_re, x##t##_im;                                                                 \
     load_complex(from.how, from.re + (t)*from.step, from.im + (t)*from.step, LW_PARTS_AT(x##t)); \
     twiddle_leg(kind, twiddles, t, LW_PARTS_AT(x##t));
-#define STORE(t) store_complex(to.how, to.re + (t)*to.step, to.im + (t)*to.step, LW_PARTS(x##t));
+#define STORE(t) store_lanes(to.how, to.re + (t)*to.step, to.im + (t)*to.step, to.lanes, LW_PARTS(x##t));
 #define SEEK_NAN(t) *nans = vm_or(*nans, v_either_is_nan(LW_PARTS(x##t)));
 #define BUTTERFLY(size)             \
     if (radix == (size)) {          \
@@ -100,7 +101,7 @@ LW_INLINE void open_with(ptrdiff_t radix, packing how, twiddling kind, const lw_
     const ptrdiff_t blocks = (ptrdiff_t)plan->passes->blocks;
     const uint32_t *places = plan->places;
     for (ptrdiff_t i = 0; i < blocks; i++) {
-        legs from = {how, x.re + i * x.step, x.im + i * x.step, blocks * x.step};
+        legs from = {how, x.re + i * x.step, x.im + i * x.step, blocks * x.step, V_LANES};
         legs to = legs_in_strip(strip + (ptrdiff_t)places[i] * POSITION, POSITION);
         if (radix)
             butterfly(radix, from, kind, twiddles, to, NULL);
@@ -125,14 +126,14 @@ LW_INLINE void join_with(ptrdiff_t radix, twiddling kind, const lw_strip_pass *p
 }
 
 /* Whether it is done. It is not if it wrote a NaN, which may not be the canonical one. */
-LW_INLINE bool close_with(ptrdiff_t radix, packing how, const lw_strip_pass *pass, const char *twiddles,
-                          char *strip, lw_complex_view y)
+LW_INLINE bool close_with(ptrdiff_t radix, packing how, size_t lanes, const lw_strip_pass *pass,
+                          const char *twiddles, char *strip, lw_complex_view y)
 {
     const ptrdiff_t span = (ptrdiff_t)pass->span;
     vmask nans = v_is_nan(v_splat(0));
     for (ptrdiff_t k = 0; radix && k < span; k++, twiddles += (radix - 1) * POSITION)
         butterfly(radix, legs_in_strip(strip + k * POSITION, span * POSITION), BY_LANE, twiddles,
-                  (legs){how, y.re + k * y.step, y.im + k * y.step, span * y.step}, &nans);
+                  (legs){how, y.re + k * y.step, y.im + k * y.step, span * y.step, lanes}, &nans);
     return radix && !vm_any(nans);
 }
 
@@ -164,21 +165,34 @@ static void join_head(const lw_strip_pass *pass, char *strip, char *spare)
 #undef CALL
 }
 
-static void join_tail(const lw_strip_pass *pass, const char *twiddles, char *strip, char *spare)
-{
+static void join_tail(const lw_strip_pass *pass, const char *twiddles, char *strip, char *spare){
 #define CALL(radix) join_with(radix, BY_LANE, pass, twiddles, strip, spare)
     WITH_CONSTANT_RADIX(pass)
 #undef CALL
 }
 
-static bool close_tail(const lw_strip_pass *pass, const char *twiddles, char *strip, packing how,
-                       const lw_complex_view *y){
-#define CALL(radix)                                                               \
-    return how == SPLIT    ? close_with(radix, SPLIT, pass, twiddles, strip, *y)  \
-           : how == PAIRED ? close_with(radix, PAIRED, pass, twiddles, strip, *y) \
-                           : close_with(radix, SWAPPED, pass, twiddles, strip, *y)
-    WITH_CONSTANT_RADIX(pass)
+LW_INLINE bool close_packed(ptrdiff_t radix, packing how, size_t lanes, const lw_strip_pass *pass,
+                            const char *twiddles, char *strip, lw_complex_view y)
+{
+    return how == SPLIT    ? close_with(radix, SPLIT, lanes, pass, twiddles, strip, y)
+           : how == PAIRED ? close_with(radix, PAIRED, lanes, pass, twiddles, strip, y)
+                           : close_with(radix, SWAPPED, lanes, pass, twiddles, strip, y);
+}
+
+/* Rows of up to 512 that are powers of two start with transforms of 8, which is half of 16 lanes. */
+static bool close_tail(const lw_strip_pass *pass, const char *twiddles, char *strip, size_t lanes,
+                       const lw_complex_view *y)
+{
+    const packing how = packing_along(y, y->lane);
+    if (how != SCATTERED && lanes == V_LANES) {
+#define CALL(radix) return close_packed(radix, how, V_LANES, pass, twiddles, strip, *y)
+        WITH_CONSTANT_RADIX(pass)
 #undef CALL
+    }
+    if (how == SCATTERED || V_LANES != 16 || lanes != 8)
+        return false;
+    return pass->radix == 8 ? close_packed(8, how, 8, pass, twiddles, strip, *y)
+                            : pass->radix == 4 && close_packed(4, how, 8, pass, twiddles, strip, *y);
 }
 
 /* ---- Strips ---- */
@@ -259,8 +273,7 @@ void LW_TRANSFORM_LOOP(tail)(const lw_row_split *split, char *matrix, const lw_c
             join_tail(pass, pass->twiddles + own, strip, spare);
         const lw_complex_view columns = columns_of(y, split->head.length, i * V_LANES),
                               results = strip_at(strip);
-        packing how = packing_of(&columns, lanes);
-        if (how == SCATTERED || !close_tail(last, last->twiddles + own, strip, how, &columns)) {
+        if (!close_tail(last, last->twiddles + own, strip, lanes, &columns)) {
             join_tail(last, last->twiddles + own, strip, spare);
             LW_TRANSFORM_LOOP(scatter)(plan->length, lanes, &results, &columns);
         }

@@ -9,8 +9,11 @@ enum {
     SHORTEST_ALONG = 64,          /* below this, the steps between strips cost more than transposing rows */
     SHORTEST_RAGGED_ALONG = 1024, /* the same where one row would leave lanes idle */
     BAND_POINTS = 2048,           /* in a lane of a band, so that finding its rows costs little */
-    MOST_RELAYED = 1 << 16,       /* elements of several rows in a relay */
-    SHORTEST_SHARED = 1 << 16     /* of a row that threads share */
+    MOST_CACHED_BYTES =
+        4 << 20, /* of input and output together; prefetching a smaller batch only costs time */
+    MOST_PREFETCHED_BYTES = 1 << 17, /* of either, at once */
+    MOST_RELAYED = 1 << 16,          /* elements of several rows in a relay */
+    SHORTEST_SHARED = 1 << 16        /* of a row that threads share */
 };
 
 typedef struct transform_kernel {
@@ -103,7 +106,7 @@ static lw_status reserve(void *compiled, int64_t row_length)
 typedef struct batch {
     const lw_transform_plan *plan;
     lw_bands bands;
-    bool is_one_row;
+    bool is_one_row, prefetches;
     int64_t at_once;    /* rows */
     size_t relay_bytes; /* of a part; 0 if none is needed */
 } batch;
@@ -162,6 +165,20 @@ static void copy_relayed(const batch *b, const lw_transform_job *job, const side
     }
 }
 
+/* The passes reach a row in an order that the processor's own prefetching does not follow. gcc drops a call
+ * that only prefetches, unless it is inlined first. */
+__attribute__((always_inline)) static inline void prefetch_rows(const side *s, int64_t first, int64_t end,
+                                                                int64_t size)
+{
+    const int64_t step = s->parts[0].row_stride, bytes = s->length * step;
+    if (needs_relay(*s) || step <= 0 || step > 2 * size || (end - first) * bytes > MOST_PREFETCHED_BYTES)
+        return;
+    for (int part = 0; part < (s->parts[1].first && step == size ? 2 : 1); part++)
+        for (int64_t row = first; row < end; row++)
+            for (int64_t at = 0; at < bytes; at += LW_CACHE_LINE)
+                __builtin_prefetch(lw_grid_at(s->parts[part], 0, row).first + at, 0, 2);
+}
+
 static void transform(lw_transform_kind kind, const lw_transform_job *job, const lw_complex_view *x,
                       const lw_complex_view *y)
 {
@@ -177,10 +194,16 @@ static void run_band(const batch *b, lw_transform_job *job, int64_t band)
 {
     const side input = side_of(&b->bands, false, band), output = side_of(&b->bands, true, band);
     const bool relays_input = needs_relay(input), relays_output = needs_relay(output);
+    const int64_t rows_to_end = b->bands.line - band % b->bands.in_line * b->bands.width;
     for (int64_t row = 0, rows = lw_band_rows(&b->bands, band); row < rows; row += b->at_once) {
         const lw_complex_view x = relays_input ? relay_of(b, job) : view_from_row(&input, row),
                               y = relays_output ? relay_of(b, job) : view_from_row(&output, row);
         job->rows = (size_t)lw_least(rows - row, b->at_once);
+        if (b->prefetches) {
+            const int64_t next = row + b->at_once, end = lw_least(next + b->at_once, rows_to_end);
+            prefetch_rows(&input, next, end, b->plan->unit.size);
+            prefetch_rows(&output, next, end, b->plan->unit.size);
+        }
         if (relays_input)
             copy_relayed(b, job, &input, row, false);
         transform(b->bands.kernel->stage->variant, job, &x, &y);
@@ -229,6 +252,8 @@ static lw_status run_by(const lw_transform_plan *own, lw_device *device, const t
     batch b = {.plan = own, .bands = lw_bands_along(&kernel->rows, plan, kernel->unit.lanes)};
     const int64_t period = own->method.period;
     b.is_one_row = goes_row_by_row(own, &b.bands);
+    b.prefetches = lw_plan_rows(plan) * b.bands.length >
+                   MOST_CACHED_BYTES / (kernel->is_real ? 2 : 4) / kernel->unit.size;
     b.at_once = b.is_one_row ? 1 : kernel->unit.lanes;
     lw_set_band_width(&b.bands, b.at_once * (b.bands.line > 1 ? lw_divide_up(BAND_POINTS, period) : 1));
     if (needs_relay(side_of(&b.bands, false, 0)) || needs_relay(side_of(&b.bands, true, 0))) {
