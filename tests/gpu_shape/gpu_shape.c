@@ -8,6 +8,8 @@ enum {
     F16 = 1 << LW_F16,
     F32 = 1 << LW_F32,
     F64 = 1 << LW_F64,
+    C128 = 1 << LW_C128,
+    COMPLEX = 1 << LW_C64 | C128,
     FLOATS = F16 | 1 << LW_BF16 | F32 | F64,
     NUMBERS = (2 << LW_F64) - (2 << LW_BOOL),
     TYPE_SLOTS = 32,

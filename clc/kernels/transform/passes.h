@@ -66,20 +66,28 @@ LW_INLINE void lw_put_leg(LW_TILE_SPACE lw_real *values, const lw_legs *legs, ui
     LW_IN_TILE(values, legs->first + t * legs->apart, im) = x_im;
 }
 
+/* Holding eight legs' slots from the loads to the stores would take f64 past 64 registers. */
+LW_INLINE void lw_forget_slots(lw_legs *legs)
+{
+    legs->first += lw_fresh_zero();
+    legs->apart += lw_fresh_zero();
+}
+
 #define LW_EACH_OF(count) LW_NO_UNROLL for (uint number = LW_ITEM; number < (count); number += LW_GROUP_SIZE)
 #define LW_TAKE_LEG(t)           \
     vfloat x##t##_re, x##t##_im; \
     lw_take_leg(walk, values, &legs, is_twiddled, t, LW_PARTS_AT(x##t));
 #define LW_PUT_LEG(t) lw_put_leg(values, &legs, t, LW_PARTS(x##t));
-#define LW_BUTTERFLIES(size)                                                   \
-    if (pass->radix == (size)) {                                               \
-        LW_EACH_OF(walk->in.depth / (size) << lw_vector_bits(walk))            \
-        {                                                                      \
-            const lw_legs legs = lw_legs_of(walk, tile, tables, pass, number); \
-            LW_LEGS(size, LW_TAKE_LEG)                                         \
-            LW_BUTTERFLY(size);                                                \
-            LW_LEGS(size, LW_PUT_LEG)                                          \
-        }                                                                      \
+#define LW_BUTTERFLIES(size)                                             \
+    if (pass->radix == (size)) {                                         \
+        LW_EACH_OF(walk->in.depth / (size) << lw_vector_bits(walk))      \
+        {                                                                \
+            lw_legs legs = lw_legs_of(walk, tile, tables, pass, number); \
+            LW_LEGS(size, LW_TAKE_LEG)                                   \
+            LW_BUTTERFLY(size);                                          \
+            lw_forget_slots(&legs);                                      \
+            LW_LEGS(size, LW_PUT_LEG)                                    \
+        }                                                                \
     }
 
 LW_INLINE void lw_run_butterflies(const lw_transform_walk *walk, const lw_tile *tile,

@@ -19,22 +19,24 @@
 
 LW_SLOW_PATH void lw_transform_tile(LW_OPERANDS(__global lw_real *), const lw_transform_walk *walk,
                                     __global lw_real *partials, const __global lw_pair *tables,
-                                    const lw_tile *tile, LW_TILE_SPACE lw_real *values)
+                                    LW_TILE_SPACE lw_real *values)
 {
-    const lw_port_view in = lw_view_of(walk, &walk->in, tile->band, LW_IN_RE, LW_IN_PARTS, partials);
-    lw_fill_tile(walk, tile, &in, tables, values);
+    lw_tile tile = lw_own_tile(walk);
+    const lw_port_view in = lw_view_of(walk, &walk->in, tile.band, LW_IN_RE, LW_IN_PARTS, partials);
+    lw_fill_tile(walk, &tile, &in, tables, values);
     lw_meet();
-    const uint start = lw_run_passes(walk, tile, tables, values);
+    const uint start = lw_run_passes(walk, &tile, tables, values);
+    /* Worked out again, it takes no registers during the passes. */
     walk += lw_fresh_zero();
-    const lw_port_view out = lw_view_of(walk, &walk->out, tile->band, LW_OUT_RE, LW_OUT_PARTS, partials);
-    lw_empty_tile(walk, tile, &out, tables, values + start);
+    tile = lw_own_tile(walk);
+    const lw_port_view out = lw_view_of(walk, &walk->out, tile.band, LW_OUT_RE, LW_OUT_PARTS, partials);
+    lw_empty_tile(walk, &tile, &out, tables, values + start);
 }
 
 LW_KERNEL void lw_stage(LW_OPERANDS(__global lw_real *), const lw_transform_walk walk,
                         __global lw_real *partials, const __global lw_pair *tables)
 {
     LW_TILE_SPACE vfloat values[2 * LW_TILE_ROOM / LW_WIDTH];
-    const lw_tile tile = lw_own_tile(&walk);
     LW_MAP_CONSTANTS();
-    lw_transform_tile(LW_OPERANDS(), &walk, partials, tables, &tile, (LW_TILE_SPACE lw_real *)values);
+    lw_transform_tile(LW_OPERANDS(), &walk, partials, tables, (LW_TILE_SPACE lw_real *)values);
 }
