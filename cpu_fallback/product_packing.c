@@ -7,7 +7,7 @@
 #define VECTOR_BYTES (V_LANES * sizeof(lw_word))
 
 /* Lines far apart that a processor prefetches side by side. With 24 or 32, it loses them. */
-enum { BEST_LINES = 8, MOST_LINES = 16 };
+enum { BEST_LINES = 8, MOST_LINES = 16, PAGE = 4096, LINE_LEAD = 6 * LW_CACHE_LINE };
 
 /* A cache line for each lane. */
 typedef struct square {
@@ -181,16 +181,33 @@ LW_INLINE void turn_lines(size_t bytes, const char *lines, ptrdiff_t pitch, squa
 /* SVE has no arrays of vectors. */
 #define EACH_VECTOR_OF_LINES(X) X(0) X(1)
 
-/* Each line is read from end to end, and few at once, so that the processor's own prefetching follows them. A
- * prefetch instruction holds a buffer until memory answers, which caps it at 0.7 of that speed. Narrow terms
- * come faster than one chain can take them, and so go in more vectors. */
+typedef struct fetches {
+    uintptr_t first;
+    ptrdiff_t step;
+} fetches;
+
+/* The `group` cache lines to prefetch while those at `at` are summed. The processor follows a few lines by
+ * itself if each has its own pages, and then faster than instructions can: each holds a buffer until memory
+ * answers. Otherwise short lines are fetched a little ahead. Long ones often share a set of the cache, so the
+ * next group of them is fetched from end to end. */
+LW_INLINE fetches fetches_at(const char *lines, size_t group, size_t bytes, ptrdiff_t pitch, size_t at)
+{
+    const uintptr_t first = (uintptr_t)lines, next = first + group * (uintptr_t)pitch;
+    if (bytes < PAGE && bytes >= LINE_LEAD)
+        return (fetches){at + LINE_LEAD < bytes ? first + at + LINE_LEAD : next + at + LINE_LEAD - bytes,
+                         pitch};
+    if (pitch == (ptrdiff_t)bytes && (bytes < PAGE || group > MOST_LINES))
+        return (fetches){next + at * group, LW_CACHE_LINE};
+    return (fetches){first + at, 0};
+}
+
+/* Narrow terms come faster than one chain can take them, and so go in two vectors. */
 LW_INLINE void row_by_lines(lw_panel_form form, size_t n, size_t count, const lw_real *row, const char *lines,
                             ptrdiff_t pitch, lw_real *sums)
 {
     const size_t size = sizeof(lw_word) / (size_t)terms_in_word(form), bytes = n * size,
                  run = LW_CHAIN_RUN * size;
-    const size_t vectors = 1 + (V_LANES < (form == LW_PANEL_LANES ? BEST_LINES : MOST_LINES)),
-                 group = vectors * V_LANES;
+    const size_t vectors = 1 + (form != LW_PANEL_LANES || V_LANES < BEST_LINES), group = vectors * V_LANES;
     for (size_t done = 0; done < count; done += group) {
         const size_t line = least(done, count - group);
         const char *first = lines + (ptrdiff_t)line * pitch;
@@ -202,8 +219,13 @@ LW_INLINE void row_by_lines(lw_panel_form form, size_t n, size_t count, const lw
             if (vectors > 1)
                 turn_lines(bytes - at, first + (ptrdiff_t)V_LANES * pitch + at, pitch, &turned[1]);
             const lw_real *x = row + at / size;
+            fetches ahead = fetches_at(first, group, bytes, pitch, at);
             LW_UNROLL
             for (size_t word = 0; word < LINE_WORDS; word++) {
+                for (size_t i = word * group / LINE_WORDS; i < (word + 1) * group / LINE_WORDS; i++) {
+                    __builtin_prefetch((const char *)ahead.first); // NOLINT(*-int-to-ptr)
+                    ahead.first += (uintptr_t)ahead.step;
+                }
                 LW_UNROLL
                 for (int term = 0; term < terms_in_word(form); term++, x++) {
 #define ADD_TERM(v)    \
