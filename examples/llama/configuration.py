@@ -1,0 +1,64 @@
+"""Reads the config.json of a Llama-style model, and refuses what llama.py would compute wrongly."""
+from dataclasses import dataclass
+from typing import Any
+
+SUPPORTED = {"model_type": ("llama", "mistral", "qwen2"), "hidden_act": ("silu",), "sliding_window": (None,),
+             "quantization_config": (None,), "rope_interleaved": (False,), "partial_rotary_factor": (1,),
+             "rope_type": ("default", "linear", "llama3")}
+
+
+@dataclass(frozen=True)
+class Config:
+    layers: int
+    width: int
+    inner: int
+    heads: int
+    groups: int  # of heads that share their keys and values
+    head_size: int
+    vocabulary: int
+    context: int
+    epsilon: float
+    rope: dict[str, Any]
+    is_tied: bool  # the embedding also makes the logits
+
+    @staticmethod
+    def from_json(given: dict[str, Any]) -> "Config":
+        rope = {"rope_theta": given.get("rope_theta", 10000)}
+        rope |= given.get("rope_scaling") or given.get("rope_parameters") or {}
+        rope.setdefault("rope_type", rope.get("type", "default"))
+        settings = {"model_type": None} | given | rope
+        if given.get("use_sliding_window") is False:
+            settings["sliding_window"] = None
+        for name, allowed in SUPPORTED.items():
+            if settings.get(name, allowed[0]) not in allowed:
+                raise ValueError(f"the model's {name} is {settings[name]!r}, and only "
+                                 f"{' or '.join(map(repr, allowed))} is supported")
+        try:
+            width, heads = given["hidden_size"], given["num_attention_heads"]
+            return Config(given["num_hidden_layers"], width, given["intermediate_size"], heads,
+                          given.get("num_key_value_heads") or heads, given.get("head_dim") or width // heads,
+                          given["vocab_size"], given["max_position_embeddings"], given.get("rms_norm_eps", 1e-6), rope,
+                          given.get("tie_word_embeddings", False))
+        except KeyError as missing:
+            raise ValueError(f"the model's configuration has no {missing}") from None
+
+    def shapes(self) -> dict[str, tuple[int, ...]]:
+        """Of the weights that the model needs. A projection may also have a bias."""
+        queries, keys = self.heads * self.head_size, self.groups * self.head_size
+        layer = {"input_layernorm": (self.width,), "post_attention_layernorm": (self.width,),
+                 "self_attn.q_proj": (queries, self.width), "self_attn.k_proj": (keys, self.width),
+                 "self_attn.v_proj": (keys, self.width), "self_attn.o_proj": (self.width, queries),
+                 "mlp.gate_proj": (self.inner, self.width), "mlp.up_proj": (self.inner, self.width),
+                 "mlp.down_proj": (self.width, self.inner)}
+        shapes = {f"model.layers.{i}.{name}.weight": shape for i in range(self.layers) for name, shape in layer.items()}
+        tables = ["model.embed_tokens.weight"] + ["lm_head.weight"] * (not self.is_tied)
+        return shapes | dict.fromkeys(tables, (self.vocabulary, self.width)) | {"model.norm.weight": (self.width,)}
+
+    def check(self, found: dict[str, tuple[int, ...]]) -> None:
+        needed = self.shapes()
+        allowed = needed | {name[:-6] + "bias": shape[:1] for name, shape in needed.items() if "_proj." in name}
+        allowed["lm_head.weight"] = self.vocabulary, self.width
+        for name in needed | found:
+            if found.get(name) != allowed.get(name) and not name.endswith("rotary_emb.inv_freq"):
+                raise ValueError(f"the weight {name} has the shape {found.get(name)}, "
+                                 f"but the model's configuration calls for {allowed.get(name)}")
