@@ -1,6 +1,9 @@
 """Reads the config.json of a Llama-style model, and refuses what llama.py would compute wrongly."""
+import math
 from dataclasses import dataclass
 from typing import Any
+
+import lanewise as lw
 
 SUPPORTED = {"model_type": ("llama", "mistral", "qwen2"), "hidden_act": ("silu",), "sliding_window": (None,),
              "quantization_config": (None,), "rope_interleaved": (False,), "partial_rotary_factor": (1,),
@@ -41,6 +44,19 @@ class Config:
                           given.get("tie_word_embeddings", False))
         except KeyError as missing:
             raise ValueError(f"the model's configuration has no {missing}") from None
+
+    def frequencies(self) -> lw.Array:
+        """How far each pair of a head's elements turns from one position to the next."""
+        rope, size = self.rope, self.head_size
+        plain: lw.Array = 1 / rope["rope_theta"] ** (lw.arange(0, size, 2, dtype=lw.float32) / size)
+        if rope["rope_type"] == "default":
+            return plain
+        slowed = plain / float(rope["factor"])
+        if rope["rope_type"] == "linear":
+            return slowed
+        turns, low = plain * rope["original_max_position_embeddings"] / math.tau, rope["low_freq_factor"]
+        kept = lw.clip((turns - low) / (rope["high_freq_factor"] - low), 0, 1)
+        return (1 - kept) * slowed + kept * plain
 
     def shapes(self) -> dict[str, tuple[int, ...]]:
         """Of the weights that the model needs. A projection may also have a bias."""

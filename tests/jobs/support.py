@@ -101,3 +101,15 @@ EMULATED = (NVIDIA,)  # for tiny forms
 def on(*backends):
     """Runs a test once for each backend."""
     return pytest.mark.parametrize("backend", [pytest.param(b, id=b.name, marks=b.marks) for b in backends])
+
+
+@functools.cache
+def published_model():
+    """A Python with the language model's requirements, and the model's folder. Skips the test if they cannot be had."""
+    python = venv("llama", "-r", str(EXAMPLES / "llama" / "requirements.txt")) / "bin" / "python"
+    done = subprocess.run([python, "-c", "import published; print(published.find(published.DEFAULT))"],
+                          cwd=EXAMPLES / "llama", capture_output=True, text=True)
+    if done.returncode:
+        assert "huggingface_hub" in done.stderr, done.stderr
+        pytest.skip(f"the model could not be downloaded: {done.stderr.strip().splitlines()[-1]}")
+    return [python], Path(done.stdout.strip())
