@@ -92,6 +92,9 @@ typedef struct lw_word_loops {
     void (*count)(size_t n, int64_t first, int64_t step, void *y);
     /* A square with a cache line's bytes on each side: word j of row i of x becomes word i of row j of y. */
     void (*transpose)(const char *x, ptrdiff_t x_pitch, char *y, ptrdiff_t y_pitch);
+    /* Between n pairs of words and two arrays. `unzip` takes a null `odd`, and still reads all the pairs. */
+    void (*unzip)(size_t n, const void *pairs, void *even, void *odd);
+    void (*zip)(size_t n, const void *even, const void *odd, void *pairs);
 } lw_word_loops;
 
 enum { LW_CACHE_LINE = 64 };

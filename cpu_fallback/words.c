@@ -7,6 +7,7 @@ LW_INLINE vint get(const lw_word *p, size_t count) { return vi_load(p, count, vi
 
 #if LW_LANE_BITS >= 32
 #include "idioms.h"
+#include "lanes/pairs.h"
 #include "lanes/transpose.h"
 #include "math/sort_key_int.h"
 
@@ -72,6 +73,43 @@ static void transpose(const char *x, ptrdiff_t x_pitch, char *y, ptrdiff_t y_pit
         for (size_t i = 0; i < LINE_WORDS; i += span)
             vi_store((lw_word *)(y + (ptrdiff_t)j * y_pitch) + i, get(&square[j][i], span), span);
 }
+
+LW_INLINE void unzip_to(bool keeps_odd, size_t n, const lw_word *pairs, lw_word *even, lw_word *odd)
+{
+    size_t at = 0;
+    for (; at + V_LANES <= n; at += V_LANES) {
+        vfloat second, first = v_load_pairs(pairs + 2 * at, &second);
+        v_store_whole(even + at, first);
+        if (keeps_odd)
+            v_store_whole(odd + at, second);
+    }
+    for (; at < n; at++) {
+        memcpy(even + at, pairs + 2 * at, sizeof *pairs);
+        if (keeps_odd)
+            memcpy(odd + at, pairs + 2 * at + 1, sizeof *pairs);
+    }
+}
+
+static void unzip(size_t n, const void *pairs, void *even, void *odd)
+{
+    if (odd)
+        unzip_to(true, n, pairs, even, odd);
+    else
+        unzip_to(false, n, pairs, even, NULL);
+}
+
+static void zip(size_t n, const void *even, const void *odd, void *pairs)
+{
+    const lw_word *first = even, *second = odd;
+    lw_word *y = pairs;
+    size_t at = 0;
+    for (; at + V_LANES <= n; at += V_LANES)
+        v_store_pairs(y + 2 * at, v_load_whole(first + at), v_load_whole(second + at));
+    for (; at < n; at++) {
+        memcpy(y + 2 * at, first + at, sizeof *y);
+        memcpy(y + 2 * at + 1, second + at, sizeof *y);
+    }
+}
 #endif
 
 static size_t find(size_t n, const void *values, const void *wanted)
@@ -127,6 +165,8 @@ const lw_word_loops LW_TABLE_NAME(words, LW_LANE_BITS) = {
     .rank = rank,
     .improve = improve,
     .transpose = transpose,
+    .unzip = unzip,
+    .zip = zip,
 #endif
 #if LW_LANE_BITS == 64
     .count = count_up,

@@ -36,6 +36,50 @@ START_TEST(transposes_of_every_size_are_exact_and_in_bounds)
 }
 END_TEST
 
+/* Rows and columns on each side, and one part alone. The guard is right before the arrays, or right after. */
+START_TEST(complex_parts_are_moved_exactly_and_in_bounds)
+{
+    static const size_t sides[] = {1, 3, 8, 17, 67, 1100};
+    const lw_type type = _i % 2 ? LW_C128 : LW_C64, part = _i % 2 ? LW_U64 : LW_U32;
+    const size_t most = (size_t)67 * 1100, size = lw_size_of(part);
+    lw_device *device = open_test_cpu(cpu_selector_at((size_t)_i / 2), 2);
+    guarded from = guarded_alloc(most * 16), to = guarded_alloc(most * 16), alone = guarded_alloc(most * 8);
+    lw_program *swap, *pick;
+    assert_ok(lw_program_compile(device, "complex(z.imag, z.real)", &swap));
+    assert_ok(lw_program_compile(device, "z.imag", &pick));
+    for (size_t k = 0; k < 4 * COUNT(sides) * COUNT(sides); k++) {
+        size_t rows = sides[k / 4 / COUNT(sides)], columns = sides[k / 4 % COUNT(sides)], n = rows * columns;
+        if (n > most)
+            continue;
+        bool turns_x = k & 1, turns_y = k & 2, at_end = k % 3;
+        void *x = against_guard(from, 2 * n * size, at_end), *y = against_guard(to, 2 * n * size, at_end),
+             *v = against_guard(alone, n * size, at_end);
+        lw_type real = _i % 2 ? LW_F64 : LW_F32;
+        fill_ordinary(real, 2 * n, x, k);
+        lw_binding z = {"z", (turns_x ? transposed : lw_array_2d)(type, x, (int64_t)rows, (int64_t)columns)},
+                   out = {"out",
+                          (turns_y ? transposed : lw_array_2d)(type, y, (int64_t)rows, (int64_t)columns)};
+        assert_ok(lw_program_run(swap, &z, 1, &out, 1, NULL));
+        out.array = lw_array_2d(real, v, (int64_t)rows, (int64_t)columns);
+        assert_ok(lw_program_run(pick, &z, 1, &out, 1, NULL));
+        for (size_t i = 0; i < n; i++) {
+            size_t turned = i % columns * rows + i / columns, a = turns_x ? turned : i,
+                   b = turns_y ? turned : i;
+            expect(get_element(part, y, 2 * b) == get_element(part, x, 2 * a + 1) &&
+                       get_element(part, y, 2 * b + 1) == get_element(part, x, 2 * a) &&
+                       get_element(part, v, i) == get_element(part, x, 2 * a + 1),
+                   "element %zu of %zu x %zu, layout %zu", i, rows, columns, k % 4);
+        }
+    }
+    lw_program_release(swap);
+    lw_program_release(pick);
+    guarded_free(from);
+    guarded_free(to);
+    guarded_free(alone);
+    lw_device_close(device);
+}
+END_TEST
+
 START_TEST(broadcasts_fill_tiles_of_every_shape)
 {
     static const int64_t shapes[][3] = {{900, 2, 2}, {7, 300, 3}, {3, 5, 100}, {2, 3, 2500}, {40, 40, 17}};
@@ -174,6 +218,8 @@ Suite *test_suite(void)
     Suite *suite = suite_create("cpu_executor");
     TCase *c = add_case(suite, "executor");
     tcase_add_loop_test(c, transposes_of_every_size_are_exact_and_in_bounds, 0, 4);
+    for (int i = 0; cpu_selector_at((size_t)i); i++)
+        tcase_add_loop_test(c, complex_parts_are_moved_exactly_and_in_bounds, 2 * i, 2 * i + 2);
     tcase_add_loop_test(c, broadcasts_fill_tiles_of_every_shape, 0, 5);
     tcase_add_loop_test(c, streamed_outputs_are_whole_at_any_alignment, 0, 2);
     tcase_add_test(c, outputs_in_place_wait_for_every_read);

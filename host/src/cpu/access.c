@@ -17,7 +17,7 @@ static void count_into(const lw_loops *loops, const lw_grid *packed, int64_t fir
 }
 
 static void copy_runs(const lw_loops *loops, const lw_access *access, lw_run outer, lw_run inner,
-                      const lw_grid *packed, bool writes)
+                      const lw_grid *packed, ptrdiff_t to_upper, bool writes)
 {
     int64_t offset = access->offset + outer.offset + inner.offset;
     if (!access->data) {
@@ -25,8 +25,11 @@ static void copy_runs(const lw_loops *loops, const lw_access *access, lw_run out
         return;
     }
     lw_grid memory = {access->data + offset, outer.stride, inner.stride};
-    if (writes && access->streams && inner.stride == access->size &&
-        inner.count * inner.stride >= 2 * LW_CACHE_LINE)
+    if (to_upper)
+        lw_copy_pairs(loops, (size_t)access->size, outer.count, inner.count, memory, *packed, to_upper,
+                      writes);
+    else if (writes && access->streams && inner.stride == access->size &&
+             inner.count * inner.stride >= 2 * LW_CACHE_LINE)
         for (int64_t i = 0; i < outer.count; i++)
             lw_stream_bytes(loops, (size_t)(inner.count * inner.stride),
                             packed->first + i * packed->row_stride, memory.first + i * outer.stride);
@@ -49,7 +52,7 @@ static void widen_to_rectangle(const lw_merged_axes *axes, int64_t first, int64_
 }
 
 static void copy_tile(const lw_loops *loops, const lw_access *access, const lw_tile *tile, char *buffer,
-                      bool writes)
+                      const char *upper, bool writes)
 {
     for (int64_t i = 0, lines; i < tile->height; i += lines) {
         lw_run whole = lw_outer_run(access, tile, i);
@@ -64,13 +67,12 @@ static void copy_tile(const lw_loops *loops, const lw_access *access, const lw_t
                 packed.row_stride = inner.count * access->size;
                 taken *= outer.count;
             }
-            copy_runs(loops, access, outer, inner, &packed, writes);
+            copy_runs(loops, access, outer, inner, &packed, upper ? upper - buffer : 0, writes);
         }
     }
 }
 
-void lw_gather(const lw_loops *loops, const lw_access *access, const lw_tile *tile, char *buffer,
-               lw_held *held)
+bool lw_holds_tile(lw_held *held, const lw_access *access, const lw_tile *tile)
 {
     lw_run outer = lw_outer_run(access, tile, 0), inner = lw_run_at(&access->inner, tile->inner, tile->width);
     lw_held wanted = {outer.offset + inner.offset, inner.count == tile->width ? -1 : tile->inner,
@@ -78,12 +80,18 @@ void lw_gather(const lw_loops *loops, const lw_access *access, const lw_tile *ti
     if (outer.count < tile->height)
         wanted.height = 0; /* its offset does not tell this tile from others */
     else if (memcmp(&wanted, held, sizeof wanted) == 0)
-        return;
+        return true;
     *held = wanted;
-    copy_tile(loops, access, tile, buffer, false);
+    return false;
 }
 
-void lw_scatter(const lw_loops *loops, const lw_access *access, const lw_tile *tile, char *buffer)
+void lw_gather(const lw_loops *loops, const lw_access *access, const lw_tile *tile, char *buffer, char *upper)
 {
-    copy_tile(loops, access, tile, buffer, true);
+    copy_tile(loops, access, tile, buffer, upper, false);
+}
+
+void lw_scatter(const lw_loops *loops, const lw_access *access, const lw_tile *tile, char *buffer,
+                char *upper)
+{
+    copy_tile(loops, access, tile, buffer, upper, true);
 }

@@ -27,6 +27,8 @@ typedef struct lw_access {
     int64_t size;
     lw_merged_axes outer, inner;
     int64_t indexed_extent, indexed_stride;
+    int partner;   /* the operand whose elements each lie beside one of these, as complex parts do; or -1 */
+    bool is_upper; /* of the two, in memory */
     bool streams;  /* an output that goes around the cache */
     bool buffered; /* an output that must wait until the whole tile is computed */
 } lw_access;
@@ -86,6 +88,11 @@ static inline void lw_stream_bytes(const lw_loops *loops, size_t n, const char *
         memcpy(to + tail, from + tail, n - tail);
 }
 
+/* Whether a buffer has this tile already. From then on it is taken to. */
+bool lw_holds_tile(lw_held *held, const lw_access *access, const lw_tile *tile);
+
+/* Unless `upper` is null, it is the buffer of the access's partner, which is moved too. */
 void lw_gather(const lw_loops *loops, const lw_access *access, const lw_tile *tile, char *buffer,
-               lw_held *held);
-void lw_scatter(const lw_loops *loops, const lw_access *access, const lw_tile *tile, char *buffer);
+               char *upper);
+void lw_scatter(const lw_loops *loops, const lw_access *access, const lw_tile *tile, char *buffer,
+                char *upper);

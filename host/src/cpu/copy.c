@@ -32,14 +32,6 @@ SIZED bytes zip(size_t size, int high, bytes a, bytes b)
     }
 }
 
-/* The elements of a and b at even places. */
-SIZED bytes evens(size_t size, bytes a, bytes b)
-{
-    if (size == 4)
-        return (bytes)(words){((words)a)[0], ((words)a)[2], ((words)b)[0], ((words)b)[2]};
-    return zip(size, 0, a, b);
-}
-
 /* Zipping row i with row i + side/2 rotates the bits of an element's index by one, so log2(side) rounds
  * exchange its row and column. */
 SIZED void transpose_square(size_t size, const char *from, ptrdiff_t from_pitch, char *to, ptrdiff_t to_pitch)
@@ -91,22 +83,13 @@ SIZED void copy_by_element(size_t size, ptrdiff_t rows, ptrdiff_t columns, lw_gr
 }
 
 /* As for one part of complex numbers. Nothing is read past a row's last element. */
-SIZED void pack_every_second(size_t size, ptrdiff_t rows, ptrdiff_t columns, lw_grid from, lw_grid to)
+SIZED void pack_every_second(const lw_word_loops *loops, size_t size, ptrdiff_t rows, ptrdiff_t columns,
+                             lw_grid from, lw_grid to)
 {
-    const ptrdiff_t unit = (ptrdiff_t)size, side = VECTOR_BYTES / unit, whole = (columns - 1) / side * side;
     for (ptrdiff_t i = 0; i < rows; i++) {
-        const char *x = moved(from, i, 0).first;
-        char *y = moved(to, i, 0).first;
-#pragma GCC unroll 4
-        for (ptrdiff_t at = 0; at < whole * unit; at += VECTOR_BYTES) {
-            bytes a, b;
-            memcpy(&a, x + 2 * at, VECTOR_BYTES);
-            memcpy(&b, x + 2 * at + VECTOR_BYTES, VECTOR_BYTES);
-            a = evens(size, a, b);
-            memcpy(y + at, &a, VECTOR_BYTES);
-        }
+        loops->unzip((size_t)columns - 1, moved(from, i, 0).first, moved(to, i, 0).first, NULL);
+        memcpy(moved(to, i, columns - 1).first, moved(from, i, columns - 1).first, size);
     }
-    copy_by_element(size, rows, columns - whole, moved(from, 0, whole), moved(to, 0, whole));
 }
 
 /* The rows of `from` are contiguous, and the columns of `to`. */
@@ -155,7 +138,7 @@ SIZED void copy_scattered(const lw_loops *loops, size_t size, ptrdiff_t rows, pt
     else if (transposes && shorter >= side)
         transpose(size, rows, columns, from, to);
     else if (size >= 4 && from.column_stride == 2 * unit && to.column_stride == unit && columns > 2 * side)
-        pack_every_second(size, rows, columns, from, to);
+        pack_every_second(loops->word[lw_size_index(size)], size, rows, columns, from, to);
     else
         copy_by_element(size, rows, columns, from, to);
 }
@@ -183,28 +166,46 @@ void lw_copy_grid(const lw_loops *loops, size_t size, ptrdiff_t rows, ptrdiff_t 
     }
 }
 
-SIZED void interleave(size_t size, ptrdiff_t count, const char *first, const char *second, char *to)
+/* Each column of `pairs` is contiguous. A square of words has half as many rows of pairs. */
+static void transpose_pairs(const lw_word_loops *loops, ptrdiff_t side, ptrdiff_t rows, ptrdiff_t columns,
+                            lw_grid pairs, lw_grid parts, ptrdiff_t to_second, bool joins)
 {
-    const ptrdiff_t unit = (ptrdiff_t)size, end = count * unit, whole = end / VECTOR_BYTES * VECTOR_BYTES;
-#pragma GCC unroll 4
-    for (ptrdiff_t at = 0; at < whole; at += VECTOR_BYTES) {
-        bytes a, b;
-        memcpy(&a, first + at, VECTOR_BYTES);
-        memcpy(&b, second + at, VECTOR_BYTES);
-        bytes low = zip(size, 0, a, b), high = zip(size, 1, a, b);
-        memcpy(to + 2 * at, &low, VECTOR_BYTES);
-        memcpy(to + 2 * at + VECTOR_BYTES, &high, VECTOR_BYTES);
-    }
-    for (ptrdiff_t at = whole; at < end; at += unit) {
-        memcpy(to + 2 * at, first + at, size);
-        memcpy(to + 2 * at + unit, second + at, size);
-    }
+    _Alignas(LW_CACHE_LINE) char square[LW_CACHE_LINE / 4][LW_CACHE_LINE];
+    for (ptrdiff_t column = 0; column < columns; column += side)
+        for (ptrdiff_t row = 0; row < rows; row += side / 2) {
+            ptrdiff_t i = row + side / 2 < rows ? row : rows - side / 2;
+            ptrdiff_t j = column + side < columns ? column : columns - side;
+            if (!joins)
+                loops->transpose(moved(pairs, i, j).first, pairs.column_stride, square[0], LW_CACHE_LINE);
+            for (ptrdiff_t k = 0; k < side; k++) {
+                char *part = moved(parts, i + k / 2, j).first + k % 2 * to_second;
+                memcpy(joins ? square[k] : part, joins ? part : square[k], LW_CACHE_LINE);
+            }
+            if (joins)
+                loops->transpose(square[0], LW_CACHE_LINE, moved(pairs, i, j).first, pairs.column_stride);
+        }
 }
 
-void lw_interleave(size_t size, ptrdiff_t count, const char *first, const char *second, char *to)
+void lw_copy_pairs(const lw_loops *loops, size_t size, ptrdiff_t rows, ptrdiff_t columns, lw_grid pairs,
+                   lw_grid parts, ptrdiff_t to_second, bool joins)
 {
-    if (size == 4)
-        interleave(4, count, first, second, to);
-    else
-        interleave(8, count, first, second, to);
+    const lw_word_loops *word = loops->word[lw_size_index(size)];
+    const ptrdiff_t unit = (ptrdiff_t)size, side = LW_CACHE_LINE / unit;
+    if (pairs.column_stride == 2 * unit && columns >= side) {
+        for (ptrdiff_t i = 0; i < rows; i++) {
+            char *first = moved(parts, i, 0).first;
+            if (joins)
+                word->zip((size_t)columns, first, first + to_second, moved(pairs, i, 0).first);
+            else
+                word->unzip((size_t)columns, moved(pairs, i, 0).first, first, first + to_second);
+        }
+    } else if (pairs.row_stride == 2 * unit && columns >= side && 2 * rows >= side) {
+        transpose_pairs(word, side, rows, columns, pairs, parts, to_second, joins);
+    } else {
+        for (int part = 0; part < 2; part++) {
+            lw_grid apart = {pairs.first + part * unit, pairs.row_stride, pairs.column_stride};
+            lw_grid packed = {parts.first + part * to_second, parts.row_stride, unit};
+            lw_copy_grid(loops, size, rows, columns, joins ? &packed : &apart, joins ? &apart : &packed);
+        }
+    }
 }

@@ -54,8 +54,20 @@ static ptrdiff_t fit_to_buffer(lw_tile *part, const lw_lines *lines, bool lines_
     return 0;
 }
 
-static void open_input(const lw_worker *worker, lw_port *port, const lw_access *access, const lw_lines *lines)
+/* The port of an operand's partner, if the list has it too. The lower of the two moves both. */
+static lw_port *partner_in(const lw_worker *worker, int slot, lw_port_list list)
 {
+    int partner = worker->walk->operands[slot].partner;
+    for (const int32_t *other = list.first; partner >= 0 && other < list.end; other++)
+        if (*other == partner)
+            return &worker->ports[partner];
+    return NULL;
+}
+
+static void open_input(const lw_worker *worker, int slot, lw_port_list list, const lw_lines *lines)
+{
+    const lw_access *access = &worker->walk->operands[slot];
+    lw_port *port = &worker->ports[slot];
     lw_tile part = needed_part(worker, port, lines);
     ptrdiff_t step = port->repeat == LW_REPEAT_TILE ? access->size : 0;
     lw_grid grid;
@@ -66,8 +78,15 @@ static void open_input(const lw_worker *worker, lw_port *port, const lw_access *
     lw_run outer = lw_outer_run(access, &part, 0);
     ptrdiff_t pitch =
         fit_to_buffer(&part, lines, outer.stride != 0 || outer.count < part.height, access->size);
-    lw_gather(worker->walk->kernel->loops, access, &part, port->buffer, &port->held);
     port->cursor = (lw_cursor){port->buffer, pitch, step};
+    lw_port *partner = partner_in(worker, slot, list);
+    if (partner && access->is_upper)
+        return;
+    bool is_held = lw_holds_tile(&port->held, access, &part);
+    if (partner)
+        is_held &= lw_holds_tile(&partner->held, access, &part);
+    if (!is_held)
+        lw_gather(worker->walk->kernel->loops, access, &part, port->buffer, partner ? partner->buffer : NULL);
 }
 
 static void open_view(const lw_worker *worker, lw_port *port, const lw_slot *view, const lw_lines *lines)
@@ -117,7 +136,7 @@ static lw_cursor kept_cursor(const lw_worker *worker, int slot, const lw_tile *t
     return (lw_cursor){kept + tile->inner * size, worker->walk->length * size, size};
 }
 
-void lw_port_open(lw_worker *worker, int slot, const lw_lines *lines, bool may_stream)
+void lw_port_open(lw_worker *worker, int slot, lw_port_list list, const lw_lines *lines, bool may_stream)
 {
     const lw_cpu_walk *walk = worker->walk;
     const lw_slot *own = slot_at(walk, slot);
@@ -131,7 +150,7 @@ void lw_port_open(lw_worker *worker, int slot, const lw_lines *lines, bool may_s
     else if (walk->kernel->stage->operands[slot].role == LW_ROLE_OUTPUT)
         open_output(port, &walk->operands[slot], lines, may_stream);
     else
-        open_input(worker, port, &walk->operands[slot], lines);
+        open_input(worker, slot, list, lines);
 }
 
 /* Whether it is an output that waits in its buffer. */
@@ -142,43 +161,16 @@ static bool is_pending(const lw_worker *worker, int slot)
            !port->streamed_to.first;
 }
 
-/* Whether the tile's lines are on every second element of memory. */
-static bool alternates(const lw_access *access, const lw_tile *tile, lw_grid *grid)
-{
-    return access->size >= 4 && lw_last_stride(&access->inner) == 2 * access->size && tile->width > 1 &&
-           lw_tile_grid(access, tile, grid);
-}
-
-/* Two outputs that fill each other's gaps, as the parts of a complex array do, are written together, in the
- * turn of the lower. Returns whether this is one of them. */
-static bool close_in_pair(const lw_worker *worker, int slot, const int32_t *slots, const int32_t *end,
-                          const lw_tile *tile)
-{
-    const lw_access *operands = worker->walk->operands;
-    int64_t size = operands[slot].size;
-    lw_grid own, other;
-    if (!alternates(&operands[slot], tile, &own))
-        return false;
-    for (; slots < end; slots++) {
-        if (!is_pending(worker, *slots) || operands[*slots].size != size ||
-            !alternates(&operands[*slots], tile, &other) || other.row_stride != own.row_stride)
-            continue;
-        if (own.first == other.first + size)
-            return true;
-        if (other.first != own.first + size)
-            continue;
-        for (int64_t line = 0, at = 0; line < tile->height; line++, at += tile->width * size)
-            lw_interleave((size_t)size, tile->width, worker->ports[slot].buffer + at,
-                          worker->ports[*slots].buffer + at, own.first + line * own.row_stride);
-        return true;
-    }
-    return false;
-}
-
-void lw_ports_close(lw_worker *worker, const int32_t *slots, const int32_t *end, const lw_tile *tile)
+void lw_ports_close(lw_worker *worker, lw_port_list list, const lw_tile *tile)
 {
     const lw_cpu_walk *walk = worker->walk;
-    for (const int32_t *slot = slots; slot < end; slot++)
-        if (is_pending(worker, *slot) && !close_in_pair(worker, *slot, slots, end, tile))
-            lw_scatter(walk->kernel->loops, &walk->operands[*slot], tile, worker->ports[*slot].buffer);
+    for (const int32_t *slot = list.first; slot < list.end; slot++) {
+        if (!is_pending(worker, *slot))
+            continue;
+        const lw_access *access = &walk->operands[*slot];
+        const lw_port *partner = partner_in(worker, *slot, list);
+        char *beside = partner && is_pending(worker, access->partner) ? partner->buffer : NULL;
+        if (!beside || !access->is_upper)
+            lw_scatter(walk->kernel->loops, access, tile, worker->ports[*slot].buffer, beside);
+    }
 }

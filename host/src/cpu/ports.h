@@ -11,8 +11,13 @@ typedef struct lw_lines {
 
 lw_repeat lw_port_repeat(const lw_cpu_walk *walk, int slot);
 
+/* The slots whose ports are open together. */
+typedef struct lw_port_list {
+    const int32_t *first, *end;
+} lw_port_list;
+
 /* With `may_stream`, nothing reads an output back after its turn. */
-void lw_port_open(lw_worker *worker, int slot, const lw_lines *lines, bool may_stream);
+void lw_port_open(lw_worker *worker, int slot, lw_port_list list, const lw_lines *lines, bool may_stream);
 
 static inline bool lw_is_output_slot(const lw_cpu_walk *walk, int slot)
 {
@@ -21,4 +26,4 @@ static inline bool lw_is_output_slot(const lw_cpu_walk *walk, int slot)
 }
 
 /* Writes the outputs among these slots, once the whole tile is computed. */
-void lw_ports_close(lw_worker *worker, const int32_t *slots, const int32_t *end, const lw_tile *tile);
+void lw_ports_close(lw_worker *worker, lw_port_list list, const lw_tile *tile);

@@ -27,17 +27,19 @@ static void list_axes(axis_list *list, int first, int end)
         list->axes[i] = first + i;
 }
 
-/* An axis along which some operand is contiguous while it jumps between cache lines along the last, or -1. */
+/* An axis along which some operand is contiguous, or is one part of complex numbers, while it jumps between
+ * cache lines along the last; or -1. */
 static int transposed_axis(const lw_stage *stage, const lw_plan *plan)
 {
-    for (int i = 0; i < plan->operand_count; i++) {
-        const int64_t *strides = plan->operands[i].strides;
-        if (!lw_is_element_array(stage, i) || llabs(strides[plan->rank - 1]) <= 1)
-            continue;
-        for (int axis = 0; axis < plan->rank - 1; axis++)
-            if (llabs(strides[axis]) == 1)
-                return axis;
-    }
+    for (int64_t near = 1; near <= 2; near++)
+        for (int i = 0; i < plan->operand_count; i++) {
+            const int64_t *strides = plan->operands[i].strides;
+            if (!lw_is_element_array(stage, i) || llabs(strides[plan->rank - 1]) <= near)
+                continue;
+            for (int axis = 0; axis < plan->rank - 1; axis++)
+                if (llabs(strides[axis]) == near)
+                    return axis;
+        }
     return -1;
 }
 
@@ -81,7 +83,8 @@ static void describe_operand(lw_cpu_walk *walk, const lw_plan *plan, int index, 
     access->data = is_index ? NULL : operand->data;
     access->offset = operand->offset;
     access->size = is_index ? 8 : (int64_t)lw_size_of(kind->type);
-    access->streams = access->buffered = false;
+    access->partner = -1;
+    access->streams = access->buffered = access->is_upper = false;
     access->indexed_extent = operand->indexed_extent;
     access->indexed_stride = operand->strides[LW_INDEXED_AXIS] * access->size;
     /* The tile of a row-level operand is one line of rows. */
@@ -89,6 +92,38 @@ static void describe_operand(lw_cpu_walk *walk, const lw_plan *plan, int index, 
     int64_t scale = is_index ? 1 : access->size;
     merge_axes(&access->outer, plan, rows_inside ? positions : rows, operand->strides, scale);
     merge_axes(&access->inner, plan, rows_inside ? rows : positions, operand->strides, scale);
+}
+
+static bool lies_just_below(const lw_cpu_walk *walk, const lw_plan *plan, int lower, int upper)
+{
+    const lw_stage *stage = walk->kernel->stage;
+    const lw_access *a = &walk->operands[lower], *b = &walk->operands[upper];
+    return b->partner < 0 && lw_is_element_array(stage, upper) && a->size == b->size &&
+           stage->operands[lower].role == stage->operands[upper].role &&
+           (uintptr_t)a->data + (uintptr_t)(a->offset + a->size) ==
+               (uintptr_t)b->data + (uintptr_t)b->offset &&
+           memcmp(plan->operands[lower].strides, plan->operands[upper].strides,
+                  (size_t)plan->rank * sizeof(int64_t)) == 0;
+}
+
+/* Returns whether there are any. */
+static bool find_partners(lw_cpu_walk *walk, const lw_plan *plan)
+{
+    bool found = false;
+    for (int i = 0; i < plan->operand_count; i++) {
+        lw_access *lower = &walk->operands[i];
+        int64_t along = lw_last_stride(&lower->inner), pair = 2 * lower->size;
+        if (lower->size < 4 || !lw_is_element_array(walk->kernel->stage, i) ||
+            (along != pair && (along < pair || lw_last_stride(&lower->outer) != pair)))
+            continue;
+        for (int j = 0; j < plan->operand_count && lower->partner < 0; j++)
+            if (lies_just_below(walk, plan, i, j)) {
+                lower->partner = j;
+                walk->operands[j].partner = i;
+                walk->operands[j].is_upper = found = true;
+            }
+    }
+    return found;
 }
 
 /* Whether some operand's lines are not contiguous in memory. */
@@ -277,9 +312,11 @@ void lw_walk_plan(lw_cpu_walk *walk, const lw_cpu_kernel *kernel, const lw_plan 
     for (int i = 0; i < plan->operand_count; i++)
         describe_operand(walk, plan, i, &rows, &positions);
 
-    bool gathers = has_scattered_lines(walk);
+    bool has_pairs = find_partners(walk, plan), gathers = has_scattered_lines(walk);
     walk->group = 1;
-    if (!lw_reduces(kernel->stage))
+    if (!lw_reduces(kernel->stage) && has_pairs && transposed < 0)
+        tile_along(walk, kernel->turn); /* so that the parts stay in the first-level cache */
+    else if (!lw_reduces(kernel->stage))
         tile_map(walk, transposed < 0 ? 0 : plan->shape[transposed], gathers);
     else if (walk->across)
         tile_across(walk, plan, threads);

@@ -64,7 +64,7 @@ static void prefetch(lw_worker *worker, int64_t work)
 
 /* One list, on the tile that its ports are open on. */
 typedef struct pass_through {
-    const int32_t *ports, *end_ports;
+    lw_port_list ports;
     const lw_instruction *instructions, *end_instructions;
     const lw_port *streamed; /* the first of a chain */
     bool prefetches;
@@ -135,7 +135,7 @@ static inline void run_span(lw_worker *worker, pass_through *list, int64_t line,
                             int64_t length)
 {
     list->span_start = line * list->tile->width + first;
-    for (const int32_t *slot = list->ports; slot < list->end_ports; slot++)
+    for (const int32_t *slot = list->ports.first; slot < list->ports.end; slot++)
         worker->slots[*slot] = lw_cursor_at(&worker->ports[*slot].cursor, line, first);
     for (int64_t at = 0, end; at < length; at = end) {
         end = lw_least(at + worker->walk->turn, length);
@@ -196,8 +196,7 @@ static void run_list(lw_worker *worker, int index, const lw_tile *tile)
     const int32_t *ports = walk->routine->ports.items;
     const lw_instruction *code = walk->routine->instructions.items;
     bool has_code = list[0].first_instruction != list[1].first_instruction;
-    pass_through through = {ports + list[0].first_port,
-                            ports + list[1].first_port,
+    pass_through through = {{ports + list[0].first_port, ports + list[1].first_port},
                             has_code ? code + list[0].first_instruction : NULL,
                             has_code ? code + list[1].first_instruction : NULL,
                             .prefetches = walk->prefetched_count > 0 && index > 0 && index % 2 == 0,
@@ -206,9 +205,9 @@ static void run_list(lw_worker *worker, int index, const lw_tile *tile)
     if (!walk->by_line)
         lines = (lw_lines){*tile, 1, tile->height * tile->width};
     const lw_port *output = NULL;
-    for (const int32_t *slot = through.ports; slot < through.end_ports; slot++) {
+    for (const int32_t *slot = through.ports.first; slot < through.ports.end; slot++) {
         lw_port *port = &worker->ports[*slot];
-        lw_port_open(worker, *slot, &lines, walk->streams && !list->feeds);
+        lw_port_open(worker, *slot, through.ports, &lines, walk->streams && !list->feeds);
         output = !output && lw_is_output_slot(walk, *slot) ? port : output;
         if (port->streamed_to.first) {
             port->next_streamed = through.streamed;
@@ -228,7 +227,7 @@ static void run_list(lw_worker *worker, int index, const lw_tile *tile)
     if (list->feeds)
         feed(worker, index / 2 - 1, tile);
     if (output)
-        lw_ports_close(worker, through.ports, through.end_ports, tile);
+        lw_ports_close(worker, through.ports, tile);
 }
 
 static lw_reference bind(const lw_worker *worker, lw_reference reference)
