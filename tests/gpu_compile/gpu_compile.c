@@ -1,5 +1,6 @@
 /* What compilers for NVIDIA, AMD and Intel make of the GPU shape. Nothing here is run. */
 #include "gpu_compile/offline.h"
+#include "transforms/cases.h"
 #include <regex.h>
 #include <stdlib.h>
 
@@ -24,11 +25,11 @@ static const example examples[] = {
      LW_F32, true, true},
 };
 
-static bool matches(const char *text, const char *pattern)
+static bool matches(const char *code, const char *pattern)
 {
     regex_t compiled;
     ck_assert_int_eq(regcomp(&compiled, pattern, REG_EXTENDED | REG_NOSUB | REG_NEWLINE), 0);
-    bool found = regexec(&compiled, text, 0, NULL, 0) == 0;
+    bool found = regexec(&compiled, code, 0, NULL, 0) == 0;
     regfree(&compiled);
     return found;
 }
@@ -88,6 +89,37 @@ START_TEST(intel_code_is_in_registers)
 }
 END_TEST
 
+/* Each kind of transform in f32, and then in f64. */
+START_TEST(transforms_are_in_registers_and_uncontracted)
+{
+    static const char *const names[] = {"fft", "rfft", "irfft", "fft_f64", "rfft_f64", "irfft_f64"};
+    if (!has_gpu_compilers())
+        return;
+    const example *kernel = &(example){.name = names[_i], .type = _i < 3 ? LW_F32 : LW_F64};
+    lw_stage_operand operands[4];
+    const lw_stage stage = transform_stage(kernel->type, _i % 3, operands);
+    char *code = compile_stage(kernel->name, &stage, NVIDIA);
+    assert_has(_i < 3 ? "ld\\.global(\\.nc)?\\.v2\\.f32" : "ld\\.global(\\.nc)?\\.v2\\.f64");
+    assert_lacks("__local_depot");
+    assert_lacks("\t(add|sub|mul|mad)(\\.ftz)?\\.f(32|64)");
+    free(code);
+    code = compile_stage(kernel->name, &stage, AMD);
+    assert_has("; ScratchSize: 0$");
+    assert_lacks("; ScratchSize: [1-9]");
+    free(code);
+    compile_stage(kernel->name, &stage, LINT_CPU_SHAPE);
+    compile_stage(kernel->name, &stage, LINT_GPU_SHAPE);
+#ifdef __x86_64__
+    if (kernel->type == LW_F64 || !has_intels_compiler())
+        return;
+    code = compile_stage(kernel->name, &stage, INTEL);
+    assert_has("simd_size: *(8|16|32)");
+    assert_lacks("per_thread_memory_buffers");
+    free(code);
+#endif
+}
+END_TEST
+
 static void add_every_op(lw_step *steps, int *count, lw_lane lane, int argument)
 {
     for (int id = 0; id < LW_OP_ID_LIMIT; id++) {
@@ -111,7 +143,7 @@ START_TEST(the_shells_compile_cleanly_beside_every_op)
     if (!has_gpu_compilers())
         return;
     static lw_step steps[2 * LW_OP_ID_LIMIT];
-    const lw_stage_operand operands[] = {{LW_ROLE_INPUT, LW_LEVEL_ELEMENT, LW_F32}};
+    const lw_stage_operand operands[] = {{LW_ROLE_INPUT, LW_LEVEL_ELEMENT, LW_F32, false}};
     int count = 0;
     steps[count++] = (lw_step){.kind = LW_STEP_LOAD, .level = LW_LEVEL_ELEMENT, .size = 4, .needed_in = 1};
     add_every_op(steps, &count, LW_LANE_F32, 0);
@@ -138,5 +170,7 @@ Suite *test_suite(void)
 #endif
     tcase_add_loop_test(add_case(suite, "lint"), the_shells_compile_cleanly_beside_every_op, LINT_CPU_SHAPE,
                         LINT_WITHOUT_64_BITS + 1);
+    tcase_add_loop_test(add_case(suite, "transforms"), transforms_are_in_registers_and_uncontracted,
+                        full_mode() ? 0 : 1, full_mode() ? 6 : 2);
     return suite;
 }
