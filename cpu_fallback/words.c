@@ -74,41 +74,28 @@ static void transpose(const char *x, ptrdiff_t x_pitch, char *y, ptrdiff_t y_pit
             vi_store((lw_word *)(y + (ptrdiff_t)j * y_pitch) + i, get(&square[j][i], span), span);
 }
 
-LW_INLINE void unzip_to(bool keeps_odd, size_t n, const lw_word *pairs, lw_word *even, lw_word *odd)
+LW_INLINE void unzip_vector(size_t at, size_t count, const lw_word *pairs, lw_word *even, lw_word *odd)
 {
-    size_t at = 0;
-    for (; at + V_LANES <= n; at += V_LANES) {
-        vfloat second, first = v_load_pairs(pairs + 2 * at, &second);
-        v_store_whole(even + at, first);
-        if (keeps_odd)
-            v_store_whole(odd + at, second);
-    }
-    for (; at < n; at++) {
-        memcpy(even + at, pairs + 2 * at, sizeof *pairs);
-        if (keeps_odd)
-            memcpy(odd + at, pairs + 2 * at + 1, sizeof *pairs);
-    }
+    vfloat second, first = v_load_pairs(pairs + 2 * at, count, &second);
+    vi_store(even + at, v_bits(first), count);
+    if (odd)
+        vi_store(odd + at, v_bits(second), count);
 }
 
 static void unzip(size_t n, const void *pairs, void *even, void *odd)
 {
-    if (odd)
-        unzip_to(true, n, pairs, even, odd);
-    else
-        unzip_to(false, n, pairs, even, NULL);
+    LW_EACH_VECTOR(n, unzip_vector, pairs, even, odd);
+}
+
+LW_INLINE void zip_vector(size_t at, size_t count, const lw_word *even, const lw_word *odd, lw_word *pairs)
+{
+    v_store_pairs(pairs + 2 * at, v_from_bits(get(even + at, count)), v_from_bits(get(odd + at, count)),
+                  count);
 }
 
 static void zip(size_t n, const void *even, const void *odd, void *pairs)
 {
-    const lw_word *first = even, *second = odd;
-    lw_word *y = pairs;
-    size_t at = 0;
-    for (; at + V_LANES <= n; at += V_LANES)
-        v_store_pairs(y + 2 * at, v_load_whole(first + at), v_load_whole(second + at));
-    for (; at < n; at++) {
-        memcpy(y + 2 * at, first + at, sizeof *y);
-        memcpy(y + 2 * at + 1, second + at, sizeof *y);
-    }
+    LW_EACH_VECTOR(n, zip_vector, even, odd, pairs);
 }
 #endif
 
