@@ -109,6 +109,18 @@ class Accuracy(Agreement, unittest.TestCase):
                 with self.subTest(name=name, dtype=dtype):
                     self.assertLessEqual(error, bounds[name], where)
 
+    def test_small_whole_powers_are_products(self):
+        n = np.arange(-15, 16)[:, None]
+        for dtype in "complex64", "complex128":
+            z = (self.draw(COUNT // 10) * 0.2 + np.exp(6j * self.draw(COUNT // 10, "float64")) * 1.5).astype(dtype)
+            got = self.evaluate("z**n", z * n.astype(dtype), z=z, n=n)
+            self.assertTrue((errors(got, z.astype(WIDE)**n) <= 2.5 * abs(n)).all())
+            self.assert_close("z**n", np.array([[2 + 11j, -1j, -8], [0.4 - 0.2j, -1j, -0.5]], dtype),
+                              z=np.array([2 + 1j, 1j, -2], dtype), n=np.array([[3], [-1]]))
+            self.assert_close("z * z", got[n.ravel() == 2][0], z=z)
+        far = self.evaluate("z**n", np.complex64([0]), z=np.complex64([2.0**70]), n=np.int64(-2))
+        self.assertEqual(far, 2.0**-140)
+
     def test_special_values_and_branch_cuts(self):
         values = [sign * size for size in (0.0, 0.5, 1, 2, 30, np.inf) for sign in (1.0, -1.0)] + [np.nan]
         z = pair(*np.meshgrid(values, values)).ravel()

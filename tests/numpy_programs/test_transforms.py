@@ -83,7 +83,8 @@ class OnCpu(OnEveryDevice, Agreement, unittest.TestCase):
         for text, message in [("fft(z, 0)", "at least 1, and is 0"), ("rfft(z.real, -2)", "at least 1, and is -2"),
                               ("fft(z[:0])", "at least 1"), ("irfft(z[:1])", "at least 1"), ("fft(z, 2.5)", "needs an integer"),
                               ("fft(z, axis=1)", "axis 1 is out of range"), ("fft(z[0])", "out of range"),
-                              ("fft(z, norm='unit')", "'backward', 'ortho' or 'forward'"), ("fft(z, 2j)", "needs an integer")]:
+                              ("fft(z, norm='unit')", "'backward', 'ortho' or 'forward'"), ("fft(z, 2j)", "needs an integer"),
+                              ("fft(z, 2**30 + 1)[:3]", r"at most 2\^30, and is 1073741825")]:
             self.assert_refused(text, message, z=z)
 
 

@@ -1,4 +1,5 @@
 /* Fourier transforms: their lengths, their scales and their gradients. */
+#include "stage/transform.h"
 #include "compiler/arguments.h"
 #include "compiler/complex.h"
 #include "compiler/gradient.h"
@@ -76,6 +77,13 @@ static lw_extent length_argument(lw_typed *t, const transform *f, int given, lw_
                       .subject = t->function,
                       .format = ": the length n must be at least 1, and is %lld for an axis of %lld",
                       .shown = {length, extent}});
+    lw_typed_require(t, (lw_guard){.a = length,
+                                   .b = lw_extent_constant(t, LW_LONGEST_TRANSFORM),
+                                   .relation = LW_AT_MOST,
+                                   .is_limit = true,
+                                   .subject = t->function,
+                                   .format = ": the length n must be at most 2^30, and is %lld",
+                                   .shown = {length}});
     return length;
 }
 
