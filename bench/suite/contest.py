@@ -5,7 +5,7 @@ import os
 import re
 import time
 from dataclasses import dataclass, field
-from typing import Any, Callable, Iterator
+from typing import Any, Callable, Iterator, Mapping
 
 import numpy as np
 
@@ -70,10 +70,15 @@ def take_turn(run: Callable[[], Any], calls: int, is_brief: bool) -> float:
     return shortest
 
 
+def race(contenders: Mapping[str, Callable[[], Any]], calls: int, is_brief: bool) -> dict[str, float]:
+    """The shortest time of a call, for each."""
+    turns = [[take_turn(run, calls, is_brief) for run in contenders.values()] for _ in range(3 if is_brief else 20)]
+    return dict(zip(contenders, map(float, np.min(turns, axis=0))))
+
+
 def hold(bench: str, contest: Contest, is_brief: bool) -> Iterator[Timing]:
     """A brief contest is for contenders without threads."""
     check(contest)
-    calls, rounds = (1, 3) if is_brief else (1 if contest.elements >= 1 << 19 else 20, 20)
-    turns = [[take_turn(run, calls, is_brief) for run in contest.contenders.values()] for _ in range(rounds)]
-    for who, seconds in zip(contest.contenders, np.min(turns, axis=0)):
-        yield Timing(bench, contest.work, contest.type, "cpu", contest.elements, who, float(seconds))
+    calls = 1 if is_brief or contest.elements >= 1 << 19 else 20
+    for who, seconds in race(contest.contenders, calls, is_brief).items():
+        yield Timing(bench, contest.work, contest.type, "cpu", contest.elements, who, seconds)
