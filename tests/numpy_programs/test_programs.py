@@ -8,6 +8,14 @@ import numpy as np
 from generator import Generator, inputs_of, run_in_numpy
 from server import PREPARE, RUN, RUN_PREPARED, Memory, Refused, Server
 
+# A stage's result, with its axes reordered: as an output, in place, under a reshape, stored for a later stage, and
+# beside itself in another order.
+ROTATED = "v = np.transpose(xa @ xb, (2, 0, 1))"
+REORDERED = [f"{ROTATED}; y = v * 2 + xc; z = xa @ xb", f"{ROTATED}; xc = xc - v", f"{ROTATED}; y = v.reshape(-1)",
+             f"{ROTATED}; u = v + xc; y = u @ np.swapaxes(u, 1, 2); z = np.transpose(u, (1, 2, 0)) * (xa @ xb)",
+             f"{ROTATED}; y = v[1:] + 1; z = v[::-1] + v", "v = xb.T @ (xb + 1)[::-1]; y = v.T - 2 * v",
+             "y = np.transpose(np.sum(xd, axis=3), (1, 0, 2)) + xc"]
+
 
 def seeds(count):
     first = int(os.environ.get("LANEWISE_TEST_SEED", 1))
@@ -97,8 +105,26 @@ class Programs(unittest.TestCase):
             shapes = {name: value.shape or value for name, value in generator.example.items()}
             self.fail(f"LANEWISE_TEST_SEED={seed}: {failure}\n{text}\nfor {names}, first on {generator.dtype} {shapes}")
 
+    def try_reordered(self, servers, sizes):
+        rng = random.Random(1)
+        for text in REORDERED:
+            for server in servers:
+                server.compile(text)
+            for b, m, n in sizes:
+                shapes = {"xa": (b, m, 5), "xb": (5, n), "xc": (n, b, m), "xd": (b, n, m, 3)}
+                inputs = {name: np.random.default_rng(m).integers(-3, 4, shape).astype("float32")
+                          for name, shape in shapes.items() if name in text}
+                with self.subTest(text=text, sizes=(b, m, n)):
+                    values = run_in_numpy(text, inputs)
+                    call = Call(rng, inputs, {name: values[name] for name in ("y", "z", "xc") if f"{name} =" in text})
+                    for server in servers:
+                        call.run(server, RUN, True)
+
 
 class OnCpu(Programs):
+    def test_products_and_sums_are_stored_with_their_axes_reordered(self):
+        self.try_reordered([self.open("cpu", 2)], [(2, 3, 4), (3, 3, 3), (1, 4, 4), (3, 70, 130), (2, 0, 3)])
+
     def test_programs_equal_numpy(self):
         servers, real_time = [self.open("cpu", 2), self.open("cpu:scalar", 1)], self.open("cpu", 1)
         for seed in seeds(1500):
@@ -122,5 +148,6 @@ class OnOpenCL(Programs):
             print("SKIPPED:", device.failure)
             return
         real_time = self.open("cpu", 1)
+        self.try_reordered([device], [(3, 3, 3), (2, 70, 30)])
         for seed in seeds(14):
             self.try_seed(seed, [device], real_time, 4)

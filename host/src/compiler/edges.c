@@ -93,10 +93,7 @@ lw_readiness lw_edge_readiness(lw_placement *p, lw_edge edge)
     const lw_placed *source = &p->values[edge.source];
     lw_readiness ready = source->ready;
     if (edge.is_loaded)
-        ready = (lw_readiness){.stage = source->stage,
-                               .pass = ready.pass,
-                               .row_path =
-                                   source->per_row ? lw_path_identity(&p->paths, edge.source) : LW_NO_PATH};
+        ready = (lw_readiness){.stage = source->stage, .pass = ready.pass, .row_path = source->row_path};
     if (ready.row_path != LW_NO_PATH)
         ready.row_path = lw_path_compose(&p->paths, edge.path, ready.row_path);
     ready.leaves = lw_leaves_along(p, lw_source_leaves(p, edge), edge.path);

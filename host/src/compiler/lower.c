@@ -146,6 +146,18 @@ static int cast(lowering *l, const lw_value *value, int step)
     return lw_steps_follow(&l->steps, step, &route);
 }
 
+/* A gradient ends by adding +0. A product's sum is never -0 and has the canonical NaN, so there that changes
+ * nothing, and without it the sums can go straight to the output. */
+static bool adds_zero_to_sum(const lowering *l, const lw_value *op, const int *args)
+{
+    if (op->id != LW_ID_add || l->placed.kind != LW_STAGE_PRODUCT || l->steps.out_of_memory)
+        return false;
+    const lw_step *sum = LW_ITEMS(lw_step, l->steps.steps) + args[0],
+                  *zero = LW_ITEMS(lw_step, l->steps.steps) + args[1];
+    return lw_is_float(op->type) && sum->kind == LW_STEP_LOAD && sum->id == 0 &&
+           zero->kind == LW_STEP_CONSTANT && zero->bits == 0;
+}
+
 static int step_for(lowering *l, use wanted, const int *args)
 {
     const lw_value *value = lw_value_at(l->t, wanted.value);
@@ -161,6 +173,8 @@ static int step_for(lowering *l, use wanted, const int *args)
     case LW_VALUE_INDEX:
         return positions(l, wanted);
     case LW_VALUE_OP:
+        if (adds_zero_to_sum(l, value, args))
+            return args[0];
         return lw_steps_op(&l->steps, value->id, value->type_in, args, value->variant);
     case LW_VALUE_GATHER:
         return gather(l, wanted, args[1]);

@@ -157,6 +157,25 @@ int lw_path_along_axis(lw_path_table *table, lw_shape array, int axis)
     return add_without_ones(table, &line, (int[LW_MAX_RANK]){axis}, array);
 }
 
+int lw_path_inverse(lw_path_table *table, int index)
+{
+    if (index <= LW_MAX_RANK)
+        return index;
+    const lw_path path = *lw_path_at(table, index);
+    if (path.next != LW_NO_PATH || path.rank != path.source_rank)
+        return LW_NO_PATH;
+    lw_path back = blank(path.rank, path.rank);
+    for (int axis = 0; axis < path.rank; axis++) {
+        int8_t target = path.target[axis];
+        if (target < 0 || back.target[target] >= 0 || path.step[axis] != LW_ONE ||
+            path.start[target] != LW_ZERO)
+            return LW_NO_PATH;
+        back.target[target] = (int8_t)axis;
+        back.step[target] = LW_ONE;
+    }
+    return add(table, &back);
+}
+
 /* A reshape of what is the same everywhere is no longer one. */
 static int compose_past_reshape(lw_path_table *table, lw_path path, int second)
 {

@@ -42,5 +42,8 @@ int lw_path_beside_axis(lw_path_table *table, lw_shape shape, lw_shape array, in
 /* From a line to that axis of an array. */
 int lw_path_along_axis(lw_path_table *table, lw_shape array, int axis);
 
+/* The way back, if the path only reorders axes; else LW_NO_PATH. */
+int lw_path_inverse(lw_path_table *table, int path);
+
 /* `first`, and on from there by `second`. */
 int lw_path_compose(lw_path_table *table, int first, int second);

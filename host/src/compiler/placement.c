@@ -25,7 +25,7 @@ void lw_cut(lw_placement *p, int value)
         placed->ready = lw_edge_readiness(p, store.value);
     }
     placed->stage = lw_place_store(p, &store, lw_shape_of(p->t, value), 0);
-    placed->per_row = store.per_row;
+    placed->row_path = store.per_row ? lw_path_inverse(&p->paths, store.path) : LW_NO_PATH;
 }
 
 /* A view that repeats its argument, or only reorders it, is never stored in its place. */
@@ -124,7 +124,7 @@ static void store_rows(lw_placement *p, int value, int stage)
 {
     int identity = lw_path_identity(&p->paths, value);
     p->values[value].stage = stage;
-    p->values[value].per_row = true;
+    p->values[value].row_path = identity;
     lw_add_store(
         p, stage,
         (lw_store){.value = {value, identity, true}, .per_row = true, .storage = value, .path = identity});
@@ -282,7 +282,7 @@ static bool store_beside_cut(lw_placement *p, lw_store store, int earliest)
 {
     int value = store.value.source, stage = p->values[value].stage;
     lw_value_kind kind = lw_kind_of(p->t, value);
-    if (stage < earliest || value != p->outputs[store.output] || p->values[value].per_row ||
+    if (stage < earliest || value != p->outputs[store.output] || p->values[value].row_path != LW_NO_PATH ||
         (kind != LW_VALUE_OP && kind != LW_VALUE_CAST && kind != LW_VALUE_GATHER))
         return false;
     lw_leaves more = lw_join_leaves(p, lw_stage_at(p, stage)->leaves,
@@ -319,7 +319,7 @@ static void place_all(lw_placement *p)
         p->last_reader[i] = 0;
     for (int i = 0; i < t->values.count; i++) {
         p->values[i].stage = -1;
-        p->values[i].per_row = false;
+        p->values[i].row_path = LW_NO_PATH;
         p->values[i].is_in_output = lw_kind_of(t, i) == LW_VALUE_UPDATE && p->values[i].output >= 0;
     }
     for (int early = 1; early >= 0; early--)

@@ -37,7 +37,7 @@ typedef struct lw_placed {
     bool is_early, precedes_check; /* see checks.c */
     bool is_cut;                   /* the fields below are placed anew in each round */
     bool is_in_output;
-    bool per_row;
+    int row_path;            /* to its stage's rows, if that stores it once for each; else LW_NO_PATH */
     int stage;               /* that stores it, or -1 */
     int anchor, anchor_path; /* of a view: what to cut in its place */
     lw_edge edges[4];        /* where argument a is indexed, edge a + 2 leads along that axis */
@@ -46,7 +46,7 @@ typedef struct lw_placed {
 
 typedef struct lw_store {
     lw_edge value;
-    bool per_row;
+    bool per_row; /* then both paths start from the rows' axes, which may be the value's in another order */
     bool is_fill; /* the copy of an input that updates start from */
     int storage;  /* a value, or -1 for only an output */
     int output;

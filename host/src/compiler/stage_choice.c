@@ -80,19 +80,23 @@ void lw_add_store(lw_placement *p, int stage, lw_store store)
     lw_stage_at(p, stage)->last_store = lw_typed_keep(p->t, &p->stores, &store);
 }
 
-static bool is_one_per_row(const lw_placement *p, const lw_readiness *ready, const lw_shape *shape)
+/* The path from the rows of the stage that a value waits for, if the value has one element for each; else
+ * LW_NO_PATH. It may reorder the axes, as the gradient of a product does. */
+static int path_from_rows(lw_placement *p, const lw_readiness *ready, const lw_shape *shape)
 {
-    if (ready->stage < 0 || ready->row_path != shape->rank)
-        return false;
+    int path = ready->stage < 0 ? LW_NO_PATH : lw_path_inverse(&p->paths, ready->row_path);
+    if (path == LW_NO_PATH || lw_path_at(&p->paths, path)->rank != shape->rank)
+        return LW_NO_PATH;
     /* The steps that follow a product have no gathers. */
     for (int i = 0; lw_stage_at(p, ready->stage)->kind == LW_STAGE_PRODUCT && i < ready->leaves.count; i++)
         if (lw_leaf_at(p, ready->leaves, i).gather)
-            return false;
+            return LW_NO_PATH;
     const lw_space *space = &lw_stage_at(p, ready->stage)->space;
+    const int8_t *targets = lw_path_at(&p->paths, path)->target;
     for (int axis = 0, kept = 0; axis < space->shape.rank; axis++)
-        if (!(space->reduced >> axis & 1) && space->shape.extent[axis] != shape->extent[kept++])
-            return false;
-    return true;
+        if (!(space->reduced >> axis & 1) && space->shape.extent[axis] != shape->extent[targets[kept++]])
+            return LW_NO_PATH;
+    return path;
 }
 
 int lw_place_store(lw_placement *p, lw_store *store, lw_shape shape, int earliest)
@@ -102,12 +106,18 @@ int lw_place_store(lw_placement *p, lw_store *store, lw_shape shape, int earlies
     int stored = store->storage >= 0 ? store->storage : -1 - store->output, stage = ready.stage;
     if (!lw_typed_ok(p->t))
         return 0;
-    store->per_row =
-        stage >= earliest && is_one_per_row(p, &ready, &space.shape) &&
-        join(p, stage, with_store(p, lw_leaves_along(p, ready.leaves, lw_path_to_rows(p, stage)), stored),
-             true);
-    if (!store->per_row)
+    int from_rows = stage >= earliest ? path_from_rows(p, &ready, &space.shape) : LW_NO_PATH;
+    if (from_rows != LW_NO_PATH) {
+        int from_space = lw_path_compose(&p->paths, lw_path_to_rows(p, stage), from_rows);
+        store->per_row =
+            join(p, stage, with_store(p, lw_leaves_along(p, ready.leaves, from_space), stored), true);
+    }
+    if (store->per_row) {
+        store->value.path = lw_path_compose(&p->paths, from_rows, store->value.path);
+        store->path = lw_path_compose(&p->paths, from_rows, store->path);
+    } else {
         stage = lw_choose_stage(p, LW_STAGE_MAP, space, &ready, stored, earliest);
+    }
     lw_add_store(p, stage, *store);
     return stage;
 }
