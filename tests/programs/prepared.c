@@ -218,6 +218,24 @@ START_TEST(a_prepared_call_refuses_what_is_outside_its_bounds)
 }
 END_TEST
 
+/* The longest row that can be sorted would take 32 GiB. */
+START_TEST(a_sort_has_room_for_the_length_it_was_prepared_with)
+{
+    int64_t n = 100, first = -1;
+    lw_binding length = {"n", lw_scalar(LW_I64, &n)}, result = {"out", lw_scalar(LW_I64, &first)};
+    lw_program *program;
+    lw_call *call;
+    assert_ok(lw_program_compile(cpu, "argsort(-f32(arange(n)))[0]", &program));
+    assert_ok(lw_program_prepare(program, &length, 1, &result, 1, &call));
+    assert_ok(lw_call_run(call, &length.array, 1, &result.array, 1, NULL));
+    ck_assert_int_eq(first, 99);
+    n++;
+    assert_fails(lw_call_run(call, &length.array, 1, &result.array, 1, NULL), LW_ERR_SHAPE, "prepared for");
+    lw_call_release(call);
+    lw_program_release(program);
+}
+END_TEST
+
 START_TEST(a_call_outlives_its_program_and_device)
 {
     lw_call *call = prepare("y = x + w + gain");
@@ -262,6 +280,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_repeated_run_moves_both_parts_of_complex_arrays);
     tcase_add_test(tests, an_update_in_place_needs_no_allocation);
     tcase_add_test(tests, a_prepared_call_refuses_what_is_outside_its_bounds);
+    tcase_add_test(tests, a_sort_has_room_for_the_length_it_was_prepared_with);
     tcase_add_test(tests, a_call_outlives_its_program_and_device);
     tcase_add_test(tests, vdsp_calls_neither_allocate_nor_lock);
     return suite;

@@ -142,6 +142,7 @@ static int sorted_by_destination(lw_typed *t, int indices, int axis, lw_extent e
         t, (lw_guard){.a = longest,
                       .b = lw_extent_constant(t, INT32_MAX),
                       .relation = LW_AT_MOST,
+                      .is_limit = true,
                       .format = "a GPU adds at indices along axes of fewer than 2^31 elements, not %lld",
                       .shown = {longest}});
     int destination = lw_op(t, minimum, lw_typed_cast(t, lw_typed_from_start(t, indices, extent), LW_U64),

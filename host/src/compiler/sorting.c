@@ -46,6 +46,7 @@ int lw_sort_with_positions(lw_typed *t, int keys, int axis)
     lw_typed_require(t, (lw_guard){.a = shape.extent[axis],
                                    .b = lw_extent_constant(t, (int64_t)1 << 32),
                                    .relation = LW_AT_MOST,
+                                   .is_limit = true,
                                    .subject = t->function,
                                    .format = ": a row of %lld elements is longer than the limit of 2^32",
                                    .shown = {shape.extent[axis]}});

@@ -58,6 +58,7 @@ typedef struct lw_guard {
     lw_extent a, b;
     lw_relation relation;
     bool is_preference; /* the result is right without it, only slower */
+    bool is_limit;      /* b is the library's limit, and says nothing of the room that a call needs */
     bool is_tie;        /* a and b are one extent to the compiler */
     /* The message: `subject`, then `format` with the values of `shown`. */
     const char *subject, *format;

@@ -57,7 +57,7 @@ static lw_status bound_extents(const lw_execution *run)
         int64_t *a = &ranges[guard->a].high, *b = &ranges[guard->b].high;
         if (guard->relation == LW_EQUAL && *a < *b)
             *b = *a;
-        if (guard->relation != LW_DIFFERENT && *b < *a && !guard->is_preference)
+        if (guard->relation != LW_DIFFERENT && *b < *a && !guard->is_preference && !guard->is_limit)
             *a = *b;
     }
     LW_EACH (const lw_scheduled_term, term, run->schedule->terms)
