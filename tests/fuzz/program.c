@@ -1,6 +1,7 @@
 /* Any text is refused with a message, or compiles, types and runs. */
 #include "runtime/program.h"
 #include "fuzz.h"
+#include "runtime/parts.h"
 #include <string.h>
 
 enum { MOST_INPUTS = 4096, ELEMENTS = 27, MOST_WORK = 1 << 16 };
@@ -21,9 +22,12 @@ static bool is_small(lw_program *program, const lw_binding *inputs, size_t count
     lw_schedule schedule = {0};
     lw_target target = lw_target_of(program->device);
     require(lw_bind(program, inputs, count, output, 1, &bound) == LW_OK);
-    lw_status status = lw_compile(&bound.request, &target, &schedule);
+    lw_request parts;
+    lw_room room_for_parts = {0};
+    require(lw_split_complex(&bound.request, true, &room_for_parts, &parts) == LW_OK);
+    lw_status status = lw_compile(&parts, &target, &schedule);
     require(status == LW_OK || status == LW_ERR_UNSUPPORTED || strstr(lw_last_error(), "overflows"));
-    lw_execution run = {.request = &bound.request};
+    lw_execution run = {.request = &parts};
     bool small = status == LW_OK && lw_run_choose(&run, &schedule) == LW_OK;
     require(!small || !(lw_failing_term(&run) || lw_failing_guard(&run) || lw_failing_reshape(&run)));
     double work = 0;
@@ -38,6 +42,7 @@ static bool is_small(lw_program *program, const lw_binding *inputs, size_t count
         work += elements;
     }
     lw_room_close(&run.room);
+    lw_room_close(&room_for_parts);
     lw_room_close(&bound.room);
     lw_schedule_free(&schedule);
     return small && work <= MOST_WORK;
@@ -56,7 +61,9 @@ static void run(lw_program *program)
     const lw_array described = output.array;
     require(lw_array_alloc(fuzzing_device(), described.type, described.rank, described.shape,
                            &output.array) == LW_OK);
-    require(lw_program_run(program, inputs, count, &output, 1, NULL) == LW_OK);
+    /* Only a run sees the values of indices. */
+    require(lw_program_run(program, inputs, count, &output, 1, NULL) == LW_OK ||
+            strstr(lw_last_error(), "is out of range"));
     lw_array_free(&output.array);
 }
 
