@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Callable, Iterable
 
-from . import complex_work, fused, layouts, single_ops, whole_arrays, whole_programs
+from . import complex_work, fused, layouts, python_package, single_ops, whole_arrays, whole_programs
 from .binding import Device
 from .contest import Contest, Timing, hold, is_chosen, optional
 from .report import draw_chart, tables
@@ -62,6 +62,11 @@ PARTS: dict[str, Callable[[Path], list[Timing]]] = {
     "whole-opencl": lambda build: run_contests("opencl whole", whole_arrays.on_opencl(build)),
     "complex": lambda build: run_contests("complex", complex_work.arithmetic(Device(build, threads=1))),
     "log-mel": lambda build: run_contests("log-mel", complex_work.log_mel(Device(build, threads=1))),
+    "python-small": lambda build: run_contests("python small", python_package.small()),
+    "python-large": lambda build: run_contests("python large", python_package.large()),
+    "python-compiled": lambda build: (run_contests("python compiled", python_package.against_c(Device(build)))
+                                      + run_contests("python calls", python_package.later_calls())
+                                      + run_contests("python first", python_package.first_calls(), is_brief=True)),
     "opencl": lambda build: run_native(build, "opencl"),
     "startup": lambda build: run_native(build, "startup"),
     "auto": race_auto,
