@@ -16,7 +16,7 @@ ARITHMETIC = ["x + y", "x * 2.5", "x / y", "x > y", "xp.where(mask, x, y)", "xp.
 FUNCTIONS = ["xp.sqrt(y)", "xp.exp(x)", "xp.log(y)", "xp.sin(x)", "xp.tanh(x)", "y ** x"]
 REDUCTIONS = ["xp.sum(y)", "xp.mean(y)", "xp.max(x)", "xp.argmax(x)", "xp.sum(y, axis=0)", "xp.sum(y, axis=1)"]
 OTHERS = ["x @ y", "x[1:]", "x.T", "xp.reshape(x, (2, 8))", "xp.zeros((4, 4))", "xp.concat([x, y])", "xp.sort(x)",
-          "xp.take(x, rows, axis=0)", "xp.clip(x, 0, 1)", "xp.std(x)"]
+          "x[rows]", "x[mask]", "xp.clip(x, 0, 1)", "xp.std(x)", "xp.arange(16)"]
 
 
 def eager(texts: list[str], side: int, dtype: str) -> Iterator[Contest]:
@@ -31,7 +31,7 @@ def eager(texts: list[str], side: int, dtype: str) -> Iterator[Contest]:
 
 
 def small() -> Iterator[Contest]:
-    return eager(ARITHMETIC + FUNCTIONS[:2] + REDUCTIONS[:5] + OTHERS, 4, "float32")
+    return eager(ARITHMETIC + FUNCTIONS[1:2] + REDUCTIONS[::2] + OTHERS, 4, "float32")
 
 
 def large() -> Iterator[Contest]:

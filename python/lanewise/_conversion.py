@@ -29,7 +29,9 @@ def allocate_like(x: Array, dtype: DType, device: DeviceLike) -> Array:
 
 
 def copy_of(x: Array, dtype: DType | None = None) -> Array:
-    return _core.assign(allocate_like(x, dtype or x.dtype, x.device), x)
+    dtype = dtype or x.dtype
+    copy = _core.try_copy(x, dtype)
+    return _core.assign(allocate_like(x, dtype, x.device), x) if copy is None else copy
 
 
 def readable(x: Array, is_rounded: bool = False) -> Array:
@@ -151,7 +153,11 @@ def asarray(obj: Any, /, *, dtype: DType | None = None, device: DeviceLike = Non
     `copy=True` always copies, and `copy=False` raises ValueError where a copy is needed.
     """
     if type(obj) is Array:
+        if dtype is None and device is None and not copy:
+            return obj
         return _converted(obj, dtype, obj.device if device is None else _core.as_device(device), copy)
+    if dtype is None and device is None and copy is not False and (x := _core.try_numbers(obj)) is not None:
+        return x
     target = _core.as_device(device)
     host = target if target._is_host else _core.as_device(None)
     if type(obj) not in (list, tuple, float, int) and is_foreign_array(obj):
@@ -193,6 +199,8 @@ def frombuffer(buffer: Any, /, *, dtype: DType = _dtypes.float64) -> Array:
 
 def astype(x: Array, dtype: DType, /, *, copy: bool = True, device: DeviceLike = None) -> Array:
     """`x` as another type. A float becomes an integer by truncation and saturation, and an integer wraps."""
+    if copy and device is None and (result := _core.try_copy(x, dtype)) is not None:
+        return result
     target = array(x).device if device is None else _core.as_device(device)
     return _converted(x, _dtypes.checked(dtype), target, copy or None)
 

@@ -7,7 +7,7 @@ from types import ModuleType
 from typing import Any
 
 from . import _core, _dtypes, _pickles, _printing, _searching, _statistics, _subscripts, _views
-from ._arguments import Axes, DeviceLike, Shape
+from ._arguments import Axes, DeviceLike
 from ._conversion import DLPACK_CPU, DLPACK_OPENCL, asarray, astype, copy_of, is_foreign_array, readable
 from ._core import Array
 from ._dtypes import DType, Number
@@ -31,7 +31,7 @@ def _only_element(x: Array, wanted: str) -> Any:
         error = ValueError if wanted == "bool" else TypeError
         raise error(f"only an array of one element can be a Python {wanted}, but this has the shape {x.shape}"
                     + (": use any or all" if wanted == "bool" else ""))
-    value = _core.read_numbers(readable(x, is_rounded=wanted in ("bool", "int")))
+    value = _core.read_numbers(readable(x, wanted in ("bool", "int")))
     for _ in range(x.ndim):
         value = value[0]
     return value
@@ -156,17 +156,15 @@ def view(self: Array, dtype: DType, /) -> Array:
 
 
 @_method
-def reshape(self: Array, /, *shape: Any) -> Array:
-    """`lanewise.reshape`, with the shape as one argument or as several."""
-    extents: Shape = shape[0] if len(shape) == 1 else shape
-    return _views.reshape(self, extents)
+def _reshape(self: Array, shape: tuple[Any, ...], /) -> Array:
+    return _views.reshape_in_general(self, shape[0] if len(shape) == 1 else shape, None)
 
 
 @_method
 def transpose(self: Array, /, *axes: Any) -> Array:
     """`lanewise.permute_dims`, with the axes as one argument or as several. With none, they are reversed."""
     order = axes[0] if len(axes) == 1 else axes or None
-    return _views.transposed(self) if order is None else _views.permute_dims(self, order)
+    return self.T if order is None else _views.permute_dims(self, order)
 
 
 @_method
@@ -248,8 +246,6 @@ def __imatmul__(self: Array, other: Any, /) -> Array:
 
 
 _ATTRIBUTES = {
-    "T": property(_views.transposed),
-    "mT": property(_views.matrix_transpose),
     "real": property(real),
     "imag": property(imag),
     "itemsize": property(lambda x: x.dtype.itemsize, doc="The size of an element, in bytes."),
@@ -263,6 +259,8 @@ _ATTRIBUTES = {
     "__str__": _printing.to_str,
     # With this, NumPy leaves `ndarray + Array` to us, and so never computes it.
     "__array_priority__": 100,
+    "_transposed": _views.transposed,
+    "_matrix_transposed": _views.matrix_transpose,
     "_get": _subscripts.get_item,
     "_set": _subscripts.set_item,
     "_coerce": staticmethod(_coerce),

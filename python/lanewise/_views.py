@@ -49,6 +49,10 @@ def part_of(x: Array, is_imaginary: bool) -> Array:
 
 def reshape(x: Array, /, shape: Shape, *, copy: bool | None = None) -> Array:
     """The same elements in row-major order, in a shape of which one extent may be -1. It is a view if it can be."""
+    return array(x).reshape(shape) if copy is None else reshape_in_general(x, shape, copy)
+
+
+def reshape_in_general(x: Array, shape: Shape, copy: bool | None) -> Array:
     extents = integers(shape)
     if extents.count(-1) == 1 and (rest := -math.prod(extents)) > 0:
         extents = tuple([array(x).size // rest if n == -1 else n for n in extents])
@@ -76,6 +80,8 @@ def _permuted(x: Array, axes: Sequence[int]) -> Array:
 
 def permute_dims(x: Array, /, axes: Sequence[int]) -> Array:
     """A view whose axis i is the axis `axes[i]` of `x`."""
+    if (view := _core.try_permute(x, axes)) is not None:
+        return view
     order = axes_within(axes, array(x).ndim)
     if len(order) != x.ndim:
         raise ValueError(f"{axes} is not an order of {x.ndim} axes")
@@ -91,7 +97,6 @@ def swapaxes(x: Array, axis1: int, axis2: int, /) -> Array:
 
 
 def transposed(x: Array) -> Array:
-    """A view with the axes in reverse."""
     return _permuted(x, range(x.ndim)[::-1])
 
 
@@ -132,7 +137,7 @@ def flip(x: Array, /, *, axis: Axes | None = None) -> Array:
     return x[tuple([slice(None, None, -1 if i in axes else 1) for i in range(x.ndim)])]
 
 
-def along(axis: int, part: int | slice) -> tuple[Any, ...]:
+def along(axis: int, part: int | slice | None) -> tuple[Any, ...]:
     """The subscript that applies `part` to one axis."""
     return (*[slice(None)] * axis, part)
 

@@ -165,26 +165,47 @@ static char *small_and_plain(const lw_array *array, lw_type type, const lw_array
     return (uintptr_t)first & (lw_size_of(type) - 1) ? NULL : first;
 }
 
+/* The same for an input that is either apart from the output's bytes, or exactly those. */
+static const char *small_input(const lw_array *input, lw_type type, const lw_array *output, const char *y,
+                               size_t y_bytes)
+{
+    size_t bytes;
+    const char *x = small_and_plain(input, type, output, &bytes);
+    uintptr_t from = (uintptr_t)x, to = (uintptr_t)y;
+    return x && ((from == to && bytes == y_bytes) || from >= to + y_bytes || to >= from + bytes) ? x : NULL;
+}
+
 /* Hands a call that needs no promotion, broadcast or copy straight to the op's loop. */
 static bool run_small_call(const lw_isa *isa, const lw_op_row *row, const lw_array *inputs,
                            const lw_array *output)
 {
-    lw_type type = inputs[0].type;
-    if (output->flags || row->signature > LW_TERNARY || !lw_is_real_type((int)type) ||
-        !lw_op_takes(row, type))
+    lw_type type = inputs[row->signature == LW_SELECT].type;
+    if (output->flags || row->signature > LW_SELECT || !lw_is_real_type((int)type) || !lw_op_takes(row, type))
         return false;
     size_t bytes;
     const void *in[3] = {0};
-    void *out[2] = {small_and_plain(output, type, output, &bytes)};
+    void *out[2] = {small_and_plain(output, lw_op_output_type(row, type, 0), output, &bytes)};
     for (int i = 0; out[0] && i < row->info.input_count; i++) {
-        in[i] = small_and_plain(&inputs[i], type, output, &bytes);
-        uintptr_t x = (uintptr_t)in[i], y = (uintptr_t)out[0];
-        if (!in[i] || (x != y && x < y + bytes && y < x + bytes))
+        in[i] = small_input(&inputs[i], lw_op_input_type(row, type, i), output, out[0], bytes);
+        if (!in[i])
             return false;
     }
     if (out[0])
-        lw_plain_map(isa, row->info.op, type, bytes >> __builtin_ctzl(lw_size_of(type)), in, out);
+        lw_plain_map(isa, row->info.op, type, bytes >> __builtin_ctzl(lw_size_of(output->type)), in, out);
     return out[0];
+}
+
+static bool run_small_cast(const lw_isa *isa, const lw_array *input, const lw_array *output)
+{
+    if (output->flags || !lw_is_real_type((int)input->type) || !lw_is_real_type((int)output->type))
+        return false;
+    size_t bytes;
+    char *y = small_and_plain(output, output->type, output, &bytes);
+    const char *x = y ? small_input(input, input->type, output, y, bytes) : NULL;
+    if (x)
+        lw_plain_cast(isa, input->type, output->type, bytes >> __builtin_ctzl(lw_size_of(output->type)), x,
+                      y);
+    return x;
 }
 
 /* The same for a reduction of all elements, into the type that a plain call gives. */
@@ -227,9 +248,10 @@ lw_status lw_apply(lw_device *device, lw_op op, const lw_array *inputs, size_t i
                        (int)info->input_count, info->input_count == 1 ? "" : "s", (int)info->output_count,
                        info->output_count == 1 ? "" : "s", input_count, output_count);
     const lw_isa *isa = isa_for_small_calls(device);
-    if (isa && row && !events &&
-        (info->is_reduction ? run_small_reduction(isa, row, inputs, false, outputs)
-                            : run_small_call(isa, row, inputs, outputs)))
+    if (isa && !events &&
+        (!row                 ? run_small_cast(isa, inputs, outputs)
+         : info->is_reduction ? run_small_reduction(isa, row, inputs, false, outputs)
+                              : run_small_call(isa, row, inputs, outputs)))
         return LW_OK;
     return run_op(device, &(single_op){.op = (int)op, .axis_count = -1}, inputs, info->input_count, outputs,
                   info->output_count, events);
