@@ -101,7 +101,7 @@ def later_calls() -> Iterator[Contest]:
 def first_calls() -> Iterator[Contest]:
     def make_run(compiler: Any, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Callable[[], Any]:
         # Neither side may find the program in a cache, so each ends in other steps, which change no value.
-        steps = [lambda y: y + 0, lambda y: y - 0, lambda y: y * 1, lambda y: y / 1]
+        steps: list[Callable[[Any], Any]] = [lambda y: y + 0, lambda y: y - 0, lambda y: y * 1, lambda y: y / 1]
         endings = itertools.cycle(itertools.product(steps, repeat=4))
 
         def run() -> Any:

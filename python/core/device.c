@@ -113,7 +113,10 @@ static PyObject *device_reduce(PyObject *self, PyObject *Py_UNUSED(nothing))
 {
     const device_object *device = (device_object *)self;
     /* Another machine's best instruction set may differ. */
-    const char *selector = device == default_device() ? "cpu" : device->info.selector;
+    const device_object *cpu = default_device();
+    if (!cpu)
+        return NULL;
+    const char *selector = strcmp(device->info.selector, cpu->info.selector) ? device->info.selector : "cpu";
     return Py_BuildValue("O(si)", device_type, selector, device->threads);
 }
 

@@ -22,9 +22,3 @@ def pytest_terminal_summary(terminalreporter):
     """In the form that the project's test runner looks for."""
     for report in terminalreporter.stats.get("skipped", ()):
         terminalreporter.write_line(f"SKIPPED: {report.longrepr[2]}")
-
-
-def pytest_terminal_summary(terminalreporter):
-    """In the words that make ctest list the test as skipped."""
-    for report in terminalreporter.stats.get("skipped", []):
-        terminalreporter.write_line(f"SKIPPED: {report.longrepr[2]}")

@@ -1,5 +1,8 @@
 """Whole models are traced once, and have the bits of running them eagerly."""
+import os
+
 import lanewise as lw
+import pytest
 from support import bits, counted, normal
 
 WIDTH, HEADS, SHARED_HEADS, WORDS, LONGEST = 24, 4, 2, 50, 12
@@ -14,14 +17,16 @@ def make_language_model():
     return {"words": normal(99, WORDS, WIDTH, dtype=lw.bfloat16), "layers": layers}
 
 
-def make_cache():
-    return [[lw.zeros((SHARED_HEADS, 1, LONGEST, HEAD), dtype=lw.float32) for _ in "kv"] for _ in range(2)]
+def make_cache(device=None):
+    shape = SHARED_HEADS, 1, LONGEST, HEAD
+    return [[lw.zeros(shape, dtype=lw.float32, device=device) for _ in "kv"] for _ in range(2)]
 
 
 def score(model, cache, tokens, start):
     count, end = len(tokens), start + len(tokens)
-    positions = start + lw.arange(count)[:, None]
-    sin, cos = lw.sincos(positions.astype(lw.float32) * 1e4 ** (lw.arange(0, HEAD, 2, dtype=lw.float32) / -HEAD))
+    places = lw.arange(LONGEST, device=tokens.device)
+    positions = places[start:end, None]
+    sin, cos = lw.sincos(positions.astype(lw.float32) * 1e4 ** (places[:HEAD:2].astype(lw.float32) / -HEAD))
 
     def heads(x):
         return x.reshape(count, SHARED_HEADS, -1, HEAD).transpose(1, 2, 0, 3)
@@ -37,17 +42,20 @@ def score(model, cache, tokens, start):
     for layer, (keys, values) in zip(model["layers"], cache, strict=True):
         q, k, v = (heads(norm(x) @ layer[name].T) for name in "qkv")
         keys[:, :, start:end], values[:, :, start:end] = rotated(k), v
-        scores = lw.where(lw.arange(LONGEST)[:end] <= positions, rotated(q) @ keys[:, :, :end].mT, -lw.inf)
+        scores = lw.where(places[:end] <= positions, rotated(q) @ keys[:, :, :end].mT, -lw.inf)
         mixed = lw.softmax(scores * HEAD**-0.5, axis=-1) @ values[:, :, :end]
         x += mixed.transpose(2, 0, 1, 3).reshape(count, WIDTH) @ layer["o"].T
         x += (lw.silu(norm(x) @ layer["gate"].T) * (norm(x) @ layer["up"].T)) @ layer["down"].T
     return norm(x) @ model["words"].T
 
 
-def test_a_language_model_token_by_token():
+@pytest.mark.parametrize("device", ["cpu", "opencl"] if os.environ.get("LANEWISE_TEST_FULL") else ["cpu"])
+def test_a_language_model_token_by_token(device, request):
+    device = request.getfixturevalue(device) if device == "opencl" else device
     model, tokens = make_language_model(), lw.random.randint(1, LONGEST, 0, WORDS)
-    (compiled, traces), at_once, in_turn = counted(score), make_cache(), make_cache()
-    logits = lw.concat([compiled(model, in_turn, tokens[i:i + 1], lw.asarray(i)) for i in range(LONGEST)])
+    (compiled, traces), at_once, in_turn = counted(score), make_cache(), make_cache(device)
+    moved, given = lw.tree_map(lambda x: x.to_device(device), (model, tokens))
+    logits = lw.concat([compiled(moved, in_turn, given[i:i + 1], lw.asarray(i)) for i in range(LONGEST)])
     assert bits((logits, in_turn)) == bits((score(model, at_once, tokens, 0), at_once))
     assert len(traces) == 1 and lw.all(lw.isfinite(logits))
 
