@@ -191,6 +191,8 @@ class _Selection:
 
 
 def get_item(x: Array, key: Any) -> Array:
+    if type(key) is Array and key.ndim > 0 and x.ndim > 0 and key.dtype in _dtypes.INTEGERS:
+        return _core.call(None, "take({0}, {1}, axis=0)", x, key)
     parts, spare = _parts_of(x, key)
     return _Selection(x, parts, spare).read() if any(map(_is_advanced, parts)) else _view(x, parts, spare)
 
