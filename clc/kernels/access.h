@@ -53,12 +53,17 @@ LW_SLOW_PATH lw_elements lw_gather(const __global LW_ELEMENT *p, lw_offset strid
 {
     lw_lanes x;
     p += skipped * stride;
-    if (!LW_GPU_SHAPE && end - first == LW_WIDTH) {
+#if !LW_GPU_SHAPE
+    /* As for one part of complex numbers. The second load ends on the last lane. */
+    if (stride == 2 && end - first == LW_WIDTH)
+        return (lw_elements)(lw_load_whole(p).even, lw_load_whole(p + LW_WIDTH - 1).odd);
+    if (end - first == LW_WIDTH) {
         LW_UNROLL
         for (int lane = 0; lane < LW_WIDTH; lane++)
             x.each[lane] = p[lane * stride];
         return x.all;
     }
+#endif
     x.all = *p;
     LW_SHORT_LOOP(lane, first + 1, end, LW_WIDTH) { x.each[lane] = *(p += stride); }
     return x.all;
@@ -69,6 +74,12 @@ LW_SLOW_PATH void lw_scatter(__global LW_ELEMENT *p, lw_offset stride, int skipp
 {
     lw_lanes x = {value};
     p += skipped * stride;
+    if (!LW_GPU_SHAPE && end - first == LW_WIDTH) {
+        LW_UNROLL
+        for (int lane = 0; lane < LW_WIDTH; lane++)
+            p[lane * stride] = x.each[lane];
+        return;
+    }
     LW_SHORT_LOOP(lane, first, end, LW_WIDTH)
     {
         *p = x.each[lane];

@@ -11,6 +11,7 @@ IS_FULL = bool(os.environ.get("LANEWISE_TEST_FULL"))
 
 class Agreement:
     """A part of a TestCase. `others` gives the servers that must agree with the CPU."""
+    is_thorough = True
 
     def others(self):
         return [(self.open("cpu", 1), RUN_PREPARED)]
@@ -96,12 +97,15 @@ class Agreement:
 
 
 class WithOpenCL(Agreement):
+    is_thorough = IS_FULL  # each new kernel takes a second to compile
+
     def others(self):
         return [(self.open(os.environ.get("LANEWISE_TEST_OPENCL", "opencl:PoCL"), 0), RUN)]
 
 
 class WithTheTestDriver(Agreement):
     """It describes a GPU, and checks every access."""
+    is_thorough = IS_FULL
 
     def others(self):
         return [(self.open("opencl", 0, OCL_ICD_VENDORS=os.environ["LANEWISE_TEST_VENDORS"]), RUN)]

@@ -16,7 +16,7 @@ def textbook_product(z, w):
 class OnEveryDevice:
     def test_arithmetic_is_the_textbook_formula(self):
         for dtype in "complex64", "complex128":
-            for shape in (), (0,), (3, 1), (7, 33), (2, 40000):
+            for shape in [(7, 33), (2, 3000)] + [(), (0,), (3, 1), (2, 40000)] * self.is_thorough:
                 z, w = self.draw(shape, dtype), self.draw(shape[-1:], dtype)
                 expected = {"a": np.asarray(textbook_product(z, w) - np.conj(z) + 1j, dtype), "b": np.asarray(z.imag)}
                 self.assert_close("a = z * w - conj(z) + 1j; b = z.imag", expected, z=z, w=w)
@@ -24,6 +24,13 @@ class OnEveryDevice:
     def test_arrays_are_updated_in_place(self):
         z, w = self.draw((5, 300), "complex64"), self.draw(300, "complex64")
         self.assert_close("z = z * w", {"z": textbook_product(z, w)}, z=z, w=w)
+
+
+class OnRequest:
+    """Other devices take these in the long form."""
+
+    def test_parts_and_neighbours_are_read_before_they_are_written(self):
+        z = self.draw((5, 300), "complex64")
         self.assert_close("z = complex(z.imag, z.real)", {"z": z.imag + 1j * z.real}, z=z)
         turned = z.copy()
         turned[1:] = z[:-1] * 1j
@@ -34,10 +41,6 @@ class OnEveryDevice:
         both = np.concatenate([z, 2 * z])
         self.assert_close("a = concat([z, 2 * z]); b = a[::-1] - sum(a, axis=0)",
                           {"a": both, "b": both[::-1] - both.sum(0)}, 4, z=z)
-
-
-class OnRequest:
-    """Other devices take these in the long form."""
 
     def test_views_building_and_indexing(self):
         inputs = {"z": self.draw((4, 5)), "x": self.draw((4, 5), "float32"), "i": np.array([3, -1, 0])}

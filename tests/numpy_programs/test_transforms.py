@@ -3,7 +3,7 @@ import unittest
 
 import numpy as np
 
-from agreement import Agreement, WithOpenCL, WithTheTestDriver
+from agreement import IS_FULL, Agreement, WithOpenCL, WithTheTestDriver
 
 FUNCTIONS = "fft", "ifft", "rfft", "irfft"
 
@@ -17,12 +17,12 @@ def in_numpy(function, x, **arguments):
 class OnEveryDevice:
     def test_each_direction_on_the_callers_arrays(self):
         for function in FUNCTIONS:
-            for shape in (3, 2), (5, 12), (0, 6), (2, 201):
+            for shape in [(5, 12), (2, 201)] + [(3, 2), (0, 6)] * self.is_thorough:
                 x = self.draw(shape, "float32" if function == "rfft" else "complex64")
                 self.assert_close(f"{function}(x)", in_numpy(function, x), 8, x=x)
 
     def test_parts_that_are_laid_out_differently(self):
-        for shape in (1, 5), (35, 12), (3, 1024), (17, 4 * 1201), (1, 1 << 17):
+        for shape in [(35, 12), (3, 1024)] + [(1, 5), (17, 4 * 1201), (1, 1 << 17)] * self.is_thorough:
             x, y = self.draw(shape, "float32"), self.draw(shape[::-1], "float32")
             whole = in_numpy("fft", x + 1j * y.T)
             self.assert_close("fft(complex(x, y.T)).real", whole.real, 16, x=x, y=y)
@@ -30,13 +30,17 @@ class OnEveryDevice:
             half = in_numpy("rfft", x)
             self.assert_close("s = rfft(x); a = s.real; b = s.imag.T", {"a": half.real, "b": half.imag.T}, 16, x=x)
 
+
+class OnRequest:
+    """Other devices take these in the long form."""
+
     def test_a_filter_in_place(self):
         x, h = self.draw((3, 50), "float32"), self.draw(26, "complex64")
         spectrum = in_numpy("rfft", x)
         self.assert_close("s = rfft(x); x = irfft(s * h)", {"s": spectrum, "x": in_numpy("irfft", spectrum * h)}, 8, x=x, h=h)
 
 
-class OnCpu(OnEveryDevice, Agreement, unittest.TestCase):
+class OnCpu(OnEveryDevice, OnRequest, Agreement, unittest.TestCase):
     def test_lengths_axes_and_norms(self):
         for function in FUNCTIONS:
             for axis, norm in (0, "backward"), (-1, "ortho"), (1, "forward"), (-2, None):
@@ -88,9 +92,9 @@ class OnCpu(OnEveryDevice, Agreement, unittest.TestCase):
             self.assert_refused(text, message, z=z)
 
 
-class OnOpenCL(OnEveryDevice, WithOpenCL, unittest.TestCase):
+class OnOpenCL(OnEveryDevice, *[OnRequest] * IS_FULL, WithOpenCL, unittest.TestCase):
     pass
 
 
-class OnTheTestDriver(OnEveryDevice, WithTheTestDriver, unittest.TestCase):
+class OnTheTestDriver(OnEveryDevice, *[OnRequest] * IS_FULL, WithTheTestDriver, unittest.TestCase):
     pass
