@@ -1,6 +1,7 @@
 """The compressed file, as docs/compressor.md lays it out. Files of format 1 must open in every later release."""
 import hashlib
 import struct
+import zlib
 from typing import NamedTuple
 
 import lanewise as lw
@@ -61,4 +62,6 @@ class Archive(NamedTuple):
             if count > WINDOW:
                 raise ValueError(f"the file is damaged: a block has {count} symbols, and the most is {WINDOW}")
             blocks.append(Block(count, take(size), crc))
+            if not count and zlib.crc32(blocks[-1].payload) != crc:
+                raise ValueError("the file is damaged: a block's CRC is wrong")
         return Archive(name, fingerprint, blocks)
