@@ -319,10 +319,18 @@ static PyGetSetDef properties[] = {
     {"dtype", get_dtype, NULL, "The type of the elements.", NULL},
     {"shape", get_shape, NULL, "The extent of each axis.", NULL},
     {"size", get_size, NULL, "The number of elements.", NULL},
+    {"T", array_transposed, NULL, "A view with the axes in reverse.", NULL},
+    {"mT", array_matrix_transposed, NULL, "A view in which the last two axes have changed places.", NULL},
     {"_strides", get_strides, NULL, NULL, NULL},
     {"_is_read_only", get_is_read_only, NULL, NULL, NULL},
     {"_is_untyped", get_is_untyped, NULL, NULL, NULL},
     {"_address", get_address, NULL, NULL, NULL},
+    {0},
+};
+
+static PyMethodDef methods[] = {
+    {"reshape", METHOD(array_reshape), METH_FASTCALL,
+     "reshape($self, /, *shape)\n--\n\n`lanewise.reshape`, with the shape as one argument or as several."},
     {0},
 };
 
@@ -333,6 +341,7 @@ static const PyType_Slot own_slots[] = {
     {Py_tp_hash, PyObject_HashNotImplemented},
     {Py_tp_members, members},
     {Py_tp_getset, properties},
+    {Py_tp_methods, methods},
     {Py_mp_length, array_length},
     {Py_mp_subscript, array_getitem},
     {Py_mp_ass_subscript, array_setitem},

@@ -81,6 +81,7 @@ PyObject *dtype_of(lw_type type); /* borrowed */
 bool add_numbers(PyObject *module);
 bool is_number(PyObject *object);
 lw_type type_beside(PyObject *number, lw_type other); /* `other` is 0 if the number stands alone */
+bool store_number(PyObject *number, lw_type type, void *element);
 array_object *new_number(PyObject *number, lw_type type);
 
 /* views.c */
@@ -94,6 +95,15 @@ bool add_ops(PyObject *module);
 op_entry *entry_of(lw_op op);
 PyObject *apply_op(op_entry *op, PyObject *const *arguments, array_object *target, bool is_operator);
 bool assign(array_object *target, PyObject *value);
+PyThreadState *leave_python_if_long(const device_object *device, int64_t count); /* null if it stays */
+bool return_to_python(PyThreadState *thread, lw_status status);
+
+/* shortcuts.c */
+bool add_shortcuts(PyObject *module);
+PyObject *array_reshape(PyObject *self, PyObject *const *arguments, Py_ssize_t count);
+PyObject *array_transposed(PyObject *self, void *closure);
+PyObject *array_matrix_transposed(PyObject *self, void *closure);
+PyObject *try_mask(PyObject *self, PyObject *key);
 
 /* operators.c */
 extern const PyType_Slot operator_slots[];

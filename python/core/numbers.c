@@ -63,7 +63,7 @@ static bool store_floating(PyObject *number, lw_type type, void *element)
     return true;
 }
 
-static bool store(PyObject *number, lw_type type, void *element)
+bool store_number(PyObject *number, lw_type type, void *element)
 {
     if (!is_number(number)) {
         PyErr_Format(PyExc_TypeError, "expected a number, not %R", Py_TYPE(number));
@@ -79,7 +79,7 @@ static bool store(PyObject *number, lw_type type, void *element)
 array_object *new_number(PyObject *number, lw_type type)
 {
     array_object *array = new_array(NULL, type, 0, NULL);
-    if (array && !store(number, type, array->view.data))
+    if (array && !store_number(number, type, array->view.data))
         Py_CLEAR(array);
     return array;
 }
@@ -122,7 +122,7 @@ static PyObject *write_numbers(PyObject *Py_UNUSED(module), PyObject *const *arg
     size_t size = lw_type_size(array->view.type);
     for (int64_t i = 0, end = element_count(&array->view); i < end; i++) {
         PyObject *item = PySequence_GetItem(arguments[1], i);
-        bool is_stored = item && store(item, array->view.type, first_byte(&array->view) + i * size);
+        bool is_stored = item && store_number(item, array->view.type, first_byte(&array->view) + i * size);
         Py_XDECREF(item);
         if (!is_stored)
             return NULL;

@@ -52,12 +52,12 @@ static lw_type result_type(op_entry *op, const lw_type types[MOST_INPUTS])
     return *known;
 }
 
-static PyThreadState *leave_python_if_long(const device_object *device, int64_t count)
+PyThreadState *leave_python_if_long(const device_object *device, int64_t count)
 {
     return count >= LONG_CALL || device->info.memory != LW_MEMORY_HOST ? PyEval_SaveThread() : NULL;
 }
 
-static bool return_to_python(PyThreadState *thread, lw_status status)
+bool return_to_python(PyThreadState *thread, lw_status status)
 {
     if (thread)
         PyEval_RestoreThread(thread);

@@ -82,9 +82,13 @@ static array_object *subscript(array_object *array, PyObject *key, Py_ssize_t us
 PyObject *array_getitem(PyObject *self, PyObject *key)
 {
     Py_ssize_t used = current_trace() ? -1 : axes_used(key);
-    if (used < 0)
-        return PyObject_CallMethod(self, "_get", "(O)", key);
-    return has_data((array_object *)self) ? (PyObject *)subscript((array_object *)self, key, used) : NULL;
+    if (used >= 0)
+        return has_data((array_object *)self) ? (PyObject *)subscript((array_object *)self, key, used) : NULL;
+    PyObject *chosen = try_mask(self, key);
+    if (chosen != Py_None)
+        return chosen;
+    Py_DECREF(chosen);
+    return PyObject_CallMethod(self, "_get", "(O)", key);
 }
 
 int array_setitem(PyObject *self, PyObject *key, PyObject *value)

@@ -30,7 +30,8 @@ def full(shape: Shape, fill_value: Number | Array, *, dtype: DType | None = None
 
 def zeros(shape: Shape, *, dtype: DType | None = None, device: DeviceLike = None) -> Array:
     """An array of zeros, by default of float64."""
-    return _core.assign(empty(shape, dtype=dtype, device=device), 0)
+    result = _core.try_zeros(shape, dtype, device)
+    return _core.assign(empty(shape, dtype=dtype, device=device), 0) if result is None else result
 
 
 def ones(shape: Shape, *, dtype: DType | None = None, device: DeviceLike = None) -> Array:
@@ -88,6 +89,8 @@ def _integer_range(values: range, dtype: DType, device: DeviceLike) -> Array:
 def arange(start: float, /, stop: float | None = None, step: float = 1, *, dtype: DType | None = None,
            device: DeviceLike = None) -> Array:
     """`start + i * step` for each i, up to but without `stop`. With no `stop`, from 0 up to `start`."""
+    if type(start) is int and stop is None and type(step) is int and step == 1 and dtype is None:
+        return positions(max(start, 0), device)
     start, stop, step = map(_real_number, (0, start, step) if stop is None else (start, stop, step))
     dtype = None if dtype is None else _dtypes.checked(dtype)
     if step == 0:
