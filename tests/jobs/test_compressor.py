@@ -25,8 +25,8 @@ from tiny_codec import SAMPLE, SPELLINGS, STORED, TOKENS, WORDS, codec_for, sett
 from vocabulary import INVISIBLE, Vocabulary, read_spellings
 
 COMPRESS = EXAMPLES / "llama" / "compress.py"
-TINY_DIGEST = "4f7e37ca5efad3e0"
-LONG_DIGEST = "16899d7dc8f2faac"
+TINY_DIGEST = "bf09e1e88e99da82"
+LONG_DIGEST = "68c555f86a0c2e31"
 PUBLISHED_DIGEST = "b20c07c7272ca1a5"
 PUBLISHED_SAMPLE = "A file made on one device opens on another, café and all.<|im_end|>\n".encode() + b"\0\x04\xff"
 
