@@ -11,10 +11,11 @@ from collections.abc import Callable, Sequence
 import lanewise as lw
 from archive import WINDOW, Archive, Block
 from arithmetic import Decoder, Encoder
-from llama import PIECE, Cache, Llama
+from llama import Cache, Llama
 from vocabulary import Tokenize, Vocabulary
 
 Progress = Callable[[float], None]  # is told the fraction that is done
+PIECE = 128  # tokens to score at once, each with a table as large as the vocabulary
 SCALE = 2.0 ** 30  # the frequency of a certain token
 LACKING_FREQUENCY = 1 << 14  # of each byte that has no token
 
@@ -68,25 +69,33 @@ class Codec:
             blocks.append(Block(count, payload, zlib.crc32(original)))
         return Archive(self.name, self.fingerprint, blocks)
 
+    def decode(self, blocks: list[Block], report: Callable[[int], None]) -> list[bytes]:
+        """The blocks, longest first, share each pass over the weights."""
+        cache = self.model.new_cache(blocks[0].symbol_count, len(blocks))
+        decoders, rows = [Decoder(block.payload) for block in blocks], [[self.newline] for _ in blocks]
+        for step in range(blocks[0].symbol_count):
+            report(sum(len(row) - 1 for row in rows))
+            active = sum(step < block.symbol_count for block in blocks)
+            cache = [(keys[:active], values[:active]) for keys, values in cache]
+            for i, bounds in enumerate(self.predict([row[-1:] for row in rows[:active]], cache, step)):
+                rows[i].append(decoders[i].decode(bounds))
+        return [self.vocabulary.join(row[1:]) for row in rows]
+
     def restore(self, archive: Archive, batch: int = 8, progress: Progress = lambda _: None) -> bytes:
-        """Blocks are independent, so `batch` of them share each pass over the weights."""
         if archive.fingerprint != self.fingerprint:
             raise ValueError(f"the file needs the model {archive.model!r} with the fingerprint "
                              f"{archive.fingerprint.hex()}, and {self.name!r} has {self.fingerprint.hex()}")
-        coded, parts = [block for block in archive.blocks if block.symbol_count], {}
+        coded = sorted((block for block in archive.blocks if block.symbol_count), key=lambda block: -block.symbol_count)
+        originals, done, total = {}, 0, sum(block.symbol_count for block in coded)
+
+        def report(count: int) -> None:
+            progress((done + count) / total)
+
         for first in range(0, len(coded), batch):
             blocks = coded[first:first + batch]
-            steps = max(block.symbol_count for block in blocks)
-            cache, decoders = self.model.new_cache(steps, len(blocks)), [Decoder(block.payload) for block in blocks]
-            rows = [[self.newline] for _ in blocks]
-            for step in range(steps):  # what a shorter block gives past its end is dropped
-                progress((first + len(blocks) * step / steps) / len(coded))
-                for i, bounds in enumerate(self.predict([row[-1:] for row in rows], cache, step)):
-                    rows[i].append(decoders[i].decode(bounds))
-            del cache  # before the next is made
-            for block, row in zip(blocks, rows, strict=True):
-                parts[block] = self.vocabulary.join(row[1:1 + block.symbol_count])
-                if zlib.crc32(parts[block]) != block.crc:
+            for block, original in zip(blocks, self.decode(blocks, report), strict=True):
+                if zlib.crc32(original) != block.crc:
                     raise ValueError("a block was restored wrongly: the model's code or the device gives other bits "
                                      "than those that made the file")
-        return b"".join(parts.get(block, block.payload) for block in archive.blocks)
+                originals[block], done = original, done + block.symbol_count
+        return b"".join(originals.get(block, block.payload) for block in archive.blocks)
