@@ -48,6 +48,12 @@
 #define LW_ITEM 0U
 #endif
 
+#if defined(__x86_64__) || defined(__aarch64__)
+#define LW_PREFETCH_AT(p) __builtin_prefetch((void *)(size_t)(p))
+#else
+#define LW_PREFETCH_AT(p)
+#endif
+
 /* A zero that the compiler takes for a new value each time. NVIDIA's would otherwise work out ahead of the
  * loops all that follows from the arguments, and hold that in registers. */
 LW_INLINE uint lw_fresh_zero(void)

@@ -26,12 +26,13 @@ class Llama:
         return x * scale * self.weights[f"{name}.weight"]
 
     def attend(self, name: str, x: lw.Array, keys: lw.Array, values: lw.Array, span: slice) -> lw.Array:
-        (batch, count, _), groups, size = x.shape, self.config.groups, self.config.head_size
+        batch, groups, _, size, _ = keys.shape
         here = self.positions[span, None]
         sin, cos = lw.sincos(here.astype(lw.float32) * self.frequencies)
 
         def heads(kind: str) -> lw.Array:
-            y = self.linear(f"{name}.{kind}_proj", x).reshape(batch, count, groups, -1, size).transpose(0, 2, 3, 1, 4)
+            y = self.linear(f"{name}.{kind}_proj", x)
+            y = y.reshape(batch, len(x) // batch, groups, -1, size).transpose(0, 2, 3, 1, 4)
             a, b = y[..., :size // 2], y[..., size // 2:]
             return y if kind == "v" else lw.concat([a * cos - b * sin, b * cos + a * sin], axis=-1)
 
@@ -39,10 +40,10 @@ class Llama:
         scores = heads("q") / math.sqrt(size) @ keys[..., :span.stop]
         shares = lw.softmax(lw.where(self.positions[:span.stop] <= here, scores, -lw.inf), axis=-1)
         mixed = (shares @ values[..., :span.stop, :]).transpose(0, 3, 1, 2, 4)
-        return self.linear(f"{name}.o_proj", mixed.reshape(batch, count, -1))
+        return self.linear(f"{name}.o_proj", mixed.reshape(len(x), -1))
 
     def forward(self, tokens: lw.Array, cache: Cache, start: lw.Array, end: lw.Array, last: int) -> lw.Array:
-        x = self.weights["model.embed_tokens.weight"][tokens].astype(lw.float32)
+        x = self.weights["model.embed_tokens.weight"][tokens.reshape(-1)].astype(lw.float32)
         for i, (keys, values) in enumerate(cache):
             layer = f"model.layers.{i}"
             h = self.norm(f"{layer}.input_layernorm", x)
@@ -51,7 +52,7 @@ class Llama:
             h = lw.silu(self.linear(f"{layer}.mlp.gate_proj", h)) * self.linear(f"{layer}.mlp.up_proj", h)
             x = x + self.linear(f"{layer}.mlp.down_proj", h)
         table = "model.embed_tokens" if self.config.is_tied else "lm_head"
-        return self.linear(table, self.norm("model.norm", x[:, -last:]))
+        return self.linear(table, self.norm("model.norm", x.reshape(*tokens.shape, -1)[:, -last:]))
 
     def new_cache(self, capacity: int, batch: int = 1) -> Cache:
         if capacity > self.config.context:

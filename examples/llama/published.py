@@ -5,10 +5,10 @@ from typing import Any
 
 import lanewise as lw
 import ml_dtypes  # noqa: F401 (it teaches NumPy bf16)
+import tokenizers
 from configuration import Config
 from llama import Llama
 from safetensors import SafetensorError, safe_open
-from tokenizers import CompiledTokenizer, Tokenizer
 
 DEFAULT = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
@@ -42,7 +42,7 @@ def load_model(folder: Path, device: lw.Device) -> Llama:
     return Llama(config, weights)
 
 
-def load_tokenizer(folder: Path) -> CompiledTokenizer:
-    tokenizer = Tokenizer.from_file(folder / "tokenizer.json")
+def load_tokenizer(folder: Path) -> "tokenizers.CompiledTokenizer":
+    tokenizer = tokenizers.Tokenizer.from_file(folder / "tokenizer.json")
     tokenizer.padding = tokenizer.truncation = None
     return tokenizer.compile()

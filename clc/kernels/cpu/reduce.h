@@ -27,12 +27,7 @@
 
 /* Of several passes the second does it, since that finds its own elements in cache. */
 #define LW_PREFETCHING_PASS (LW_PASS_COUNT > 1)
-#if defined(__x86_64__) || defined(__aarch64__)
-#define LW_PREFETCH(operand, k) \
-    __builtin_prefetch((void *)(size_t)(p##operand + LW_PLACE(cursor, operand, k) + run.ahead.of[k]));
-#else
-#define LW_PREFETCH(operand, k)
-#endif
+#define LW_PREFETCH(operand, k) LW_PREFETCH_AT(p##operand + LW_PLACE(cursor, operand, k) + run.ahead.of[k]);
 
 #define LW_DECLARE_KEPT(name, element) LW_N(element) name##_kept[LW_KEPT_VECTORS];
 #define LW_KEPT(name) name##_kept[visited]

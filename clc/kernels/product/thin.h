@@ -2,6 +2,53 @@
  * takes LW_THIN_ROWS rows by one vector of columns, straight from memory. It also joins partial sums. */
 #include "kernels/product/squares.h"
 
+#if !LW_GPU_SHAPE
+#define LW_WHICH 0
+#include "kernels/product/streams.h"
+#if LW_FACTORS_DIFFER
+#define LW_WHICH 1
+#include "kernels/product/streams.h"
+#endif
+
+/* The terms that streams.h takes at a time, or 0 if it cannot take these factors. */
+LW_INLINE int lw_stream_step(const lw_factor *a, const lw_factor *b)
+{
+    const int size = b->is_second ? sizeof(LW_ELEMENT_1) : sizeof(LW_ELEMENT_0), word = sizeof(LW_SUM);
+    if (!a->has_plain_lines || !a->lies_along_terms || !b->has_plain_lines || b->side < LW_WIDTH)
+        return 0;
+    if (!b->lies_along_terms)
+        return LW_WIDTH;
+    return ((lw_offset)(size_t)b->first | b->side_stride) % word == 0 ? word / size * LW_WIDTH : 0;
+}
+
+/* Takes as many of a run's first terms as it can, and returns how many. */
+LW_INLINE int lw_chain_streams(const lw_factor *a, const lw_factor *b, lw_offset first, int terms,
+                               lw_sums *chains)
+{
+    const int step = lw_stream_step(a, b), row_count = min(a->side, (int)LW_THIN_ROWS);
+    if (step == 0 || terms < step)
+        return 0;
+    terms &= -step;
+    lw_sums rows[LW_THIN_ROWS * LW_CHAIN_RUN / LW_WIDTH];
+#define LW_WIDEN_ROWS(lines)                                                                                \
+    LW_NO_UNROLL for (int r = 0; r < row_count; r++) LW_NO_UNROLL for (int k = 0; k < terms; k += LW_WIDTH) \
+    {                                                                                                       \
+        lw_stored_square square;                                                                            \
+        lw_fetch_whole_line(a->first + r * a->side_stride + (first + k) * a->term_stride, square.lines);    \
+        rows[(r * LW_CHAIN_RUN + k) / LW_WIDTH] = LW_AS_SUMS(lw_widen(square.lines[0]));                    \
+    }
+    LW_WITH_LINES(a, LW_WIDEN_ROWS)
+#if LW_FACTORS_DIFFER
+    if (b->is_second) {
+        lw_stream_1(b, first, terms, (const LW_SUM *)rows, row_count, chains);
+        return terms;
+    }
+#endif
+    lw_stream_0(b, first, terms, (const LW_SUM *)rows, row_count, chains);
+    return terms;
+}
+#endif
+
 LW_INLINE void lw_chain_outer(const lw_factor *a, const lw_factor *b, lw_offset term, int terms,
                               lw_sums *chains)
 {
@@ -44,8 +91,12 @@ LW_INLINE void lw_sum_thin(const lw_factor *a, const lw_factor *b, const lw_unit
         LW_UNROLL
         for (int r = 0; r < LW_THIN_ROWS; r++)
             chains[r] = 0;
+        int k = run, end = min(run + LW_CHAIN_RUN, unit->terms);
+#if !LW_GPU_SHAPE
+        k += is_paired ? 0 : lw_chain_streams(a, b, unit->first_term + run, end - run, chains);
+#endif
         LW_NO_UNROLL
-        for (int k = run, end = min(run + LW_CHAIN_RUN, unit->terms); k < end; k += LW_WIDTH)
+        for (; k < end; k += LW_WIDTH)
             if (is_paired)
                 lw_chain_paired(a, b, unit->first_term + k, end - k, chains);
             else

@@ -5,7 +5,8 @@
 enum {
     MAX_GENERATIONS = 3,
     /* A cut moves other work to other stages, where it may repeat in its turn. */
-    MAX_ROUNDS = 3
+    MAX_ROUNDS = 3,
+    FARTHEST_PRODUCT = 256 /* in values; looking further would make compile time quadratic */
 };
 
 void lw_cut(lw_placement *p, int value)
@@ -247,6 +248,35 @@ static void place_second(lw_placement *p, int index)
     lw_stage_at(p, first->stage)->second = index;
 }
 
+/* Whether a product comes between a value and its last use, which then is in a later stage. */
+static bool outlives_a_product(const lw_placement *p, int index)
+{
+    int end = p->values[index].last_use;
+    for (int i = index + 1; end != INT_MAX && i < end && i < index + FARTHEST_PRODUCT; i++)
+        if (lw_kind_of(p->t, i) == LW_VALUE_PRODUCT && p->values[i].last_use)
+            return true;
+    return false;
+}
+
+/* A product's stage must store something. That is best the first value that several stages need, such as a
+ * residual stream, which each would otherwise make again from more operands. */
+static void follow_sums(lw_placement *p, int index)
+{
+    const lw_value *value = lw_value_at(p->t, index);
+    lw_placed *placed = &p->values[index];
+    bool is_step = value->kind == LW_VALUE_OP || value->kind == LW_VALUE_CAST;
+    placed->carries_sums = value->kind == LW_VALUE_PRODUCT;
+    for (int a = 0; (is_step || lw_is_view(value->kind)) && a < lw_needed_arguments(value); a++) {
+        const lw_placed *arg = &p->values[value->arg[a]];
+        placed->carries_sums |= arg->carries_sums && !arg->is_shared && !arg->is_cut;
+    }
+    if (!is_step || !placed->carries_sums || !placed->is_shared || !outlives_a_product(p, index))
+        return;
+    lw_shape shape = lw_varying_axes(p->t, lw_shape_of(p->t, index));
+    placed->is_cut |= lw_is_one_per_row(p, &placed->ready, &shape) &&
+                      lw_stage_at(p, placed->ready.stage)->kind == LW_STAGE_PRODUCT;
+}
+
 static void place_value(lw_placement *p, int index)
 {
     lw_value_kind kind = lw_kind_of(p->t, index);
@@ -273,6 +303,8 @@ static void place_value(lw_placement *p, int index)
     else
         for (int argument; lw_typed_ok(p->t) && (argument = collect_arguments(p, index)) >= 0;)
             lw_cut(p, p->values[argument].anchor);
+    if (lw_typed_ok(p->t))
+        follow_sums(p, index);
     if (placed->is_cut && lw_typed_ok(p->t))
         lw_cut(p, index);
 }
@@ -340,9 +372,11 @@ static void find_last_uses(lw_placement *p)
         const lw_value *value = lw_value_at(p->t, i);
         p->values[i].storage = i;
         p->values[i].output = -1;
-        for (int a = 0; p->values[i].last_use && a < lw_needed_arguments(value); a++)
-            if (!p->values[value->arg[a]].last_use)
-                p->values[value->arg[a]].last_use = i;
+        for (int a = 0; p->values[i].last_use && a < lw_needed_arguments(value); a++) {
+            lw_placed *arg = &p->values[value->arg[a]];
+            arg->last_use = arg->last_use ? arg->last_use : i;
+            arg->is_shared |= arg->last_use != i;
+        }
     }
 }
 

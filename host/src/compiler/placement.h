@@ -3,7 +3,8 @@
  * Elementwise values and views have no stage: every stage that needs one computes it, so they take no memory.
  * Reductions, products, updates and values of whole rows are stored. So is a value that is cut: one that a
  * product, a gather or a stage of whole rows needs in memory,
- * that would be computed too often, or without which a stage would have too many operands.
+ * that would be computed too often, that can be stored in place of a product, or without which a stage would
+ * have too many operands.
  *
  * From here on, axes that are LW_ONE are ignored. */
 #pragma once
@@ -31,13 +32,15 @@ typedef struct lw_readiness {
 } lw_readiness;
 
 typedef struct lw_placed {
-    int last_use; /* the last value that needs it, INT_MAX for an output, or 0 for none */
-    int storage;  /* the value whose memory it has: itself, or the first of a run of updates */
-    int output;   /* that it is, or -1. Of a storage: that its last update is. */
+    int last_use;   /* the last value that needs it, INT_MAX for an output, or 0 for none */
+    int storage;    /* the value whose memory it has: itself, or the first of a run of updates */
+    int output;     /* that it is, or -1. Of a storage: that its last update is. */
+    bool is_shared; /* several values need it */
     bool is_early, precedes_check; /* see checks.c */
     bool is_cut;                   /* the fields below are placed anew in each round */
     bool is_in_output;
     bool per_row;
+    bool carries_sums;       /* nothing else needs the sums of the product that it is made from */
     int stage;               /* that stores it, or -1 */
     int anchor, anchor_path; /* of a view: what to cut in its place */
     lw_edge edges[4];        /* where argument a is indexed, edge a + 2 leads along that axis */
@@ -145,6 +148,9 @@ int lw_path_to_rows(lw_placement *p, int stage);
  * reduction's stage. */
 int lw_choose_stage(lw_placement *p, lw_stage_kind kind, lw_space space, const lw_readiness *ready,
                     int stored, int earliest);
+
+/* Whether a value of this shape, without its ones, can be a row step of the stage that makes it ready. */
+bool lw_is_one_per_row(const lw_placement *p, const lw_readiness *ready, const lw_shape *shape);
 
 void lw_add_store(lw_placement *p, int stage, lw_store store);
 

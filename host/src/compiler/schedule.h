@@ -44,7 +44,8 @@ typedef struct lw_scheduled_stage {
     lw_space space;
     lw_operand_source *sources;
     lw_scheduled_check check;
-    void *kernel; /* the runtime's */
+    void *kernel;       /* the runtime's */
+    bool shares_kernel; /* with an earlier stage, which owns it */
 } lw_scheduled_stage;
 
 typedef struct lw_input_slot {

@@ -80,7 +80,7 @@ void lw_add_store(lw_placement *p, int stage, lw_store store)
     lw_stage_at(p, stage)->last_store = lw_typed_keep(p->t, &p->stores, &store);
 }
 
-static bool is_one_per_row(const lw_placement *p, const lw_readiness *ready, const lw_shape *shape)
+bool lw_is_one_per_row(const lw_placement *p, const lw_readiness *ready, const lw_shape *shape)
 {
     if (ready->stage < 0 || ready->row_path != shape->rank)
         return false;
@@ -103,7 +103,7 @@ int lw_place_store(lw_placement *p, lw_store *store, lw_shape shape, int earlies
     if (!lw_typed_ok(p->t))
         return 0;
     store->per_row =
-        stage >= earliest && is_one_per_row(p, &ready, &space.shape) &&
+        stage >= earliest && lw_is_one_per_row(p, &ready, &space.shape) &&
         join(p, stage, with_store(p, lw_leaves_along(p, ready.leaves, lw_path_to_rows(p, stage)), stored),
              true);
     if (!store->per_row)

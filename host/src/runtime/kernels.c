@@ -2,6 +2,10 @@
 #include "base/error.h"
 #include "cpu/plain.h"
 #include <stdlib.h>
+#include <string.h>
+
+/* How far back to look for an equal stage, which keeps the search linear. */
+enum { RECENT_STAGES = 256 };
 
 static void cast_one(lw_type from, lw_type to, const void *x, void *y)
 {
@@ -23,11 +27,29 @@ lw_target lw_target_of(const lw_device *device)
                        .apply = apply_to_one};
 }
 
+/* A kernel of whole rows remembers the length that it last had, and so serves one stage. */
+static bool can_share_kernel(const lw_stage *a, const lw_stage *b)
+{
+    return a->kind == b->kind && !lw_is_row_kind(a->kind) && a->step_count == b->step_count &&
+           a->operand_count == b->operand_count && a->pass_count == b->pass_count &&
+           a->variant == b->variant && a->takes_any_order == b->takes_any_order &&
+           memcmp(a->steps, b->steps, (size_t)a->step_count * sizeof *a->steps) == 0 &&
+           memcmp(a->operands, b->operands, (size_t)a->operand_count * sizeof *a->operands) == 0;
+}
+
+/* The layers of a model are equal stages. With one kernel they compile once, and find it in the cache. */
 static lw_status compile_stages(lw_device *device, lw_schedule *schedule, bool is_prepared)
 {
-    LW_EACH (lw_scheduled_stage, stage, schedule->stages) {
-        stage->stage.is_prepared = is_prepared;
-        LW_TRY(device->backend->runners[stage->stage.kind]->compile(device, &stage->stage, &stage->kernel));
+    lw_scheduled_stage *stages = schedule->stages.items;
+    for (int i = 0; i < schedule->stages.count; i++) {
+        lw_scheduled_stage *own = &stages[i];
+        own->stage.is_prepared = is_prepared;
+        for (int j = i - 1; j >= 0 && j >= i - RECENT_STAGES && !own->shares_kernel; j--) {
+            own->shares_kernel = can_share_kernel(&own->stage, &stages[j].stage);
+            own->kernel = own->shares_kernel ? stages[j].kernel : NULL;
+        }
+        if (!own->shares_kernel)
+            LW_TRY(device->backend->runners[own->stage.kind]->compile(device, &own->stage, &own->kernel));
     }
     return LW_OK;
 }
@@ -53,7 +75,7 @@ void lw_schedule_release(lw_schedule *schedule, lw_device *device)
     if (!schedule)
         return;
     LW_EACH (lw_scheduled_stage, stage, schedule->stages)
-        if (stage->kernel)
+        if (stage->kernel && !stage->shares_kernel)
             device->backend->runners[stage->stage.kind]->release(device, stage->kernel);
     lw_schedule_free(schedule);
     free(schedule);
