@@ -7,6 +7,7 @@ LW_INLINE vint get(const lw_word *p, size_t count) { return vi_load(p, count, vi
 
 #if LW_LANE_BITS >= 32
 #include "idioms.h"
+#include "lanes/pairs.h"
 #include "lanes/transpose.h"
 #include "math/sort_key_int.h"
 
@@ -72,6 +73,30 @@ static void transpose(const char *x, ptrdiff_t x_pitch, char *y, ptrdiff_t y_pit
         for (size_t i = 0; i < LINE_WORDS; i += span)
             vi_store((lw_word *)(y + (ptrdiff_t)j * y_pitch) + i, get(&square[j][i], span), span);
 }
+
+LW_INLINE void unzip_vector(size_t at, size_t count, const lw_word *pairs, lw_word *even, lw_word *odd)
+{
+    vfloat second, first = v_load_pairs(pairs + 2 * at, count, &second);
+    vi_store(even + at, v_bits(first), count);
+    if (odd)
+        vi_store(odd + at, v_bits(second), count);
+}
+
+static void unzip(size_t n, const void *pairs, void *even, void *odd)
+{
+    LW_EACH_VECTOR(n, unzip_vector, pairs, even, odd);
+}
+
+LW_INLINE void zip_vector(size_t at, size_t count, const lw_word *even, const lw_word *odd, lw_word *pairs)
+{
+    v_store_pairs(pairs + 2 * at, v_from_bits(get(even + at, count)), v_from_bits(get(odd + at, count)),
+                  count);
+}
+
+static void zip(size_t n, const void *even, const void *odd, void *pairs)
+{
+    LW_EACH_VECTOR(n, zip_vector, even, odd, pairs);
+}
 #endif
 
 static size_t find(size_t n, const void *values, const void *wanted)
@@ -127,6 +152,8 @@ const lw_word_loops LW_TABLE_NAME(words, LW_LANE_BITS) = {
     .rank = rank,
     .improve = improve,
     .transpose = transpose,
+    .unzip = unzip,
+    .zip = zip,
 #endif
 #if LW_LANE_BITS == 64
     .count = count_up,

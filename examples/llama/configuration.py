@@ -29,8 +29,9 @@ class Config:
         rope = {"rope_theta": given.get("rope_theta", 10000)}
         rope |= given.get("rope_scaling") or given.get("rope_parameters") or {}
         rope.setdefault("rope_type", rope.get("type", "default"))
-        settings = {"model_type": None} | given | rope
-        if given.get("use_sliding_window") is False:
+        settings = {"model_type": None, "sliding_window": 4096 if given.get("model_type") == "mistral" else None}
+        settings |= given | rope
+        if settings["model_type"] == "qwen2" and not given.get("use_sliding_window"):
             settings["sliding_window"] = None
         for name, allowed in SUPPORTED.items():
             if settings.get(name, allowed[0]) not in allowed:
@@ -38,12 +39,16 @@ class Config:
                                  f"{' or '.join(map(repr, allowed))} is supported")
         try:
             width, heads = given["hidden_size"], given["num_attention_heads"]
-            return Config(given["num_hidden_layers"], width, given["intermediate_size"], heads,
-                          given.get("num_key_value_heads") or heads, given.get("head_dim") or width // heads,
-                          given["vocab_size"], given["max_position_embeddings"], given.get("rms_norm_eps", 1e-6), rope,
-                          given.get("tie_word_embeddings", False))
+            config = Config(given["num_hidden_layers"], width, given["intermediate_size"], heads,
+                            given.get("num_key_value_heads") or heads, given.get("head_dim") or width // heads,
+                            given["vocab_size"], given["max_position_embeddings"], given.get("rms_norm_eps", 1e-6),
+                            rope, given.get("tie_word_embeddings", False))
+            config.frequencies()
         except KeyError as missing:
             raise ValueError(f"the model's configuration has no {missing}") from None
+        if heads % config.groups:
+            raise ValueError(f"the model's {heads} heads cannot be shared among {config.groups} groups")
+        return config
 
     def frequencies(self) -> lw.Array:
         """How far each pair of a head's elements turns from one position to the next."""

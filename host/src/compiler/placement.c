@@ -26,7 +26,7 @@ void lw_cut(lw_placement *p, int value)
         placed->ready = lw_edge_readiness(p, store.value);
     }
     placed->stage = lw_place_store(p, &store, lw_shape_of(p->t, value), 0);
-    placed->per_row = store.per_row;
+    placed->row_path = store.per_row ? lw_path_inverse(&p->paths, store.path) : LW_NO_PATH;
 }
 
 /* A view that repeats its argument, or only reorders it, is never stored in its place. */
@@ -125,7 +125,7 @@ static void store_rows(lw_placement *p, int value, int stage)
 {
     int identity = lw_path_identity(&p->paths, value);
     p->values[value].stage = stage;
-    p->values[value].per_row = true;
+    p->values[value].row_path = identity;
     lw_add_store(
         p, stage,
         (lw_store){.value = {value, identity, true}, .per_row = true, .storage = value, .path = identity});
@@ -273,7 +273,7 @@ static void follow_sums(lw_placement *p, int index)
     if (!is_step || !placed->carries_sums || !placed->is_shared || !outlives_a_product(p, index))
         return;
     lw_shape shape = lw_varying_axes(p->t, lw_shape_of(p->t, index));
-    placed->is_cut |= lw_is_one_per_row(p, &placed->ready, &shape) &&
+    placed->is_cut |= lw_path_from_rows(p, &placed->ready, &shape) != LW_NO_PATH &&
                       lw_stage_at(p, placed->ready.stage)->kind == LW_STAGE_PRODUCT;
 }
 
@@ -314,7 +314,7 @@ static bool store_beside_cut(lw_placement *p, lw_store store, int earliest)
 {
     int value = store.value.source, stage = p->values[value].stage;
     lw_value_kind kind = lw_kind_of(p->t, value);
-    if (stage < earliest || value != p->outputs[store.output] || p->values[value].per_row ||
+    if (stage < earliest || value != p->outputs[store.output] || p->values[value].row_path != LW_NO_PATH ||
         (kind != LW_VALUE_OP && kind != LW_VALUE_CAST && kind != LW_VALUE_GATHER))
         return false;
     lw_leaves more = lw_join_leaves(p, lw_stage_at(p, stage)->leaves,
@@ -351,7 +351,7 @@ static void place_all(lw_placement *p)
         p->last_reader[i] = 0;
     for (int i = 0; i < t->values.count; i++) {
         p->values[i].stage = -1;
-        p->values[i].per_row = false;
+        p->values[i].row_path = LW_NO_PATH;
         p->values[i].is_in_output = lw_kind_of(t, i) == LW_VALUE_UPDATE && p->values[i].output >= 0;
     }
     for (int early = 1; early >= 0; early--)

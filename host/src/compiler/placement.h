@@ -39,8 +39,8 @@ typedef struct lw_placed {
     bool is_early, precedes_check; /* see checks.c */
     bool is_cut;                   /* the fields below are placed anew in each round */
     bool is_in_output;
-    bool per_row;
     bool carries_sums;       /* nothing else needs the sums of the product that it is made from */
+    int row_path;            /* to its stage's rows, if that stores it once for each; else LW_NO_PATH */
     int stage;               /* that stores it, or -1 */
     int anchor, anchor_path; /* of a view: what to cut in its place */
     lw_edge edges[4];        /* where argument a is indexed, edge a + 2 leads along that axis */
@@ -49,7 +49,7 @@ typedef struct lw_placed {
 
 typedef struct lw_store {
     lw_edge value;
-    bool per_row;
+    bool per_row; /* then both paths start from the rows' axes, which may be the value's in another order */
     bool is_fill; /* the copy of an input that updates start from */
     int storage;  /* a value, or -1 for only an output */
     int output;
@@ -149,8 +149,9 @@ int lw_path_to_rows(lw_placement *p, int stage);
 int lw_choose_stage(lw_placement *p, lw_stage_kind kind, lw_space space, const lw_readiness *ready,
                     int stored, int earliest);
 
-/* Whether a value of this shape, without its ones, can be a row step of the stage that makes it ready. */
-bool lw_is_one_per_row(const lw_placement *p, const lw_readiness *ready, const lw_shape *shape);
+/* The path from the rows of the stage that a value waits for, if the value has one element for each; else
+ * LW_NO_PATH. It may reorder the axes, as the gradient of a product does. The shape has no ones. */
+int lw_path_from_rows(lw_placement *p, const lw_readiness *ready, const lw_shape *shape);
 
 void lw_add_store(lw_placement *p, int stage, lw_store store);
 
