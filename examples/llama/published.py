@@ -1,16 +1,18 @@
 """Loads a model from the files that its makers published."""
 import json
+import math
+import os
 from pathlib import Path
 from typing import Any
 
 import lanewise as lw
-import ml_dtypes  # noqa: F401 (it teaches NumPy bf16)
 import tokenizers
 from configuration import Config
 from llama import Llama
 from safetensors import SafetensorError, safe_open
 
 DEFAULT = "HuggingFaceTB/SmolLM2-135M-Instruct"
+TYPES = {"BF16": lw.bfloat16, "F16": lw.float16, "F32": lw.float32}
 
 
 def find(name: str) -> Path:
@@ -29,20 +31,39 @@ def read_json(path: Path) -> Any:
         raise ValueError(f"{path} is not JSON: {error}") from None
 
 
+def read_weights(path: Path, device: lw.Device) -> dict[str, lw.Array]:
+    """NumPy has no bf16, so safetensors only checks the file and lists it. The tensors fill its end, with no gaps."""
+    try:
+        with safe_open(path, "numpy") as file:
+            listed = {name: (file.get_slice(name).get_dtype(), file.get_slice(name).get_shape())
+                      for name in file.offset_keys()}
+    except SafetensorError as error:
+        raise ValueError(f"{path} is damaged: {error}") from None
+    if others := {kind for kind, _ in listed.values()} - TYPES.keys():
+        raise ValueError(f"{path} has weights of type {others.pop()}, and only {', '.join(TYPES)} are supported")
+    sizes = [TYPES[kind].itemsize * math.prod(shape) for kind, shape in listed.values()]
+    data, weights = memoryview(lw.empty(sum(sizes), dtype=lw.uint8)), {}
+    with path.open("rb") as stream:
+        stream.seek(-len(data), os.SEEK_END)
+        stream.readinto(data)
+    for (name, (kind, shape)), size in zip(listed.items(), sizes, strict=True):
+        weights[name], data = lw.frombuffer(data[:size], dtype=TYPES[kind]).reshape(shape).to_device(device), data[size:]
+    return weights
+
+
 def load_model(folder: Path, device: lw.Device) -> Llama:
     config, weights = Config.from_json(read_json(folder / "config.json")), {}
     for path in sorted(folder.glob("model*.safetensors")):
-        try:
-            with safe_open(path, "numpy", backend="pread") as file:
-                weights |= {name: lw.asarray(file.get_tensor(name), device=device) for name in file.offset_keys()}
-        except SafetensorError as error:
-            raise ValueError(f"{path} is damaged: {error}") from None
+        weights |= read_weights(path, device)
     if not weights:
         raise ValueError(f"{folder} has no weights in model.safetensors")
     return Llama(config, weights)
 
 
 def load_tokenizer(folder: Path) -> "tokenizers.CompiledTokenizer":
-    tokenizer = tokenizers.Tokenizer.from_file(folder / "tokenizer.json")
+    try:
+        tokenizer = tokenizers.Tokenizer.from_file(folder / "tokenizer.json")
+    except (OSError, ValueError) as error:
+        raise ValueError(f"cannot read {folder / 'tokenizer.json'}: {error}") from None
     tokenizer.padding = tokenizer.truncation = None
     return tokenizer.compile()

@@ -1,6 +1,6 @@
 """Compares every logit with the transformers library's in f32 and f64, and records a sample for test_llama.py.
 
-Run it with a Python that has torch, transformers and ml_dtypes, and PYTHONPATH=build/python.
+Run it with a Python that has torch and transformers, and PYTHONPATH=build/python.
 """
 import copy
 import json

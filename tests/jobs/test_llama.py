@@ -133,7 +133,7 @@ def test_the_published_model_agrees_with_transformers():
 
 @on(*(NATIVE if IS_FULL else (*CPU_PATHS[1:], THREADS[1])))
 def test_the_published_model_has_one_digest(backend):
-    assert score(backend, RECORDED["tokens"][:24])[0] == "PUBLISHED"
+    assert score(backend, RECORDED["tokens"][:24])[0] == "e0a33760cb887b22"
 
 
 @on(CPU, *[OPENCL] * IS_FULL)
