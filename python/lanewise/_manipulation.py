@@ -1,5 +1,4 @@
 """New arrays that are built from the parts of others."""
-import operator
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,11 +10,14 @@ from ._creation import positions
 from ._dtypes import Number
 from ._templates import places
 from ._trace import layout_of
-from ._views import along, broadcast_to, expand_dims, ravel, reshape
+from ._views import along, broadcast_to, ravel, reshape
 
 
 def concat(arrays: Sequence[Array], /, *, axis: int | None = 0) -> Array:
     """Joins arrays along an axis that they have. With None, they are flattened first."""
+    arrays = tuple(arrays)
+    if (result := _core.try_concat(arrays, axis)) is not None:
+        return result
     parts = list(map(ravel if axis is None else array, arrays))
     if not parts:
         raise ValueError("there are no arrays to join")
@@ -40,7 +42,8 @@ def stack(arrays: Sequence[Array], /, *, axis: int = 0) -> Array:
     parts = list(map(array, arrays))
     if len(shapes := {x.shape for x in parts}) > 1:
         raise ValueError(f"stack needs arrays of one shape, not {sorted(shapes)}")
-    return concat([expand_dims(x, operator.index(axis)) for x in parts], axis=axis)
+    key = along(axis_within(axis, parts[0].ndim + 1), None) if parts else ()
+    return concat([x[key] for x in parts], axis=axis)
 
 
 def roll(x: Array, /, shift: Shape, *, axis: Axes | None = None) -> Array:
