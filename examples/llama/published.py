@@ -2,9 +2,11 @@
 import json
 import math
 import os
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any
 
+import huggingface_hub
 import lanewise as lw
 import tokenizers
 from configuration import Config
@@ -15,13 +17,20 @@ DEFAULT = "HuggingFaceTB/SmolLM2-135M-Instruct"
 TYPES = {"BF16": lw.bfloat16, "F16": lw.float16, "F32": lw.float32}
 
 
+def download(name: str) -> Path:
+    try:
+        return Path(huggingface_hub.snapshot_download(name, allow_patterns=["*.json", "*.jinja", "model*.safetensors"]))
+    except Exception as error:  # the client's own errors cannot all be sent to another process
+        raise OSError(f"{name} is no folder, and cannot be downloaded: {' '.join(str(error).split())}") from None
+
+
 def find(name: str) -> Path:
     """`name` is a folder, or a model on the Hugging Face Hub, which is downloaded once."""
     if Path(name).is_dir():
         return Path(name)
-    from huggingface_hub import snapshot_download  # it takes a while to import
-
-    return Path(snapshot_download(name, allow_patterns=["*.json", "*.jinja", "model*.safetensors"]))
+    # The Hub's client keeps a tenth as much memory as a small model, unless its process ends.
+    with ProcessPoolExecutor(1) as other_process:
+        return other_process.submit(download, name).result()
 
 
 def read_json(path: Path) -> Any:
@@ -47,7 +56,8 @@ def read_weights(path: Path, device: lw.Device) -> dict[str, lw.Array]:
         stream.seek(-len(data), os.SEEK_END)
         stream.readinto(data)
     for (name, (kind, shape)), size in zip(listed.items(), sizes, strict=True):
-        weights[name], data = lw.frombuffer(data[:size], dtype=TYPES[kind]).reshape(shape).to_device(device), data[size:]
+        weights[name] = lw.frombuffer(data[:size], dtype=TYPES[kind], device=device).reshape(shape)
+        data = data[size:]
     return weights
 
 

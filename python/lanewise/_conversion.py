@@ -186,15 +186,16 @@ def from_dlpack(x: Any, /, *, device: DeviceLike = None, copy: bool | None = Non
     return _from_foreign(shared, None, target, copy)
 
 
-def frombuffer(buffer: Any, /, *, dtype: DType = _dtypes.float64) -> Array:
-    """A 1-d array of the bytes of a contiguous buffer, such as a mapped file. It shares them if they are aligned."""
-    data, _ = _core.from_buffer(memoryview(buffer).cast("B"), None)
+def frombuffer(buffer: Any, /, *, dtype: DType = _dtypes.float64, device: DeviceLike = None) -> Array:
+    """A 1-d array of the bytes of a contiguous buffer, such as a mapped file. A CPU shares them if aligned."""
+    target = _core.as_device(device)
+    data, _ = _core.from_buffer(memoryview(buffer).cast("B"), target if target._is_host else None)
     dtype = _dtypes.checked(dtype)
     if data.size % dtype.itemsize:
         raise ValueError(f"{data.size} bytes are not a whole number of {dtype}")
     if data._address % _dtypes.PART_OF.get(dtype, dtype).itemsize:
         data = _core.transfer(data, data.device)
-    return _core.reinterpreted(data, dtype)
+    return _from_foreign(_core.reinterpreted(data, dtype), None, target, None)
 
 
 def astype(x: Array, dtype: DType, /, *, copy: bool = True, device: DeviceLike = None) -> Array:

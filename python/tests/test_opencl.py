@@ -75,3 +75,10 @@ def test_a_forked_child_is_refused_opencl_and_keeps_the_cpu(opencl):
         return lw.sum(lw.ones(3)).item() == 3
     assert is_true_in_a_child(child)
     assert kept[0].tolist() == [1, 2]
+
+
+def test_frombuffer_shares_with_any_cpu_and_copies_to_other_devices(opencl):
+    data = bytearray(8)
+    shared, copied = (lw.frombuffer(data, dtype=lw.uint8, device=device) for device in (lw.Device("cpu", 3), opencl))
+    data[0] = 7
+    assert (shared.device.threads, int(shared[0]), copied.device, int(copied[0])) == (3, 7, opencl, 0)

@@ -110,6 +110,6 @@ def published_model():
     done = subprocess.run([python, "-c", "import published; print(published.find(published.DEFAULT))"],
                           cwd=EXAMPLES / "llama", capture_output=True, text=True)
     if done.returncode:
-        assert "huggingface_hub" in done.stderr, done.stderr
+        assert "cannot be downloaded" in done.stderr, done.stderr
         pytest.skip(f"the model could not be downloaded: {done.stderr.strip().splitlines()[-1]}")
     return [python], Path(done.stdout.strip())
