@@ -57,10 +57,12 @@ def arithmetic(device: Device) -> Iterator[Contest]:
 
 
 def log_mel_in_scipy(x: Array, window: Array, filters: Array) -> Array:
-    """In place wherever that is possible."""
+    """In place wherever that is possible, and in blocks that stay in the cache."""
     frames = np.lib.stride_tricks.sliding_window_view(np.pad(x, (200, 40), mode="reflect"), 400)[::160]
-    power = np.abs(importlib.import_module("scipy.fft").rfft(frames * window, overwrite_x=True))
-    level: Array = np.square(power, out=power) @ filters.T
+    rfft, level, block = importlib.import_module("scipy.fft").rfft, np.empty((len(frames), 80), np.float32), 128
+    for first in range(0, len(frames), block):
+        power = np.abs(rfft(frames[first:first + block] * window, overwrite_x=True))
+        np.matmul(np.square(power, out=power), filters.T, out=level[first:first + block])
     np.log10(np.maximum(level, 1e-10, out=level), out=level)
     np.maximum(level, level.max() - 8, out=level)
     level *= 0.25

@@ -1,4 +1,4 @@
-# Whole programs give the committed digests on OpenCL: each in one type, or with LANEWISE_TEST_FULL in all.
+# Whole programs give the committed digests on OpenCL: most in one type, or with LANEWISE_TEST_FULL all in all types.
 include(${CMAKE_CURRENT_LIST_DIR}/compare.cmake)
 read_committed(program_digests.txt)
 

@@ -1,5 +1,5 @@
 /* `program_digests SELECTOR [sample]` prints a digest of every name of each program in program_digests.def.
- * A sample has each program in one type, for devices that take long to compile. */
+ * A sample has most programs in one type, for devices that take long to compile. */
 #include "support/random.h"
 #include <inttypes.h>
 #include <lanewise/lanewise.h>
@@ -13,8 +13,10 @@ static const struct program {
     const char *name;
     int64_t rows, columns;
     const char *text;
+    bool is_slow;
 } programs[] = {
-#define LW_PROGRAM(name, rows, columns, text) {#name, rows, columns, text},
+#define LW_PROGRAM(name, rows, columns, text) {#name, rows, columns, text, false},
+#define LW_SLOW_PROGRAM(name, rows, columns, text) {#name, rows, columns, text, true},
 #include "program_digests.def"
 };
 
@@ -106,7 +108,7 @@ int main(int argc, char **argv)
         lw_program *program;
         require(lw_program_compile(device, programs[i].text, &program));
         for (lw_type type = LW_F16; type <= LW_F64; type++) {
-            if (argc > 2 && type != LW_F16 + i % 4)
+            if (argc > 2 && (programs[i].is_slow || type != LW_F16 + i % 4))
                 continue;
             uint64_t digest = digest_of(program, &programs[i], type, false);
             printf("%s %s %016" PRIx64 "%s\n", programs[i].name, lw_type_name(type), digest,

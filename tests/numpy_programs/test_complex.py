@@ -18,7 +18,8 @@ class OnEveryDevice:
         for dtype in "complex64", "complex128":
             for shape in [(7, 33), (2, 3000)] + [(), (0,), (3, 1), (2, 40000)] * self.is_thorough:
                 z, w = self.draw(shape, dtype), self.draw(shape[-1:], dtype)
-                expected = {"a": np.asarray(textbook_product(z, w) - np.conj(z) + 1j, dtype), "b": np.asarray(z.imag)}
+                rows = z[None]  # NumPy 1 would compute its scalars in complex128
+                expected = {"a": (textbook_product(rows, w[None]) - np.conj(rows) + 1j).reshape(shape), "b": np.asarray(z.imag)}
                 self.assert_close("a = z * w - conj(z) + 1j; b = z.imag", expected, z=z, w=w)
 
     def test_arrays_are_updated_in_place(self):
