@@ -29,7 +29,9 @@ def allocate_like(x: Array, dtype: DType, device: DeviceLike) -> Array:
 
 
 def copy_of(x: Array, dtype: DType | None = None) -> Array:
-    return _core.assign(allocate_like(x, dtype or x.dtype, x.device), x)
+    dtype = dtype or x.dtype
+    copy = _core.try_copy(x, dtype)
+    return _core.assign(allocate_like(x, dtype, x.device), x) if copy is None else copy
 
 
 def readable(x: Array, is_rounded: bool = False) -> Array:
@@ -151,7 +153,11 @@ def asarray(obj: Any, /, *, dtype: DType | None = None, device: DeviceLike = Non
     `copy=True` always copies, and `copy=False` raises ValueError where a copy is needed.
     """
     if type(obj) is Array:
+        if dtype is None and device is None and not copy:
+            return obj
         return _converted(obj, dtype, obj.device if device is None else _core.as_device(device), copy)
+    if dtype is None and device is None and copy is not False and (x := _core.try_numbers(obj)) is not None:
+        return x
     target = _core.as_device(device)
     host = target if target._is_host else _core.as_device(None)
     if type(obj) not in (list, tuple, float, int) and is_foreign_array(obj):
@@ -180,19 +186,22 @@ def from_dlpack(x: Any, /, *, device: DeviceLike = None, copy: bool | None = Non
     return _from_foreign(shared, None, target, copy)
 
 
-def frombuffer(buffer: Any, /, *, dtype: DType = _dtypes.float64) -> Array:
-    """A 1-d array of the bytes of a contiguous buffer, such as a mapped file. It shares them if they are aligned."""
-    data, _ = _core.from_buffer(memoryview(buffer).cast("B"), None)
+def frombuffer(buffer: Any, /, *, dtype: DType = _dtypes.float64, device: DeviceLike = None) -> Array:
+    """A 1-d array of the bytes of a contiguous buffer, such as a mapped file. A CPU shares them if aligned."""
+    target = _core.as_device(device)
+    data, _ = _core.from_buffer(memoryview(buffer).cast("B"), target if target._is_host else None)
     dtype = _dtypes.checked(dtype)
     if data.size % dtype.itemsize:
         raise ValueError(f"{data.size} bytes are not a whole number of {dtype}")
     if data._address % _dtypes.PART_OF.get(dtype, dtype).itemsize:
         data = _core.transfer(data, data.device)
-    return _core.reinterpreted(data, dtype)
+    return _from_foreign(_core.reinterpreted(data, dtype), None, target, None)
 
 
 def astype(x: Array, dtype: DType, /, *, copy: bool = True, device: DeviceLike = None) -> Array:
     """`x` as another type. A float becomes an integer by truncation and saturation, and an integer wraps."""
+    if copy and device is None and (result := _core.try_copy(x, dtype)) is not None:
+        return result
     target = array(x).device if device is None else _core.as_device(device)
     return _converted(x, _dtypes.checked(dtype), target, copy or None)
 

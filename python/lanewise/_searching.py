@@ -1,4 +1,5 @@
 """Sorting and searching. Sorts are stable, with -0 below +0 and NaN greatest."""
+import functools
 import operator
 
 from . import _core, _dtypes
@@ -50,18 +51,19 @@ def searchsorted(x1: Array, x2: Array | Number, /, *, side: str = "left", sorter
     return _core.call(None, f"searchsorted({{0}}, {{1}}, side='{side}')", x1, beside(x2, x1))
 
 
-def _sorted(name: str, x: Array, axis: int, descending: bool) -> Array:
-    return _core.call(None, f"{name}({{0}}, axis={axis_within(axis, array(x).ndim)}, descending={bool(descending)})", x)
+@functools.cache
+def _sorting(name: str, rank: int, axis: int, descending: bool) -> str:
+    return f"{name}({{0}}, axis={axis_within(axis, rank)}, descending={descending})"
 
 
 def sort(x: Array, /, *, axis: int = -1, descending: bool = False, stable: bool = True) -> Array:
     """A sorted copy."""
-    return _sorted("sort", x, axis, descending)
+    return _core.call(None, _sorting("sort", array(x).ndim, operator.index(axis), bool(descending)), x)
 
 
 def argsort(x: Array, /, *, axis: int = -1, descending: bool = False, stable: bool = True) -> Array:
     """The indices that would sort `x`. Equal elements keep their order."""
-    return _sorted("argsort", x, axis, descending)
+    return _core.call(None, _sorting("argsort", array(x).ndim, operator.index(axis), bool(descending)), x)
 
 
 def top_k(x: Array, k: int, /, *, axis: int = -1) -> tuple[Array, Array]:

@@ -30,6 +30,10 @@ SAME_TEXT = [
     "xp.fft.ifftshift(x, axes=0)", "xp.fft.rfft(x)", "xp.fft.fft(x + 1j, n=2, axis=0)", "xp.fft.hfft(x + 1j, n=4)",
     "xp.fft.ihfft(x)", "xp.fft.rfftn(x, s=(2, 4), axes=(0, 1))", "xp.fft.ifftn(x[:2] + 1j)",
     "xp.fft.irfftn(x[:2, :3] + 1j)", "xp.diff(x, 2, 0)", "xp.zeros_like(x, dtype=bool)", "x.astype(int)",
+    "x.reshape(-1, 2, 3).swapaxes(1, 2)", "x.reshape((2, 3, 2)).T", "x.reshape(2, 3, 2).transpose(1, -1, 0)",
+    "x.T.reshape(-1)",
+    "xp.stack([x, x[::-1]], axis=1)", "xp.zeros((3, 70), dtype=xp.int16)", "x[xp.asarray([2, -3])]",
+    "xp.asarray([1, 2.5, -3])", "xp.asarray([])", "xp.asarray([2**63, 2**64 - 1])", "xp.asarray(-4)", "xp.arange(-2)",
     "xp.arange(3, dtype=int)", "xp.asarray([1], dtype=complex)", "xp.sum(x > 0, dtype=float)",
 ]
 
@@ -49,8 +53,10 @@ def test_the_same_when_compiled(text):
 def test_names_that_numpy_spells_otherwise():
     x = lw.asarray(X)
     check(lw.concat([x, x[:1].astype(lw.float32)]), np.concatenate([X, X[:1]]))
+    check(lw.concat([x[:, :0], x[::-1], x], axis=-1), np.concatenate([X[::-1], X], axis=1))
     check(lw.cumulative_sum(x, axis=1, include_initial=True), np.cumsum(np.c_[np.zeros(3), X], axis=1))
     check(lw.cumulative_prod(x[0]), np.cumprod(X[0]))
+    check(x.reshape(2, 2, 3).mT, X.reshape(2, 2, 3).swapaxes(1, 2))
     check(lw.vecdot(x, x, axis=0), (X * X).sum(0))
     check(lw.sliding_window_view(x, (2, 3)), np.lib.stride_tricks.sliding_window_view(X, (2, 3)))
     check(lw.vector_norm(x, axis=1, ord=math.inf), abs(X).max(1))
@@ -176,3 +182,20 @@ def test_errors_name_their_cause(action, error, message):
 def test_every_public_name_is_documented():
     for module in lw, lw.fft, lw.random:
         assert not [name for name in module.__all__ if callable(item := getattr(module, name)) and not item.__doc__]
+
+
+@pytest.mark.parametrize("source", [lw.bool, lw.int8, lw.uint16, lw.int32, lw.uint32, lw.int64, lw.uint64, lw.float16,
+                                    lw.bfloat16, lw.float32, lw.float64])
+def test_short_routes_have_the_bits_of_programs(source):
+    """Small contiguous arrays skip the planning of a call. Any bytes will do, NaNs with payloads among them."""
+    raw = lw.random.bits(1, (3, 1024)).view(lw.uint8)
+    raw[:, :512] |= lw.where(raw[:, 512:1024] > 99, lw.asarray(0xFD, dtype=lw.uint8), 0)
+    x, y = (raw[i].view(source)[:300] for i in range(2))
+    mask = raw[2, :300] > 127
+
+    def function(x, y, mask):
+        casts = [x.astype(dtype) for dtype in (source, lw.bool, lw.uint8, lw.int32, lw.int64, lw.float16, lw.bfloat16,
+                                               lw.float32, lw.float64)]
+        return casts, x == y, x != y, x < y, x >= y, lw.isnan(x), lw.where(mask, x, y), lw.concat([x, y])
+    assert bits(function(x, y, mask)) == bits(lw.compile(function)(x, y, mask))
+    assert bits(x[mask]) == bits(x[lw.nonzero(mask)])
