@@ -50,7 +50,7 @@ static double part_at(lw_type type, const lw_array *a, int64_t i)
 static void fill(lw_type type, const lw_array *x)
 {
     uint64_t state = 1;
-    for (size_t i = 0; i < bytes_of(x) / lw_type_size(type); i++) {
+    for (size_t i = 0, count = bytes_of(x) / lw_type_size(type); i < count; i++) {
         const double value = random_between(&state, -1, 1);
         if (type == LW_F32)
             ((float *)x->data)[i] = (float)value;
