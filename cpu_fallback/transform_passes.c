@@ -236,6 +236,27 @@ LW_INLINE lw_complex_view columns_of(const lw_complex_view *row, size_t width, s
                              (ptrdiff_t)width * row->step, row->step};
 }
 
+LW_INLINE void transpose_strip(const char *room, const char *end, char *to, size_t pitch)
+{
+    for (const char *from = room; from < end; from += (ptrdiff_t)V_LANES * POSITION, to += pitch) {
+        vi_transpose_square(from, POSITION, to, POSITION);
+        vi_transpose_square(from + VECTOR, POSITION, to + VECTOR, POSITION);
+    }
+}
+
+/* The head of a short row is often one butterfly, which takes less time than choosing a pass's loop. */
+LW_INLINE void head_of_eight(packing how, const lw_row_split *split, lw_complex_view x, char *matrix,
+                             size_t first, size_t end, char *room)
+{
+    const size_t width = split->tail.length, pitch = split->strip_pitch;
+    for (size_t column = first * V_LANES; column < end * V_LANES; column += V_LANES) {
+        const ptrdiff_t skipped = (ptrdiff_t)column * x.step;
+        butterfly(8, (legs){how, x.re + skipped, x.im + skipped, (ptrdiff_t)width * x.step, V_LANES},
+                  UNTWIDDLED, NULL, legs_in_strip(room, POSITION), NULL);
+        transpose_strip(room, room + 8 * POSITION, matrix + (ptrdiff_t)column * POSITION, pitch);
+    }
+}
+
 void LW_TRANSFORM_LOOP(head)(const lw_row_split *split, const lw_complex_view *x, char *matrix, size_t first,
                              size_t end, char *room)
 {
@@ -243,16 +264,20 @@ void LW_TRANSFORM_LOOP(head)(const lw_row_split *split, const lw_complex_view *x
     const char *last = room + strip_bytes(&split->head);
     for (char *unused = room + (ptrdiff_t)split->head.length * POSITION; unused < last; unused += VECTOR)
         v_store_whole(unused, v_splat(0));
-    for (size_t strip = first; strip < end; strip++) {
+    const packing how =
+        split->head.length == 8 && width % V_LANES == 0 ? packing_along(x, x->step) : SCATTERED;
+    if (how == SPLIT)
+        head_of_eight(SPLIT, split, *x, matrix, first, end, room);
+    if (how == PAIRED)
+        head_of_eight(PAIRED, split, *x, matrix, first, end, room);
+    if (how == SWAPPED)
+        head_of_eight(SWAPPED, split, *x, matrix, first, end, room);
+    for (size_t strip = first; how == SCATTERED && strip < end; strip++) {
         /* A ragged strip overlaps the one before, unless another thread may have that. */
         size_t column = strip > first ? least(strip * V_LANES, width - V_LANES) : strip * V_LANES;
         const lw_complex_view columns = columns_of(x, width, column);
         run_head(&split->head, &columns, least(width - column, V_LANES), room);
-        char *to = matrix + (ptrdiff_t)column * POSITION;
-        for (const char *from = room; from < last; from += (ptrdiff_t)V_LANES * POSITION, to += pitch) {
-            vi_transpose_square(from, POSITION, to, POSITION);
-            vi_transpose_square(from + VECTOR, POSITION, to + VECTOR, POSITION);
-        }
+        transpose_strip(room, last, matrix + (ptrdiff_t)column * POSITION, pitch);
     }
 }
 

@@ -4,6 +4,7 @@
 
 enum {
     LONGEST_ACROSS = 4096, /* longer strips leave the second-level cache */
+    SHORT_STRIP = 64,      /* a shorter one is no faster */
     MOST_IMBALANCE = 256   /* of a split's sides; above the largest radix, so some split is within it */
 };
 
@@ -25,7 +26,8 @@ static int64_t largest_area(const lw_transform_unit *unit, int64_t period)
     return 2 * period + 4 * unit->lanes * unit->lanes;
 }
 
-/* The passes of the head, or 0. Few idle lanes count most, and then short strips. */
+/* The passes of the head, or 0. Few idle lanes count most, and then short strips. Of equals, a
+ * longer head is better if it fills its lanes: its twiddles are shared between them. */
 static int choose_split(const lw_transform_unit *unit, const lw_transform_method *method)
 {
     int best = 0;
@@ -33,9 +35,11 @@ static int choose_split(const lw_transform_unit *unit, const lw_transform_method
     for (int count = 1; count < method->radix_count; count++) {
         lines *= method->radices[count - 1];
         int64_t columns = method->period / lines, longer = lw_most(lines, columns);
-        int64_t area = in_vectors(unit, lines) * in_vectors(unit, columns), cost = area + longer;
+        int64_t area = in_vectors(unit, lines) * in_vectors(unit, columns),
+                cost = area + lw_most(longer, SHORT_STRIP);
+        const bool is_better = cost < least_cost || (cost == least_cost && columns % unit->lanes == 0);
         if (area <= largest_area(unit, method->period) &&
-            longer <= MOST_IMBALANCE * lw_least(lines, columns) && cost < least_cost)
+            longer <= MOST_IMBALANCE * lw_least(lines, columns) && is_better)
             best = count, least_cost = cost;
     }
     return best;
