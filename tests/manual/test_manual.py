@@ -50,4 +50,4 @@ class Manual(unittest.TestCase):
                 target = page.parent / path if path else page
                 self.assertTrue(target.exists())
                 if anchor:
-                    self.assertRegex(target.read_text().lower(), f"(?m)^#+ {anchor.replace('-', '.')}$")
+                    self.assertRegex(target.read_text().lower(), f"(?m)^#+ {anchor.replace('-', ',?.')}$")
