@@ -92,7 +92,8 @@ class Files(CommandTest):
         self.assertEqual(self.output_of("eval", "x", "x=[1,\r\n\t2]\n"), "[1.0, 2.0]")
 
     def test_complex_lists_literals_and_files(self):
-        self.assertEqual(self.output_of("eval", "z * k", "z=[1+2j, -3j, 4]", "k=1-1j"), "[3.0+1.0j, -3.0-3.0j, 4.0-4.0j]")
+        self.assertEqual(self.output_of("eval", "z * k", "z=[1+2j, -3j, 4]", "k=1-1j"),
+                         "[3.0+1.0j, -3.0-3.0j, 4.0-4.0j]")
         np.save(self.folder / "in.npy", np.array([3 + 4j, -1j], ">c8"))
         self.run_command("eval", "x * z", "z=0.5j,2", *COPY[2:])
         self.assertEqual((self.folder / "out.npy").read_bytes(), saved(np.complex64([-2 + 1.5j, complex(0, -2)])))

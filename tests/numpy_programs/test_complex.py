@@ -5,8 +5,8 @@ import numpy as np
 
 from agreement import IS_FULL, Agreement, WithOpenCL, WithTheTestDriver
 
-ANALYTIC = ("sqrt", "exp", "expm1", "log", "log2", "log10", "log1p", "sin", "cos", "tan", "sinh", "cosh", "tanh", "arcsin",
-            "arccos", "arctan", "arcsinh", "arccosh", "arctanh", "reciprocal", "square")
+ANALYTIC = ("sqrt", "exp", "expm1", "log", "log2", "log10", "log1p", "sin", "cos", "tan", "sinh", "cosh", "tanh",
+            "arcsin", "arccos", "arctan", "arcsinh", "arccosh", "arctanh", "reciprocal", "square")
 
 
 def textbook_product(z, w):
@@ -19,7 +19,8 @@ class OnEveryDevice:
             for shape in [(7, 33), (2, 3000)] + [(), (0,), (3, 1), (2, 40000)] * self.is_thorough:
                 z, w = self.draw(shape, dtype), self.draw(shape[-1:], dtype)
                 rows = z[None]  # NumPy 1 would compute its scalars in complex128
-                expected = {"a": (textbook_product(rows, w[None]) - np.conj(rows) + 1j).reshape(shape), "b": np.asarray(z.imag)}
+                expected = {"a": (textbook_product(rows, w[None]) - np.conj(rows) + 1j).reshape(shape),
+                            "b": np.asarray(z.imag)}
                 self.assert_close("a = z * w - conj(z) + 1j; b = z.imag", expected, z=z, w=w)
 
     def test_arrays_are_updated_in_place(self):
@@ -45,16 +46,18 @@ class OnRequest:
 
     def test_views_building_and_indexing(self):
         inputs = {"z": self.draw((4, 5)), "x": self.draw((4, 5), "float32"), "i": np.array([3, -1, 0])}
-        for text in ("z[1:, ::-2].T", "z.reshape(2, 10)[..., None]", "z.T.ravel()", "np.flip(z, 0)", "np.swapaxes(z, 0, 1)",
-                     "np.moveaxis(z, 0, 1)", "np.squeeze(np.expand_dims(z, 1))", "np.broadcast_to(z, (2, 4, 5))",
-                     "np.lib.stride_tricks.sliding_window_view(z, 2, axis=1)", "np.concatenate([x, z], axis=1)",
-                     "np.stack([z, x], axis=1)", "np.roll(z, 3)", "np.pad(z, 2, mode='reflect')", "np.tril(z)",
-                     "np.pad(z, (1, 2), constant_values=(1j, 3))", "np.pad(z, 1)", "np.full((2, 3), 1 - 2j)",
-                     "np.full_like(z, 2)", "np.full_like(x, 2j, dtype=np.complex64)", "np.ones(3, dtype=complex)",
-                     "np.zeros_like(z, dtype=np.float32)", "np.arange(4, dtype=np.complex64)", "np.array([[1, 2j], [x[0, 0], 4]])",
-                     "z[i]", "z[i, i]", "np.take(z, i, axis=1)", "np.take_along_axis(z, i[None], axis=1)", "(z, x)[0] + len(z)",
-                     "np.where(x > 0, z, x)", "np.where(z, 1j, 2)", "z.astype(np.complex64)", "x.astype(z.dtype)",
-                     "z.astype(bool)", "z.shape[1] * z.real", "np.imag(x) + np.conjugate(x).real", "np.round(z * 3)"):
+        for text in ("z[1:, ::-2].T", "z.reshape(2, 10)[..., None]", "z.T.ravel()", "np.flip(z, 0)",
+                     "np.swapaxes(z, 0, 1)", "np.moveaxis(z, 0, 1)", "np.squeeze(np.expand_dims(z, 1))",
+                     "np.broadcast_to(z, (2, 4, 5))", "np.lib.stride_tricks.sliding_window_view(z, 2, axis=1)",
+                     "np.concatenate([x, z], axis=1)", "np.stack([z, x], axis=1)", "np.roll(z, 3)",
+                     "np.pad(z, 2, mode='reflect')", "np.tril(z)", "np.pad(z, (1, 2), constant_values=(1j, 3))",
+                     "np.pad(z, 1)", "np.full((2, 3), 1 - 2j)", "np.full_like(z, 2)",
+                     "np.full_like(x, 2j, dtype=np.complex64)", "np.ones(3, dtype=complex)",
+                     "np.zeros_like(z, dtype=np.float32)", "np.arange(4, dtype=np.complex64)",
+                     "np.array([[1, 2j], [x[0, 0], 4]])", "z[i]", "z[i, i]", "np.take(z, i, axis=1)",
+                     "np.take_along_axis(z, i[None], axis=1)", "(z, x)[0] + len(z)", "np.where(x > 0, z, x)",
+                     "np.where(z, 1j, 2)", "z.astype(np.complex64)", "x.astype(z.dtype)", "z.astype(bool)",
+                     "z.shape[1] * z.real", "np.imag(x) + np.conjugate(x).real", "np.round(z * 3)"):
             self.assert_like_numpy(text, **inputs)
 
     def test_updates(self):
@@ -93,9 +96,9 @@ class OnRequest:
         x, w = self.draw(4), self.draw(4)
         for function in ANALYTIC:
             self.assert_gradient(f"(np.{function}(x) * w).real", x=x, w=w)
-        for loss in ("np.abs(x / w + w / x)", "np.angle(x * x[::-1].conj() + w)", "(x**w * w**x).imag", "(np.prod(x) * w).real",
-                     "(np.cumprod(x) * w).imag", "np.abs(x[:, None] @ w[None] + np.sum(x))**2", "np.var(x * w)",
-                     "(1 / (x[0] + w)).real"):
+        for loss in ("np.abs(x / w + w / x)", "np.angle(x * x[::-1].conj() + w)", "(x**w * w**x).imag",
+                     "(np.prod(x) * w).real", "(np.cumprod(x) * w).imag", "np.abs(x[:, None] @ w[None] + np.sum(x))**2",
+                     "np.var(x * w)", "(1 / (x[0] + w)).real"):
             self.assert_gradient(loss, x=x, w=w)
         self.assert_gradient("np.abs(np.exp(1j * x) + w)", x=x.real.copy(), w=w)
         self.assert_close("grad((sign(x) * w).real - (x / abs(x) * w).real + abs(x)**2, x)", 2 * x, 16, x=x, w=w)
@@ -110,7 +113,8 @@ class OnCpu(OnEveryDevice, OnRequest, Agreement, unittest.TestCase):
             self.assertEqual(self.evaluate(text, z, z=z).tobytes(), z.tobytes(), text)
 
     def test_nothing_overflows_on_the_way(self):
-        for dtype, scale in ("complex64", 2.0**100), ("complex64", 2.0**126), ("complex64", 2.0**-149), ("complex128", 2.0**1022):
+        for dtype, scale in [("complex64", 2.0**100), ("complex64", 2.0**126), ("complex64", 2.0**-149),
+                             ("complex128", 2.0**1022)]:
             z, w = np.array([[3 + 1j], [1 + 1j]], "complex128") * scale
             self.assert_close("z / w", np.array([2 - 1j], dtype), z=z.astype(dtype), w=w.astype(dtype))
         self.assert_close("abs(z)", np.float32([5 * 2.0**100]), z=np.complex64([(3 + 4j) * 2.0**100]))
@@ -118,15 +122,16 @@ class OnCpu(OnEveryDevice, OnRequest, Agreement, unittest.TestCase):
     def test_untyped_values_are_computed_in_the_type_that_they_meet(self):
         z = self.draw(50, "complex64")
         for dtype, cast in ("complex64", "f32"), ("complex128", "f64"):
-            typed = self.evaluate(f"z * log(exp(2j * {cast}(arange(50))) / (1j + {cast}(arange(50))))", z.astype(dtype), z=z.astype(dtype))
+            typed = self.evaluate(f"z * log(exp(2j * {cast}(arange(50))) / (1j + {cast}(arange(50))))", z.astype(dtype),
+                                  z=z.astype(dtype))
             self.assert_close("z * log(exp(2j * arange(50)) / (1j + arange(50)))", typed, z=z.astype(dtype))
         self.assert_close("x * 0.1j", np.complex64([np.float32(0.1) * 1j]), x=np.float16([1]))
 
     def test_what_has_no_meaning_is_refused(self):
         z, x = self.draw(3), self.draw(3, "float64")
-        for text in ("z < 1", "maximum(z, 0)", "clip(z, 0, 1)", "floor(z)", "z % 2", "z & 1", "erf(z)", "max(z)", "argmin(z)",
-                     "sort(z)", "top_k(z, 1)[0]", "softmax(z)", "searchsorted(z, 1)", "complex(z, 1)", "ldexp(z, 1)", "take(z, z)",
-                     "uniform(1, z.shape, c64)", "rfft(z)", "arange(z[0])", "z[1j]"):
+        for text in ("z < 1", "maximum(z, 0)", "clip(z, 0, 1)", "floor(z)", "z % 2", "z & 1", "erf(z)", "max(z)",
+                     "argmin(z)", "sort(z)", "top_k(z, 1)[0]", "softmax(z)", "searchsorted(z, 1)", "complex(z, 1)",
+                     "ldexp(z, 1)", "take(z, z)", "uniform(1, z.shape, c64)", "rfft(z)", "arange(z[0])", "z[1j]"):
             self.assert_refused(text, "does not take complex numbers", z=z)
         for text in "f32(z)", "i8(z)", "sum(z, dtype=f64)", "full(3, z[0], f32)", "pad(z.real, 1, constant_values=1j)":
             self.assert_refused(text, "would drop its imaginary part", z=z)

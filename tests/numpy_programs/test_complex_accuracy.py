@@ -35,10 +35,11 @@ def logarithm(base):
     return lambda z: pair(np.log(z).real / np.log(np.longdouble(base)), np.log(z).imag / np.log(np.longdouble(base)))
 
 
-UNARY = {"abs": np.abs, "angle": np.angle, "sign": lambda z: np.where(z == 0, 0, z / abs(z)), "sqrt": np.sqrt, "exp": np.exp,
-         "expm1": expm1, "log": np.log, "log2": logarithm(2), "log10": logarithm(10), "log1p": log1p, "sin": np.sin, "cos": np.cos,
-         "tan": np.tan, "sinh": np.sinh, "cosh": np.cosh, "tanh": np.tanh, "asin": np.arcsin, "acos": np.arccos, "atan": np.arctan,
-         "asinh": np.arcsinh, "acosh": np.arccosh, "atanh": np.arctanh, "reciprocal": lambda z: 1 / z, "square": lambda z: z * z}
+UNARY = {"abs": np.abs, "angle": np.angle, "sign": lambda z: np.where(z == 0, 0, z / abs(z)), "sqrt": np.sqrt,
+         "exp": np.exp, "expm1": expm1, "log": np.log, "log2": logarithm(2), "log10": logarithm(10), "log1p": log1p,
+         "sin": np.sin, "cos": np.cos, "tan": np.tan, "sinh": np.sinh, "cosh": np.cosh, "tanh": np.tanh,
+         "asin": np.arcsin, "acos": np.arccos, "atan": np.arctan, "asinh": np.arcsinh, "acosh": np.arccosh,
+         "atanh": np.arctanh, "reciprocal": lambda z: 1 / z, "square": lambda z: z * z}
 BINARY = {"multiply": np.multiply, "divide": np.divide, "pow": lambda z, w: np.exp(w * np.log(z))}
 
 
@@ -78,11 +79,13 @@ class Accuracy(Agreement, unittest.TestCase):
         turns = np.exp(1j * sizes(-10, 2))
         edge = sizes(0, 1.2) * np.log(limits.max) * 0.95
         groups = [pair(anything(), anything()), pair(sizes(-6, 4), sizes(-6, 4)), pair(sizes(-3, 1), sizes(-3, 1)),
-                  pair(sizes(-30, 7), sizes(-30, 7)), anything() * turns, turns * near(1), turns - 1, sizes(59, 61) * turns,
-                  near(rng.choice([1, -1, 1j, -1j], COUNT)), pair(rng.choice([1, -1], COUNT), anything()),
+                  pair(sizes(-30, 7), sizes(-30, 7)), anything() * turns, turns * near(1), turns - 1,
+                  sizes(59, 61) * turns, near(rng.choice([1, -1, 1j, -1j], COUNT)),
+                  pair(rng.choice([1, -1], COUNT), anything()),
                   near(rng.integers(-9, 9, COUNT) * rng.choice([np.pi / 2, np.pi / 2 * 1j], COUNT)),
                   pair(edge, anything()), pair(anything(), edge), pair(sizes(-4, 4), rng.choice([0.0, -0.0], COUNT)),
-                  sizes(limits.maxexp - 4, limits.maxexp - 0.001) * turns, sizes(limits.minexp - 9, limits.minexp + 30) * turns]
+                  sizes(limits.maxexp - 4, limits.maxexp - 0.001) * turns,
+                  sizes(limits.minexp - 9, limits.minexp + 30) * turns]
         return np.concatenate(groups).astype(dtype)
 
     def worst_error(self, name, dtype):
@@ -151,10 +154,10 @@ class Accuracy(Agreement, unittest.TestCase):
     def test_signs_that_a_nan_does_not_hide(self):
         nan, inf = np.nan, np.inf
         for name, z, part, expected in [("acos", (nan, inf), "imag", -inf), ("acosh", (-inf, nan), "real", inf),
-                                        ("asinh", (-inf, nan), "real", -inf), ("atanh", (nan, -inf), "imag", -np.pi / 2),
-                                        ("tanh", (-inf, nan), "real", -1), ("cosh", (-inf, nan), "real", inf),
-                                        ("log", (nan, -inf), "real", inf), ("sqrt", (nan, -inf), "imag", -inf),
-                                        ("expm1", (-inf, nan), "real", -1)]:
+                                        ("asinh", (-inf, nan), "real", -inf),
+                                        ("atanh", (nan, -inf), "imag", -np.pi / 2), ("tanh", (-inf, nan), "real", -1),
+                                        ("cosh", (-inf, nan), "real", inf), ("log", (nan, -inf), "real", inf),
+                                        ("sqrt", (nan, -inf), "imag", -inf), ("expm1", (-inf, nan), "real", -1)]:
             self.assert_close(f"{name}(z).{part}", np.float64(expected), z=pair(*z, "complex128"))
 
     def test_quotients_and_powers_at_zero_and_infinity(self):
@@ -162,7 +165,8 @@ class Accuracy(Agreement, unittest.TestCase):
         w = pair([0, np.inf, -np.inf, 1, 0], [0, 1, np.inf, 1, 0], "complex64")
         quotients = pair([np.inf, 0, 0, np.inf, np.nan], [-np.inf, 0, 0, -np.inf, np.nan], "complex64")
         self.assert_close("z / w", quotients, z=z, w=w)
-        self.assert_close("z**w", np.complex64([1, 1, 0]), z=np.complex64([0, np.nan, 0]), w=np.complex64([0, 0, 2 + 1j]))
+        self.assert_close("z**w", np.complex64([1, 1, 0]), z=np.complex64([0, np.nan, 0]),
+                          w=np.complex64([0, 0, 2 + 1j]))
         self.assert_close("sign(z)", np.complex64([0, complex(np.nan, np.nan)]), z=np.complex64([0, np.nan]))
 
 

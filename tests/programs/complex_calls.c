@@ -14,11 +14,9 @@ START_TEST(every_op_works_or_is_refused)
 {
     static const char *const defined =
         " abs acos acosh add all any asin asinh atan atanh cos cosh count_nonzero divide equal exp expm1"
-        " is_zero isfinite isinf isnan log log10 log1p log2 logical_and logical_not logical_or logical_xor "
-        "mean"
-        " multiply negative not_equal positive pow prod reciprocal round sign sin sinh sqrt square subtract "
-        "sum"
-        " tan tanh where ";
+        " is_zero isfinite isinf isnan log log10 log1p log2 logical_and logical_not logical_or logical_xor"
+        " mean multiply negative not_equal positive pow prod reciprocal round sign sin sinh sqrt square"
+        " subtract sum tan tanh where ";
     lw_array z = C64S(1, 2, 3, -4), inputs[] = {z, z, z};
     for (size_t i = 0; lw_op_at(i); i++) {
         const lw_op_info *op = lw_op_at(i);
@@ -42,7 +40,7 @@ END_TEST
 
 START_TEST(ops_and_products_give_their_values)
 {
-    float y[4];
+    float y[4] = {0};
     lw_array z = C64S(1, 2, 3, -4), w = C64S(0, 1, 2, 1), row = lw_array_1d(LW_C64, y, 2),
              one = lw_scalar(LW_C64, y), reals = lw_array_1d(LW_F32, y, 2);
     assert_ok(lw_apply(cpu, LW_OP_MULTIPLY, (lw_array[]){z, w}, 2, &row, 1, NULL));
@@ -64,7 +62,7 @@ START_TEST(copies_keep_every_bit_and_casts_keep_both_parts)
     lw_device *device = _i ? open_test_opencl() : open_test_cpu("cpu", 1);
     if (!device)
         return;
-    uint32_t bits[] = {0x7fc00123, 0xff800001, 0x80000000, 1}, back[4];
+    uint32_t bits[] = {0x7fc00123, 0xff800001, 0x80000000, 1}, back[4] = {0};
     for (int64_t count = 1; count <= 2; count++) {
         lw_array resident, host = lw_array_1d(LW_C64, bits, count), into = lw_array_1d(LW_C64, back, count);
         assert_ok(lw_array_upload(device, &host, &resident));
@@ -72,7 +70,7 @@ START_TEST(copies_keep_every_bit_and_casts_keep_both_parts)
         ck_assert_mem_eq(back, bits, (size_t)count * 8);
         lw_array_free(&resident);
     }
-    double wide[4];
+    double wide[4] = {0};
     lw_array z = C64S(1, 2, 3, -4), y = lw_array_1d(LW_C128, wide, 2), x = I32S("", 5, -6).array;
     assert_ok(lw_apply(device, LW_OP_CAST, &z, 1, &y, 1, NULL));
     ck_assert_mem_eq(wide, ((double[]){1, 2, 3, -4}), sizeof wide);
@@ -96,7 +94,7 @@ END_TEST
 
 START_TEST(the_transforms_take_lengths_axes_and_norms)
 {
-    float y[8];
+    float y[8] = {0};
     lw_array z = C64S(8, 3, 0, 0, 4, -5), x = F32S("", 3, 1, 3, 1).array, four = lw_array_1d(LW_C64, y, 4),
              three = lw_array_1d(LW_C64, y, 3), reals = lw_array_1d(LW_F32, y, 4);
     for (int64_t n = 0; n <= 4; n += 4) {
@@ -123,7 +121,7 @@ END_TEST
 
 START_TEST(a_prepared_call_holds_to_complex_types)
 {
-    float y[4];
+    float y[4] = {0};
     lw_array z = C64S(1, 2, 3, -4), out = lw_array_1d(LW_C64, y, 2), reals = lw_array_1d(LW_F32, y, 2);
     lw_program *program;
     lw_call *call;
