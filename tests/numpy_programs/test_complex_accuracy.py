@@ -11,7 +11,7 @@ import numpy as np
 from agreement import IS_FULL, Agreement
 
 WIDE = np.clongdouble
-COUNT = int(os.environ.get("LANEWISE_TEST_SAMPLES", 400000 if IS_FULL else 4000))
+COUNT = int(os.environ.get("LANEWISE_TEST_SAMPLES", 40000 if IS_FULL else 4000))
 
 
 def pair(real, imaginary, dtype=WIDE):

@@ -64,7 +64,8 @@ START_TEST(copies_keep_every_bit_and_casts_keep_both_parts)
         return;
     uint32_t bits[] = {0x7fc00123, 0xff800001, 0x80000000, 1}, back[4] = {0};
     for (int64_t count = 1; count <= 2; count++) {
-        lw_array resident, host = lw_array_1d(LW_C64, bits, count), into = lw_array_1d(LW_C64, back, count);
+        lw_array resident = {0}, host = lw_array_1d(LW_C64, bits, count),
+                 into = lw_array_1d(LW_C64, back, count);
         assert_ok(lw_array_upload(device, &host, &resident));
         assert_ok(lw_array_download(device, &resident, &into));
         ck_assert_mem_eq(back, bits, (size_t)count * 8);
@@ -137,6 +138,27 @@ START_TEST(a_prepared_call_holds_to_complex_types)
 }
 END_TEST
 
+/* The spectra of these lengths have one size, so only the transform itself can tell. */
+START_TEST(a_transform_longer_than_prepared_is_still_right)
+{
+    enum { PREPARED = 1008 };
+    static float y[PREPARED + 1];
+    int64_t n = PREPARED;
+    lw_array inputs[] = {C64S(PREPARED + 1, 0), lw_scalar(LW_I64, &n)}, out = lw_array_1d(LW_F32, y, n);
+    lw_program *program;
+    lw_call *call;
+    assert_ok(lw_program_compile(cpu, "irfft(s, n, norm='forward')", &program));
+    assert_ok(
+        lw_program_prepare(program, INPUTS({"s", inputs[0]}, {"n", inputs[1]}), INPUTS({"out", out}), &call));
+    out.shape[0] = ++n;
+    assert_ok(lw_call_run(call, inputs, 2, &out, 1, NULL));
+    for (int i = 0; i < n; i++)
+        ck_assert_float_eq_tol(y[i], PREPARED + 1, 0.01F);
+    lw_call_release(call);
+    lw_program_release(program);
+}
+END_TEST
+
 START_TEST(a_partial_sum_is_refused)
 {
     void *partial = malloc(lw_partial_size());
@@ -155,6 +177,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, an_output_may_overlap_its_input_by_half_an_element);
     tcase_add_test(tests, the_transforms_take_lengths_axes_and_norms);
     tcase_add_test(tests, a_prepared_call_holds_to_complex_types);
+    tcase_add_test(tests, a_transform_longer_than_prepared_is_still_right);
     tcase_add_test(tests, a_partial_sum_is_refused);
     return suite;
 }
