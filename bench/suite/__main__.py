@@ -10,7 +10,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Callable, Iterable
 
-from . import complex_work, fused, layouts, python_package, single_ops, transforms, whole_arrays, whole_programs
+from . import (complex_work, fused, layouts, python_package, single_ops, training, transforms, whole_arrays,
+               whole_programs)
 from .binding import Device
 from .contest import Contest, Timing, hold, is_chosen, optional
 from .report import draw_chart, tables
@@ -74,6 +75,7 @@ PARTS: dict[str, Callable[[Path], list[Timing]]] = {
     "python-compiled": lambda build: (run_contests("python compiled", python_package.against_c(Device(build)))
                                       + run_contests("python calls", python_package.later_calls())
                                       + run_contests("python first", python_package.first_calls(), is_brief=True)),
+    "training": lambda build: list(training.steps()),
     "opencl": lambda build: run_native(build, "opencl"),
     "startup": lambda build: run_native(build, "startup"),
     "auto": race_auto,

@@ -92,6 +92,8 @@ TARGETS = [
     Target("Python: a compiled function, against the same program from C", "python compiled", ("C",), 0.9),
     Target("Python: calling a small compiled function, against `jax.jit`", "python calls", ("JAX",), 1),
     Target("Python: the first call of a compiled function, against `jax.jit`", "python first", ("JAX",), 10),
+    Target("A training step, against eager PyTorch", "training", ("PyTorch",), 1.2),
+    Target("A training step, against `jax.jit`", "training", ("JAX",), 1),
     Target("OpenCL functions, against the driver's", "opencl functions", ("driver",), 1, 1.5),
     Target("OpenCL bandwidth, against a copy", "opencl bandwidth", ("copy",)),
     Target("OpenCL kernels, against the CPU backend", "opencl backends", ("CPU backend",),

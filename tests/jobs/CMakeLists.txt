@@ -18,6 +18,9 @@ foreach(file IN LISTS files)
     lanewise_job_test(${name} opencl ${file} -m "not arm and not nvidia")
 endforeach()
 
+if(TARGET lanewise_avx512_tables)
+    lanewise_job_test(jobs_arm slow -m arm)
+endif()
 lanewise_job_test(jobs_nvidia slow -m nvidia)
 # NVIDIA's compiler cannot be fetched everywhere, so this test may always show as skipped.
 set_property(TEST jobs_nvidia APPEND PROPERTY ENVIRONMENT LANEWISE_TEST_REQUIRE_ALL=)

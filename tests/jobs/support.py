@@ -18,6 +18,7 @@ ROOT = Path(__file__).parents[2]
 EXAMPLES = ROOT / "examples"
 BUILD = Path(os.environ.get("BUILD", ROOT / "build"))
 IS_FULL = "LANEWISE_TEST_FULL" in os.environ
+MISSING = 77  # as a status of arm_python.sh
 
 
 @functools.cache
@@ -79,6 +80,23 @@ class Backend:
                               text=True, **options)
 
 
+@functools.cache
+def build_for_arm():
+    return subprocess.run([Path(__file__).with_name("arm_python.sh")], capture_output=True, text=True,
+                          env={**os.environ, "LANEWISE_BUILD_DIR": str(BUILD)})
+
+
+class UnderQemu(Backend):
+    """Its Python has only lanewise and the standard library."""
+
+    def python(self):
+        done = build_for_arm()
+        if done.returncode == MISSING:
+            pytest.skip(f"there is no Python for Arm: {done.stderr.strip()[-300:]}")
+        assert done.returncode == 0, done.stderr
+        return [done.stdout.strip()]
+
+
 def instruction_sets():
     for name in "scalar", "avx2", "avx512", "neon", "sve":
         try:
@@ -95,7 +113,11 @@ NATIVE = (*CPU_PATHS, *THREADS, OPENCL)
 
 NVIDIA = Backend("test driver", "opencl", marks=(pytest.mark.nvidia,),
                  environment={"OCL_ICD_VENDORS": f"{BUILD}/tests/nvidia_driver/vendors", "LANEWISE_CACHE_DIR": "off"})
-EMULATED = (NVIDIA,)  # for tiny forms
+NEON = UnderQemu("emulated neon", "cpu:neon", 1, {"QEMU_CPU": "cortex-a53"}, (pytest.mark.arm,))
+SVE = UnderQemu("emulated sve", "cpu:sve", 2, {"QEMU_CPU": "max,sve256=on,sve-default-vector-length=32"},
+                (pytest.mark.arm,))
+ARM = NEON, SVE
+EMULATED = (*ARM, NVIDIA)  # for tiny forms
 
 
 def on(*backends):

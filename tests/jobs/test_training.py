@@ -8,7 +8,7 @@ from pathlib import Path
 import lanewise as lw
 import numpy as np
 import pytest
-from support import CPU, CPU_PATHS, EMULATED, EXAMPLES, IS_FULL, NATIVE, OPENCL, on, venv
+from support import ARM, CPU, CPU_PATHS, EXAMPLES, IS_FULL, NATIVE, NVIDIA, OPENCL, on, venv
 
 sys.path.append(str(EXAMPLES / "training"))
 import dataset  # noqa: E402
@@ -56,12 +56,12 @@ def refusal(*arguments, **options):
     return done.stderr
 
 
-@on(*NATIVE)
+@on(*NATIVE, *ARM)
 def test_the_short_form_has_one_digest(backend):
     assert digest_in(train(backend, *SHORT)) == SHORT_DIGEST
 
 
-@on(CPU, *EMULATED)
+@on(CPU, NVIDIA)
 def test_the_tiny_form_has_one_digest(backend):
     assert digest_in(train(backend, *TINY)) == TINY_DIGEST
 
