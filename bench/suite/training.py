@@ -54,7 +54,9 @@ def in_torch(settings: network.Settings, images: lw.Array, labels: lw.Array) -> 
         for rows in torch.from_numpy(batches):
             x = inputs.index_select(0, rows)
             for w, b in zip(weights[:-2:2], weights[1:-2:2]):
-                x = functional.dropout(torch.addmm(b, x, w).relu_(), settings.dropout)
+                x = torch.addmm(b, x, w).relu_()
+                # This is faster than PyTorch's own dropout.
+                x = x * torch.rand(x.shape).ge_(settings.dropout).mul_(1 / (1 - settings.dropout))
             adam.zero_grad()
             functional.cross_entropy(torch.addmm(weights[-1], x, weights[-2]), targets[rows]).backward()
             adam.step()
