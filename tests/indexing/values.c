@@ -1,4 +1,5 @@
 /* Results and refusals of indexing, scans and sorts that follow from the manual alone. */
+#include "cpu/arrays.h"
 #include "programs/fixture.h"
 
 static const struct {
@@ -119,6 +120,27 @@ START_TEST(every_permutation_is_as_likely)
 }
 END_TEST
 
+/* For a large table the CPU reads indices ahead, to prefetch their rows. */
+START_TEST(rows_of_a_large_table_need_no_index_past_the_last)
+{
+    lw_array table = evaluate(cpu, "i32(arange(2100000).reshape(-1, 700))", NO_INPUTS);
+    guarded memory = guarded_alloc(99 * sizeof(int64_t));
+    for (int64_t count = 1; count < 100; count += 7) {
+        int64_t *indices = against_guard(memory, (size_t)count * sizeof *indices, true);
+        for (int64_t i = 0; i < count; i++)
+            indices[i] = i * 59 - 3000;
+        lw_array rows =
+            evaluate(cpu, "t[i]", INPUTS({"t", table}, {"i", lw_array_1d(LW_I64, indices, count)}));
+        for (int64_t at = 0; at < count * 700; at++)
+            if (((const int32_t *)rows.data)[at] != at / 700 * 59 % 3000 * 700 + at % 700)
+                ck_abort_msg("element %lld of %lld rows", (long long)at, (long long)count);
+        lw_array_free(&rows);
+    }
+    guarded_free(memory);
+    lw_array_free(&table);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("indexing");
@@ -127,5 +149,6 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, a_refusal_names_its_cause, 0, LENGTH(refusals));
     tcase_add_test(tests, a_bad_index_leaves_an_update_in_place_undone);
     tcase_add_test(tests, every_permutation_is_as_likely);
+    tcase_add_test(tests, rows_of_a_large_table_need_no_index_past_the_last);
     return suite;
 }

@@ -4,7 +4,12 @@
 
 #define SIZED static inline __attribute__((always_inline))
 
-enum { SEARCHED_AT_ONCE = 128 };
+enum {
+    SEARCHED_AT_ONCE = 128,
+    FAR_TABLE_BYTES = 8 << 20, /* a smaller one is likely in a cache */
+    SLICES_AHEAD = 4,
+    PREFETCHED_BYTES = 1024 /* of a slice; the processor follows a longer one by itself */
+};
 
 SIZED int64_t index_at(const char *sought, ptrdiff_t size, int64_t extent)
 {
@@ -18,6 +23,7 @@ SIZED int64_t index_at(const char *sought, ptrdiff_t size, int64_t extent)
 typedef struct patch {
     int64_t lines, width;
     lw_grid table, sought;
+    int64_t known_lines; /* as far as the same strides lead, if later slices are worth prefetching; else 0 */
 } patch;
 
 SIZED void take_strided(const lw_lookup_job *job, patch p, size_t size, ptrdiff_t index_size, int64_t apart)
@@ -76,6 +82,18 @@ SIZED void take_slices(const lw_lookup_job *job, patch p, size_t bytes)
     }
 }
 
+/* The processor cannot guess where the next slices are, and long ones fill its window of instructions. */
+static void prefetch_slices(const lw_lookup_job *job, patch p, size_t bytes)
+{
+    const lw_access *table = job->table;
+    for (int64_t line = SLICES_AHEAD; line < p.lines + SLICES_AHEAD && line < p.known_lines; line++) {
+        int64_t index =
+            index_at(p.sought.first + line * p.sought.row_stride, job->sought_size, table->indexed_extent);
+        for (size_t at = 0; at < bytes && at < PREFETCHED_BYTES; at += LW_CACHE_LINE)
+            __builtin_prefetch(p.table.first + index * table->indexed_stride + at);
+    }
+}
+
 static void take(const lw_lookup_job *job, patch p)
 {
     size_t bytes = (size_t)(p.width * job->table->size);
@@ -92,6 +110,7 @@ static void take(const lw_lookup_job *job, patch p)
     } else if (bytes == 64) {
         take_slices(job, p, 64);
     } else {
+        prefetch_slices(job, p, bytes);
         take_slices(job, p, bytes);
     }
 }
@@ -143,7 +162,7 @@ static lw_grid fit(const lw_access *access, const lw_tile *tile, int64_t line, i
 static patch patch_at(const lw_lookup_job *job, const lw_tile *tile, int64_t first, int64_t count)
 {
     const lw_access *table = job->table;
-    patch p = {1, count, {table->data + table->offset, 0, 0}, {(char *)job->sought, 0, job->sought_step}};
+    patch p = {1, count, {table->data + table->offset, 0, 0}, {(char *)job->sought, 0, job->sought_step}, 0};
     if (stays(&table->outer) && stays(&table->inner) && !job->indices)
         return p;
     int64_t line = first / tile->width, at = first - line * tile->width;
@@ -154,6 +173,9 @@ static patch patch_at(const lw_lookup_job *job, const lw_tile *tile, int64_t fir
         p.sought = fit(job->indices, tile, line, at, &p);
     else
         p.sought.row_stride = p.width * job->sought_step;
+    if (job->indices && job->indices->outer.rank == 1 && tile->skip == 0 && stays(&table->outer) &&
+        table->indexed_extent * table->indexed_stride >= FAR_TABLE_BYTES)
+        p.known_lines = job->indices->outer.shape[0] - tile->outer - line;
     return p;
 }
 
