@@ -20,7 +20,7 @@ import network  # noqa: E402
 
 jax, torch = optional("jax"), optional("torch")
 EPOCHS, TIMED_STEPS = 10, 8
-ACCURACY_SLACK = 0.01  # seeds differ by up to about half of this
+ACCURACY_SLACK = 0.01  # seeds differ by about a third of this
 
 
 class Trainer(NamedTuple):

@@ -8,12 +8,12 @@ set -euo pipefail
 source "$(dirname "${BASH_SOURCE[0]}")/../../scripts/common.sh"
 
 # This status says that something is missing, and any other that the build is broken.
-missing=77
+skipped=77
 need_packages gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
 for program in aarch64-linux-gnu-gcc qemu-aarch64; do
-    command -v $program >/dev/null || { say "there is no $program" && exit $missing; }
+    command -v $program >/dev/null || { say "there is no $program" && exit $skipped; }
 done
-prefix=$(CONDA_SUBDIR=linux-aarch64 conda_prefix python-arm python=3.12) || exit $missing
+prefix=$(CONDA_SUBDIR=linux-aarch64 conda_prefix python-arm python=3.12) || exit $skipped
 
 folder=$build/arm
 mkdir -p "$folder"
