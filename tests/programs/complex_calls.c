@@ -68,7 +68,7 @@ START_TEST(copies_keep_every_bit_and_casts_keep_both_parts)
                  into = lw_array_1d(LW_C64, back, count);
         assert_ok(lw_array_upload(device, &host, &resident));
         assert_ok(lw_array_download(device, &resident, &into));
-        ck_assert_mem_eq(back, bits, (size_t)count * 8);
+        ck_assert(memcmp(back, bits, (size_t)count * 8) == 0);
         lw_array_free(&resident);
     }
     double wide[4] = {0};
