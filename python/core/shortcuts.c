@@ -108,6 +108,24 @@ static PyObject *try_zeros(PyObject *Py_UNUSED(module), PyObject *const *argumen
     return (PyObject *)array;
 }
 
+/* (count, device). More than a few are the library's work. */
+static PyObject *try_positions(PyObject *Py_UNUSED(module), PyObject *const *arguments, Py_ssize_t count)
+{
+    enum { FEW = 256 };
+    int rank;
+    int64_t length;
+    if (count != 2 || current_trace() || !PyLong_CheckExact(arguments[0]) ||
+        !read_plain_integers(arguments, 1, &rank, &length) || length > FEW)
+        return declined();
+    device_object *device = as_device(arguments[1]);
+    if (!device || device->info.memory != LW_MEMORY_HOST)
+        return declined();
+    array_object *array = new_array(device, LW_I64, 1, &length);
+    for (int64_t i = 0; array && i < length; i++)
+        ((int64_t *)array->view.data)[i] = i;
+    return (PyObject *)array;
+}
+
 /* For a float or an integer, or a list of them. */
 static PyObject *try_numbers(PyObject *Py_UNUSED(module), PyObject *object)
 {
@@ -240,6 +258,7 @@ PyObject *try_mask(PyObject *self, PyObject *key)
 static PyMethodDef functions[] = {
     {"try_permute", METHOD(try_permute), METH_FASTCALL, NULL},
     {"try_zeros", METHOD(try_zeros), METH_FASTCALL, NULL},
+    {"try_positions", METHOD(try_positions), METH_FASTCALL, NULL},
     {"try_numbers", try_numbers, METH_O, NULL},
     {"try_copy", METHOD(try_copy), METH_FASTCALL, NULL},
     {"try_concat", try_concat, METH_VARARGS, NULL},

@@ -63,7 +63,8 @@ def ones_like(x: Array, /, *, dtype: DType | None = None, device: DeviceLike = N
 
 
 def positions(count: int, device: DeviceLike) -> Array:
-    return _core.call(device, "arange({0})", count)
+    result = _core.try_positions(count, device)
+    return _core.call(device, "arange({0})", count) if result is None else result
 
 
 def _real_number(x: object) -> int | float:
