@@ -80,9 +80,7 @@ void lw_add_store(lw_placement *p, int stage, lw_store store)
     lw_stage_at(p, stage)->last_store = lw_typed_keep(p->t, &p->stores, &store);
 }
 
-/* The path from the rows of the stage that a value waits for, if the value has one element for each; else
- * LW_NO_PATH. It may reorder the axes, as the gradient of a product does. */
-static int path_from_rows(lw_placement *p, const lw_readiness *ready, const lw_shape *shape)
+int lw_path_from_rows(lw_placement *p, const lw_readiness *ready, const lw_shape *shape)
 {
     int path = ready->stage < 0 ? LW_NO_PATH : lw_path_inverse(&p->paths, ready->row_path);
     if (path == LW_NO_PATH || lw_path_at(&p->paths, path)->rank != shape->rank)
@@ -106,7 +104,7 @@ int lw_place_store(lw_placement *p, lw_store *store, lw_shape shape, int earlies
     int stored = store->storage >= 0 ? store->storage : -1 - store->output, stage = ready.stage;
     if (!lw_typed_ok(p->t))
         return 0;
-    int from_rows = stage >= earliest ? path_from_rows(p, &ready, &space.shape) : LW_NO_PATH;
+    int from_rows = stage >= earliest ? lw_path_from_rows(p, &ready, &space.shape) : LW_NO_PATH;
     if (from_rows != LW_NO_PATH) {
         int from_space = lw_path_compose(&p->paths, lw_path_to_rows(p, stage), from_rows);
         store->per_row =
