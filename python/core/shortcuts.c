@@ -113,7 +113,7 @@ static PyObject *try_positions(PyObject *Py_UNUSED(module), PyObject *const *arg
 {
     enum { FEW = 256 };
     int rank;
-    int64_t length;
+    int64_t length = 0;
     if (count != 2 || current_trace() || !PyLong_CheckExact(arguments[0]) ||
         !read_plain_integers(arguments, 1, &rank, &length) || length > FEW)
         return declined();
