@@ -8,7 +8,7 @@
 
 #define assert_floats(got, ...)                                   \
     for (size_t i = 0; i < LENGTH(((float[]){__VA_ARGS__})); i++) \
-    ck_assert_float_eq((got)[i], ((float[]){__VA_ARGS__})[i])
+    ck_assert_double_eq((got)[i], ((float[]){__VA_ARGS__})[i])
 
 START_TEST(every_op_works_or_is_refused)
 {
@@ -74,9 +74,9 @@ START_TEST(copies_keep_every_bit_and_casts_keep_both_parts)
     double wide[4] = {0};
     lw_array z = C64S(1, 2, 3, -4), y = lw_array_1d(LW_C128, wide, 2), x = I32S("", 5, -6).array;
     assert_ok(lw_apply(device, LW_OP_CAST, &z, 1, &y, 1, NULL));
-    ck_assert_mem_eq(wide, ((double[]){1, 2, 3, -4}), sizeof wide);
+    assert_floats(wide, 1, 2, 3, -4);
     assert_ok(lw_apply(device, LW_OP_CAST, &x, 1, &y, 1, NULL));
-    ck_assert_mem_eq(wide, ((double[]){5, 0, -6, 0}), sizeof wide);
+    assert_floats(wide, 5, 0, -6, 0);
     assert_fails(lw_apply(device, LW_OP_CAST, &z, 1, &x, 1, NULL), LW_ERR_TYPE, "imaginary part");
     lw_device_close(device);
 }
