@@ -112,13 +112,12 @@ static void convolve_with_chirp(const lw_transform_job *job, const lw_complex_vi
     const lw_transform_plan *plan = job->plan;
     const lw_transform_loops *loops = plan->unit.loops;
     const int64_t points = plan->method.points, period = plan->method.period;
-    const lw_complex_view own = convolution_of(job), backwards = swapped(own),
-                          rest = from_element(own, points);
+    const lw_complex_view own = convolution_of(job), backwards = swapped(own);
     copy(job, loops->gather, points, *x, own);
     loops->multiply((size_t)points, job->is_one_row, &own, plan->chirp);
-    memset(rest.re, 0, (size_t)((period - points) * own.step));
+    memset(own.re + points * own.step, 0, (size_t)((period - points) * own.step));
     if (job->is_one_row)
-        memset(rest.im, 0, (size_t)((period - points) * own.step));
+        memset(own.im + points * own.step, 0, (size_t)((period - points) * own.step));
     lw_run_passes(job, &own, &own);
     loops->multiply((size_t)period, job->is_one_row, &own, plan->filter);
     lw_run_passes(job, &backwards, &backwards);
