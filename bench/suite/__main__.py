@@ -15,7 +15,8 @@ from .binding import Device
 from .contest import Contest, Timing, hold, is_chosen, optional
 from .report import draw_chart, tables
 
-DOCS = Path(__file__).parents[2] / "docs"
+ROOT = Path(__file__).parents[2]
+DOCS = ROOT / "docs"
 
 
 def run_native(build: Path, name: str, *arguments: str, **variables: str) -> list[Timing]:
@@ -50,6 +51,17 @@ def race_transforms(build: Path) -> list[Timing]:
             + run_contests("scipy.fft, other lengths", transforms.other_lengths(cpu)))
 
 
+def race_language_model(build: Path, device: str) -> list[Timing]:
+    """pip builds llama.cpp from source for this machine, which takes some minutes once."""
+    example = ROOT / "examples" / "llama"
+    install = ('source scripts/common.sh && need_packages g++ && CMAKE_ARGS="-DLLAVA_BUILD=OFF -DGGML_NATIVE=ON" python_venv '
+               'llama-cpp -r examples/llama/requirements.txt gguf --no-binary llama-cpp-python llama-cpp-python==0.3.38')
+    venv = subprocess.check_output(["bash", "-c", install], cwd=ROOT, text=True).strip()
+    lines = subprocess.check_output([f"{venv}/bin/python", "-B", ROOT / "bench" / "language_model" / "race.py", device],
+                                    env={**os.environ, "PYTHONPATH": f"{example}:{build}/python"})
+    return [Timing(**json.loads(line)) for line in lines.splitlines()]
+
+
 PARTS: dict[str, Callable[[Path], list[Timing]]] = {
     "functions": lambda build: run_native(build, "functions"),
     "activations": lambda build: run_contests("activations", single_ops.activations(Device(build, threads=1))),
@@ -74,6 +86,8 @@ PARTS: dict[str, Callable[[Path], list[Timing]]] = {
     "python-compiled": lambda build: (run_contests("python compiled", python_package.against_c(Device(build)))
                                       + run_contests("python calls", python_package.later_calls())
                                       + run_contests("python first", python_package.first_calls(), is_brief=True)),
+    "language-model": lambda build: race_language_model(build, "cpu"),
+    "language-model-opencl": lambda build: race_language_model(build, "opencl"),
     "opencl": lambda build: run_native(build, "opencl"),
     "startup": lambda build: run_native(build, "startup"),
     "auto": race_auto,

@@ -61,6 +61,20 @@ def startup_table(timings: list[Timing]) -> Iterator[str]:
         yield row(work, *(f"{t.seconds:.3f}" for t in starts if t.work == work))
 
 
+def model_table(timings: list[Timing]) -> Iterator[str]:
+    """The work's name ends in its count of tokens."""
+    runs = [t for t in timings if t.bench == "language model"]
+    contenders = list(dict.fromkeys(t.who for t in runs))
+    if runs:
+        yield heading("Tokens a second", *contenders)
+    for work in dict.fromkeys(t.work for t in runs):
+        best = [min(t.seconds for t in runs if (t.work, t.who) == (work, who)) for who in contenders]
+        yield row(work, *(f"{int(work.split()[-1]) / seconds:.0f}" for seconds in best))
+    if figures := [t for t in timings if t.bench == "chat"]:
+        yield heading("`chat.py` on the CPU", "Measured")
+        yield from (row(t.work, f"{t.seconds:.2f}") for t in figures)
+
+
 def size_table(timings: list[Timing]) -> Iterator[str]:
     sweep = [t for t in timings if t.bench == "sweep"]
     works = list(dict.fromkeys(t.work for t in sweep))
@@ -72,7 +86,7 @@ def size_table(timings: list[Timing]) -> Iterator[str]:
 
 
 def tables(timings: list[Timing]) -> str:
-    makers = (ratio_table, cliff_table, call_table, startup_table, size_table)
+    makers = (ratio_table, model_table, cliff_table, call_table, startup_table, size_table)
     return "\n".join(line for make in makers for line in make(timings)) + "\n"
 
 
