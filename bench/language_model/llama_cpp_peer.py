@@ -26,7 +26,8 @@ def convert(model: Llama, dtype: lw.DType, path: Path) -> None:
     kind = gguf.GGMLQuantizationType.BF16 if dtype is lw.bfloat16 else gguf.GGMLQuantizationType.F16
     for name, weight in model.weights.items():
         if "q_proj" in name or "k_proj" in name:  # it turns neighbours, where the published weights pair up halves
-            weight = weight.reshape(-1, 2, config.head_size // 2, config.width).transpose(0, 2, 1, 3).reshape(weight.shape)
+            halves = weight.reshape(-1, 2, config.head_size // 2, config.width)
+            weight = halves.transpose(0, 2, 1, 3).reshape(weight.shape)
         own = names.get_name(name, try_suffixes=(".weight",))
         if weight.ndim == 1:
             writer.add_tensor(own, np.asarray(weight.astype(lw.float32)))

@@ -19,6 +19,7 @@ from llama_cpp_peer import Peer, convert
 
 Pieces = Sequence[Sequence[int]]
 ROUNDS = 5
+PROMPT = "Write a long story about a river."
 
 
 def report(bench: str, work: str, who: str, figure: float) -> None:
@@ -61,7 +62,7 @@ def measure_chat() -> tuple[float, int]:
     """The seconds to the first token, and the peak of resident bytes, of chat.py as a user runs it."""
     script = "import chat; chat.main(); print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
     start = time.perf_counter()
-    with subprocess.Popen([sys.executable, "-c", script, "Write a long story about a river."], stdout=subprocess.PIPE) as chat:
+    with subprocess.Popen([sys.executable, "-c", script, PROMPT], stdout=subprocess.PIPE) as chat:
         assert chat.stdout and chat.stdout.read(1)
         seconds = time.perf_counter() - start
         return seconds, int(chat.stdout.read().split()[-1]) << 10

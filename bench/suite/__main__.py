@@ -10,7 +10,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Callable, Iterable
 
-from . import complex_work, fused, layouts, python_package, single_ops, transforms, whole_arrays, whole_programs
+from . import (complex_work, fused, layouts, python_package, single_ops, training, transforms, whole_arrays,
+               whole_programs)
 from .binding import Device
 from .contest import Contest, Timing, hold, is_chosen, optional
 from .report import draw_chart, tables
@@ -54,8 +55,9 @@ def race_transforms(build: Path) -> list[Timing]:
 def race_language_model(build: Path, device: str) -> list[Timing]:
     """pip builds llama.cpp from source for this machine, which takes some minutes once."""
     example = ROOT / "examples" / "llama"
-    install = ('source scripts/common.sh && need_packages g++ && CMAKE_ARGS="-DLLAVA_BUILD=OFF -DGGML_NATIVE=ON" python_venv '
-               'llama-cpp -r examples/llama/requirements.txt gguf --no-binary llama-cpp-python llama-cpp-python==0.3.38')
+    install = ('source scripts/common.sh && need_packages g++ && CMAKE_ARGS="-DLLAVA_BUILD=OFF -DGGML_NATIVE=ON" '
+               "python_venv llama-cpp -r examples/llama/requirements.txt gguf "
+               "--no-binary llama-cpp-python llama-cpp-python==0.3.38")
     venv = subprocess.check_output(["bash", "-c", install], cwd=ROOT, text=True).strip()
     lines = subprocess.check_output([f"{venv}/bin/python", "-B", ROOT / "bench" / "language_model" / "race.py", device],
                                     env={**os.environ, "PYTHONPATH": f"{example}:{build}/python"})
@@ -88,6 +90,7 @@ PARTS: dict[str, Callable[[Path], list[Timing]]] = {
                                       + run_contests("python first", python_package.first_calls(), is_brief=True)),
     "language-model": lambda build: race_language_model(build, "cpu"),
     "language-model-opencl": lambda build: race_language_model(build, "opencl"),
+    "training": lambda build: list(training.steps()),
     "opencl": lambda build: run_native(build, "opencl"),
     "startup": lambda build: run_native(build, "startup"),
     "auto": race_auto,

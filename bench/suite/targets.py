@@ -96,6 +96,8 @@ TARGETS = [
            ("llama.cpp, float16", "llama.cpp, bfloat16"), 1.1),
     Target("The same, against its f16 weights", "language model", ("llama.cpp, float16",)),
     Target("A language model on PoCL, against the CPU backend", "opencl language model", ("CPU backend",), 0.4),
+    Target("A training step, against eager PyTorch", "training", ("PyTorch",), 1.2),
+    Target("A training step, against `jax.jit`", "training", ("JAX",), 1),
     Target("OpenCL functions, against the driver's", "opencl functions", ("driver",), 1, 1.5),
     Target("OpenCL bandwidth, against a copy", "opencl bandwidth", ("copy",)),
     Target("OpenCL kernels, against the CPU backend", "opencl backends", ("CPU backend",),

@@ -30,7 +30,7 @@ CONFIGS = {
 
 def weights_for(settings, seed=1, device="cpu"):
     shapes = Config.from_json(settings).shapes()
-    biased = ("_proj.",) if settings.get("mlp_bias") else ("q_proj", "k_proj", "v_proj") * ("qwen2" in settings.values())
+    biased = ["_proj."] * ("mlp_bias" in settings) + ["q_proj", "k_proj", "v_proj"] * ("qwen2" in settings.values())
     shapes |= {name.replace("weight", "bias"): shape[:1] for name, shape in shapes.items()
                if any(part in name for part in biased)}
     return {name: (lw.random.normal(lw.random.fold_in(seed, i), shape) / 6 + ("norm" in name))

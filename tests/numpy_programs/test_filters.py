@@ -51,7 +51,7 @@ class OnCpu(Cases, Agreement, unittest.TestCase):
         x, h = self.draw(2000, "float32"), self.draw(300, "float32")
         whole = self.evaluate("convolve(x, h, 'valid')", np.zeros(1701, "float32"), x=x, h=h)
         for first, count in (0, 1), (1, 64), (65, 333), (398, 1303):
-            self.assert_close("convolve(x, h, 'valid')", whole[first:first + count], x=x[first:first + count + 299], h=h)
+            self.assert_close("convolve(x, h, 'valid')", whole[first:][:count], x=x[first:][:count + 299], h=h)
 
     def test_narrow_floats_are_summed_in_f32(self):
         x, h = np.full(6001, 0.5, "float16"), np.ones(6000, "float16")
