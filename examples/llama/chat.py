@@ -19,8 +19,8 @@ def as_chat(folder: Path, prompt: str) -> str | None:
         return None
     marks = {name: token["content"] if isinstance(token, dict) else token
              for name, token in settings.items() if name.endswith("_token")}
-    return ImmutableSandboxedEnvironment(trim_blocks=True, lstrip_blocks=True).from_string(template).render(
-        messages=[{"role": "user", "content": prompt}], add_generation_prompt=True, **marks)
+    parsed = ImmutableSandboxedEnvironment(trim_blocks=True, lstrip_blocks=True).from_string(template)
+    return str(parsed.render(messages=[{"role": "user", "content": prompt}], add_generation_prompt=True, **marks))
 
 
 def stop_tokens(folder: Path) -> set[int]:

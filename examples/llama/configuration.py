@@ -31,7 +31,7 @@ class Config:
         rope.setdefault("rope_type", rope.get("type", "default"))
         settings = {"model_type": None, "sliding_window": 4096 if given.get("model_type") == "mistral" else None}
         settings |= given | rope
-        if settings["model_type"] == "qwen2" and not given.get("use_sliding_window"):
+        if given.get("model_type") == "qwen2" and not given.get("use_sliding_window"):
             settings["sliding_window"] = None
         for name, allowed in SUPPORTED.items():
             if settings.get(name, allowed[0]) not in allowed:

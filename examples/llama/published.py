@@ -62,7 +62,8 @@ def read_weights(path: Path, device: lw.Device) -> dict[str, lw.Array]:
 
 
 def load_model(folder: Path, device: lw.Device) -> Llama:
-    config, weights = Config.from_json(read_json(folder / "config.json")), {}
+    config = Config.from_json(read_json(folder / "config.json"))
+    weights: dict[str, lw.Array] = {}
     for path in sorted(folder.glob("model*.safetensors")):
         weights |= read_weights(path, device)
     if not weights:

@@ -22,5 +22,5 @@ if(TARGET lanewise_avx512_tables)
     lanewise_job_test(jobs_arm slow -m arm)
 endif()
 lanewise_job_test(jobs_nvidia slow -m nvidia)
-# NVIDIA's compiler cannot be fetched everywhere, so this test may always show as skipped.
-set_property(TEST jobs_nvidia APPEND PROPERTY ENVIRONMENT LANEWISE_TEST_REQUIRE_ALL=)
+# NVIDIA's compiler and the published model cannot be fetched everywhere, so these may always show as skipped.
+set_property(TEST jobs_nvidia job_llama job_compressor APPEND PROPERTY ENVIRONMENT LANEWISE_TEST_REQUIRE_ALL=)

@@ -21,16 +21,16 @@ void run_case(lw_device *device, const product_case *c)
     const lw_step biased[] = {STEP(LW_STEP_LOAD, 0, 0, 0), STEP(LW_STEP_LOAD, 0, 3, 0),
                               STEP(LW_STEP_OP, 2, LW_ID_add, 0, 1), STEP(LW_STEP_STORE, 1, 1, 2),
                               STEP(LW_STEP_STORE, 1, 2, 0)};
-    lw_stage_operand kinds[6] = {{LW_ROLE_RESULT, level, type},
-                                 {LW_ROLE_OUTPUT, level, type},
-                                 {LW_ROLE_OUTPUT, level, type},
-                                 {LW_ROLE_INPUT, level, type}};
+    lw_stage_operand kinds[6] = {{LW_ROLE_RESULT, level, type, false},
+                                 {LW_ROLE_OUTPUT, level, type, false},
+                                 {LW_ROLE_OUTPUT, level, type, false},
+                                 {LW_ROLE_INPUT, level, type, false}};
     lw_plan_operand operands[6] = {
         {0}, operand_of(&c->out.view), operand_of(&c->twin.view), operand_of(&c->bias.view)};
     int count = c->has_steps ? 4 : 2;
     for (int i = 0; i < 2; i++, count++) {
         const lw_array *factor = i ? &c->b.view : &c->a.view;
-        kinds[count] = (lw_stage_operand){LW_ROLE_INPUT, level, factor->type};
+        kinds[count] = (lw_stage_operand){LW_ROLE_INPUT, level, factor->type, false};
         operands[count] = operand_of(factor);
     }
     lw_stage stage = {.kind = LW_STAGE_PRODUCT,

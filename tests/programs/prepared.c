@@ -236,6 +236,24 @@ START_TEST(a_sort_has_room_for_the_length_it_was_prepared_with)
 }
 END_TEST
 
+/* No array grows with n, so only the transform's own memory is too small. */
+START_TEST(a_transform_longer_than_it_was_prepared_for_is_refused)
+{
+    int64_t n = 64;
+    lw_binding inputs[] = {{"n", lw_scalar(LW_I64, &n)}, {"x", lw_array_1d(LW_F32, x, 100)}};
+    lw_array arrays[] = {inputs[0].array, inputs[1].array}, result = lw_array_1d(LW_F32, y, 64);
+    lw_program *program;
+    lw_call *call;
+    assert_ok(lw_program_compile(cpu, "irfft(x, n)", &program));
+    assert_ok(lw_program_prepare(program, inputs, 2, &(lw_binding){"out", result}, 1, &call));
+    assert_ok(lw_call_run(call, arrays, 2, &result, 1, NULL));
+    result.shape[0] = n = 65;
+    assert_fails(lw_call_run(call, arrays, 2, &result, 1, NULL), LW_ERR_SHAPE, "a row has 65 elements");
+    lw_call_release(call);
+    lw_program_release(program);
+}
+END_TEST
+
 START_TEST(a_call_outlives_its_program_and_device)
 {
     lw_call *call = prepare("y = x + w + gain");
@@ -281,6 +299,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, an_update_in_place_needs_no_allocation);
     tcase_add_test(tests, a_prepared_call_refuses_what_is_outside_its_bounds);
     tcase_add_test(tests, a_sort_has_room_for_the_length_it_was_prepared_with);
+    tcase_add_test(tests, a_transform_longer_than_it_was_prepared_for_is_refused);
     tcase_add_test(tests, a_call_outlives_its_program_and_device);
     tcase_add_test(tests, vdsp_calls_neither_allocate_nor_lock);
     return suite;

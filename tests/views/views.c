@@ -90,8 +90,8 @@ END_TEST
 
 START_TEST(the_planner_makes_one_run_of_a_shuffled_and_reversed_block)
 {
-    lw_stage_operand roles[] = {{LW_ROLE_INPUT, LW_LEVEL_ELEMENT, LW_F32},
-                                {LW_ROLE_OUTPUT, LW_LEVEL_ELEMENT, LW_F32}};
+    lw_stage_operand roles[] = {{LW_ROLE_INPUT, LW_LEVEL_ELEMENT, LW_F32, false},
+                                {LW_ROLE_OUTPUT, LW_LEVEL_ELEMENT, LW_F32, false}};
     lw_plan_operand operands[] = {{.offset = 32, .strides = {1, 99, 12, -4}},
                                   {.offset = 32, .strides = {1, 5, 12, -4}}};
     lw_plan plan = {

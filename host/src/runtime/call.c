@@ -4,6 +4,7 @@
 #include "runtime/parts.h"
 #include "runtime/program.h"
 #include "runtime/repeat.h"
+#include <string.h>
 
 /* An extent that could be larger than this is in truth not bounded by the inputs' shapes. */
 static const int64_t LARGEST_BOUND = (int64_t)1 << 40;
@@ -14,6 +15,7 @@ struct lw_call {
     /* The second copies its reshapes, for strides that the first cannot take. It is null if there are none
      * such. */
     lw_schedule *schedules[2];
+    int64_t *most_extents[2]; /* of each schedule, as memory was reserved */
     lw_workspace workspace;
     lw_bound bound;
     lw_request parts; /* the bound request, as the run sees it */
@@ -27,15 +29,24 @@ struct lw_call {
 /* Never a deputy, which must take every overlap that its GPU takes. */
 static bool never_allocates(const lw_call *call) { return call->program->device->is_real_time; }
 
+static int64_t row_length(const lw_scheduled_stage *stage, const int64_t *extents)
+{
+    bool has_rows = lw_is_row_kind(stage->stage.kind) && stage->space.reduced;
+    return has_rows ? extents[stage->space.shape.extent[__builtin_ctz(stage->space.reduced)]] : 1;
+}
+
+static int64_t indexed_length(const lw_scheduled_stage *stage, const int64_t *extents)
+{
+    return extents[stage->sources[stage->stage.operand_count - 1].indexed_extent];
+}
+
 /* At the run's extents. */
 static lw_status reserve_for_stages(lw_call *call, const lw_schedule *schedule)
 {
     const int64_t *extents = call->run.extents;
     LW_EACH (const lw_scheduled_stage, stage, schedule->stages) {
         const lw_stage_runner *runner = call->device->backend->runners[stage->stage.kind];
-        int64_t length = 1, indexed = extents[stage->sources[stage->stage.operand_count - 1].indexed_extent];
-        if (lw_is_row_kind(stage->stage.kind) && stage->space.reduced)
-            length = extents[stage->space.shape.extent[__builtin_ctz(stage->space.reduced)]];
+        int64_t length = row_length(stage, extents), indexed = indexed_length(stage, extents);
         size_t size = runner->scratch_size ? runner->scratch_size(stage->kernel, length, indexed) : 0;
         lw_submission *submission = &call->workspace.submission;
         submission->scratch_size = size > submission->scratch_size ? size : submission->scratch_size;
@@ -97,6 +108,11 @@ static lw_status add_schedule(lw_call *call, bool copies_reshapes)
     LW_TRY(bound_extents(&call->run));
     LW_TRY(lw_workspace_fit(&call->workspace, device, schedule, call->run.extents));
     LW_TRY(reserve_for_stages(call, schedule));
+    size_t bytes = (size_t)schedule->extent_count * sizeof(int64_t);
+    call->most_extents[copies_reshapes] = malloc(bytes);
+    if (!call->most_extents[copies_reshapes])
+        return lw_out_of_memory();
+    memcpy(call->most_extents[copies_reshapes], call->run.extents, bytes);
     return never_allocates(call) ? reserve_copies(call, schedule) : LW_OK;
 }
 
@@ -197,6 +213,23 @@ static lw_status refuse_guard(const lw_call *call, const lw_guard *guard)
     return lw_guard_refuse(guard, call->run.extents);
 }
 
+/* A 0-d input can make a row longer though no array grows, and its scratch would have to be allocated. */
+static lw_status check_rows(const lw_call *call, const lw_schedule *schedule)
+{
+    const int64_t *extents = call->run.extents, *most = call->most_extents[schedule != call->schedules[0]];
+    LW_EACH (const lw_scheduled_stage, stage, schedule->stages) {
+        lw_extent along =
+            extents[row_extent(stage)] > most[row_extent(stage)] ? row_extent(stage) : indexed_extent(stage);
+        if (lw_is_row_kind(stage->stage.kind) && extents[along] > most[along])
+            return lw_fail(
+                LW_ERR_SHAPE,
+                "a row has %lld elements, but the call was prepared for %lld: give the inputs that decide "
+                "sizes their largest values when you prepare it",
+                (long long)extents[along], (long long)most[along]);
+    }
+    return LW_OK;
+}
+
 static lw_status choose(lw_call *call, const lw_schedule *schedule)
 {
     const lw_request *request = &call->parts;
@@ -206,7 +239,8 @@ static lw_status choose(lw_call *call, const lw_schedule *schedule)
     if (term)
         return lw_term_refuse(&term->term, request->inputs, request->input_names, term->at);
     const lw_guard *guard = lw_failing_guard(&call->run);
-    return guard ? refuse_guard(call, guard) : lw_check_shapes(&call->run);
+    LW_TRY(guard ? refuse_guard(call, guard) : lw_check_shapes(&call->run));
+    return never_allocates(call) ? check_rows(call, schedule) : LW_OK;
 }
 
 /* For arrays that belong on the other of a GPU and its deputy. */
@@ -267,8 +301,10 @@ void lw_call_release(lw_call *call)
 {
     if (call) {
         lw_workspace_free(&call->workspace, call->device);
-        for (int i = 0; i < 2; i++)
+        for (int i = 0; i < 2; i++) {
             lw_schedule_release(call->schedules[i], call->device);
+            free(call->most_extents[i]);
+        }
         lw_last_run_free(&call->last);
         lw_room_close(&call->bound.room);
         lw_room_close(&call->room_for_parts);

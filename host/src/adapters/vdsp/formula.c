@@ -7,7 +7,7 @@ enum { BLOCK_BYTES = 2048 };
 
 typedef struct blocks {
     lw_type type;
-    lw_formula formula;
+    lw_vdsp_formula formula;
     const lw_vector *vectors;
     size_t length;
     void *slots[LW_SLOT_COUNT];
@@ -23,7 +23,7 @@ void lw_copy_vector(lw_type type, size_t n, lw_vector from, lw_vector to)
                      &(lw_grid){(char *)to.data, 0, to.stride * size});
 }
 
-static void start_blocks(blocks *b, lw_type type, lw_formula formula, const lw_vector *vectors, size_t n)
+static void start_blocks(blocks *b, lw_type type, lw_vdsp_formula formula, const lw_vector *vectors, size_t n)
 {
     b->type = type;
     b->formula = formula;
@@ -58,7 +58,7 @@ static void run_block(blocks *b, size_t first, size_t count)
                            lw_vector_from(b->type, b->vectors[slot], first));
 }
 
-void lw_map_formula(lw_type type, lw_formula formula, const lw_vector *vectors, size_t n)
+void lw_map_formula(lw_type type, lw_vdsp_formula formula, const lw_vector *vectors, size_t n)
 {
     blocks b;
     start_blocks(&b, type, formula, vectors, n);
@@ -68,7 +68,7 @@ void lw_map_formula(lw_type type, lw_formula formula, const lw_vector *vectors, 
     lw_float_modes_leave(modes);
 }
 
-lw_number lw_reduce_formula(int op, lw_type type, lw_formula formula, const lw_vector *vectors, size_t n)
+lw_number lw_reduce_formula(int op, lw_type type, lw_vdsp_formula formula, const lw_vector *vectors, size_t n)
 {
     const lw_type held = op != LW_ID_argmax ? type : type == LW_F32 ? LW_I32 : LW_I64;
     const int terms = formula.count > 0 ? Y : A;

@@ -18,18 +18,18 @@ typedef struct lw_formula_step {
 } lw_formula_step;
 
 /* An output may be an input, so no step reads an input after another has written an output. */
-typedef struct lw_formula {
+typedef struct lw_vdsp_formula {
     const lw_formula_step *steps;
     size_t count;
-} lw_formula;
+} lw_vdsp_formula;
 
 #define STEP(op, to, ...)               \
     {                                   \
         LW_ID_##op, to, { __VA_ARGS__ } \
     }
-#define FORMULA(...)                                      \
-    ((lw_formula){(const lw_formula_step[]){__VA_ARGS__}, \
-                  sizeof((const lw_formula_step[]){__VA_ARGS__}) / sizeof(lw_formula_step)})
+#define FORMULA(...)                                           \
+    ((lw_vdsp_formula){(const lw_formula_step[]){__VA_ARGS__}, \
+                       sizeof((const lw_formula_step[]){__VA_ARGS__}) / sizeof(lw_formula_step)})
 #define VECTORS(...) ((const lw_vector[LW_VECTOR_COUNT]){__VA_ARGS__})
 
 typedef union lw_number {
@@ -51,10 +51,11 @@ static inline lw_vector lw_vector_from(lw_type type, lw_vector x, size_t index)
 
 void lw_copy_vector(lw_type type, size_t n, lw_vector from, lw_vector to);
 
-void lw_map_formula(lw_type type, lw_formula formula, const lw_vector *vectors, size_t n);
+void lw_map_formula(lw_type type, lw_vdsp_formula formula, const lw_vector *vectors, size_t n);
 
 /* Of what the formula gives for Y. With argmax, that is a comparison, and the result its first truth. */
-lw_number lw_reduce_formula(int op, lw_type type, lw_formula formula, const lw_vector *vectors, size_t n);
+lw_number lw_reduce_formula(int op, lw_type type, lw_vdsp_formula formula, const lw_vector *vectors,
+                            size_t n);
 
 /* Stamps a function out for float, and with a D after its name for double. */
 #define BOTH_TYPES(define, name, ...) \

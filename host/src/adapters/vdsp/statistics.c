@@ -3,18 +3,18 @@
 #include "cpu/plain.h"
 #include <math.h>
 
-#define ELEMENTS ((lw_formula){NULL, 0})
+#define ELEMENTS ((lw_vdsp_formula){NULL, 0})
 #define SIZES FORMULA(STEP(abs, Y, A))
 #define SQUARES FORMULA(STEP(square, Y, A))
 #define PRODUCTS FORMULA(STEP(multiply, Y, A, B))
 #define SQUARED_DISTANCES FORMULA(STEP(subtract, Y, A, B), STEP(square, Y, Y))
 
-static lw_number sum(lw_type type, lw_formula terms, const lw_vector *vectors, size_t n)
+static lw_number sum(lw_type type, lw_vdsp_formula terms, const lw_vector *vectors, size_t n)
 {
     return lw_reduce_formula(LW_ID_sum, type, terms, vectors, n);
 }
 
-static lw_number mean(lw_type type, lw_formula terms, const lw_vector *vectors, size_t n)
+static lw_number mean(lw_type type, lw_vdsp_formula terms, const lw_vector *vectors, size_t n)
 {
     lw_number result = sum(type, terms, vectors, n);
     lw_float_modes modes = lw_float_modes_enter();
@@ -23,7 +23,7 @@ static lw_number mean(lw_type type, lw_formula terms, const lw_vector *vectors, 
     return result;
 }
 
-static lw_number root_mean(lw_type type, lw_formula terms, const lw_vector *vectors, size_t n)
+static lw_number root_mean(lw_type type, lw_vdsp_formula terms, const lw_vector *vectors, size_t n)
 {
     lw_number result = mean(type, terms, vectors, n);
     lw_plain_map(lw_best_isa(), LW_ID_sqrt, type, 1, (const void *[3]){&result}, (void *[2]){&result});
@@ -79,14 +79,14 @@ static lw_number extreme(int op, lw_type type, bool of_sizes, lw_vector a, size_
     lw_number result = lw_reduce_formula(op, type, of_sizes ? SIZES : ELEMENTS, VECTORS(a), n);
     if (!(type == LW_F32 ? isnan(result.f32) : isnan(result.f64)))
         return result;
-    lw_formula numbers = FORMULA(STEP(isnan, T0, A), STEP(where, Y, T0, B, A), STEP(abs, Y, Y));
+    lw_vdsp_formula numbers = FORMULA(STEP(isnan, T0, A), STEP(where, Y, T0, B, A), STEP(abs, Y, Y));
     numbers.count -= !of_sizes;
     return lw_reduce_formula(op, type, numbers, VECTORS(a, SCALAR(&start)), n);
 }
 
 static vDSP_Length offset_of(lw_number value, lw_type type, bool of_sizes, lw_vector a, size_t n)
 {
-    lw_formula matches =
+    lw_vdsp_formula matches =
         of_sizes ? FORMULA(STEP(abs, T0, A), STEP(equal, Y, T0, B)) : FORMULA(STEP(equal, Y, A, B));
     if (n == 0)
         return 0;

@@ -21,7 +21,7 @@ typedef struct room {
     uint64_t row[MOST_LEVELS + 1];                 /* the same for a row whose runs are the lanes */
 } room;
 
-typedef struct job {
+typedef struct scan_job {
     const lw_row_kernel *kernel;
     lw_bands bands;
     lw_scan_loop *scan;
@@ -30,10 +30,10 @@ typedef struct job {
     int levels;
     int64_t row;      /* whose blocks the threads share */
     uint64_t *totals; /* of those */
-} job;
+} scan_job;
 
 /* After a line of a state has taken in its `count`th term: folds each line that is full into the next. */
-static void carry(const job *j, char *line, ptrdiff_t pitch, int64_t width, int64_t count)
+static void carry(const scan_job *j, char *line, ptrdiff_t pitch, int64_t width, int64_t count)
 {
     for (; count % LW_CHAIN_RUN == 0; count /= LW_CHAIN_RUN, line += pitch) {
         j->fold->down(1, (size_t)width, line, 0, line + pitch, line + pitch);
@@ -43,7 +43,7 @@ static void carry(const job *j, char *line, ptrdiff_t pitch, int64_t width, int6
 
 /* ---- Rows side by side ---- */
 
-static void scan_band(const job *j, room *r, int64_t band)
+static void scan_band(const scan_job *j, room *r, int64_t band)
 {
     const lw_row_kernel *kernel = j->kernel;
     const ptrdiff_t size = (ptrdiff_t)kernel->size;
@@ -76,7 +76,7 @@ static void scan_bands(const void *context, char *memory, int64_t first, int64_t
         scan_band(context, (room *)memory, band);
 }
 
-static int64_t band_width(const job *j, int threads)
+static int64_t band_width(const scan_job *j, int threads)
 {
     const lw_bands *bands = &j->bands;
     int64_t size = (int64_t)j->kernel->size, widest = LW_SCAN_BYTES / size, line = LW_CACHE_LINE / size;
@@ -90,7 +90,7 @@ static int64_t band_width(const job *j, int threads)
 /* ---- The runs of a row side by side ---- */
 
 /* The runs start at x. Folds their totals into r->row[1], and writes their results if y is not null. */
-static void scan_runs(const job *j, room *r, lw_grid x, const lw_grid *y, int64_t terms, int64_t runs)
+static void scan_runs(const scan_job *j, room *r, lw_grid x, const lw_grid *y, int64_t terms, int64_t runs)
 {
     const lw_row_kernel *kernel = j->kernel;
     const lw_grid panel = {r->panel, LW_CACHE_LINE, (ptrdiff_t)kernel->size};
@@ -115,7 +115,7 @@ static lw_grid as_runs(lw_grid row, int64_t position)
 }
 
 /* Leaves the block's total in r->row[1]. */
-static void scan_block(const job *j, room *r, int64_t row, int64_t block, bool writes)
+static void scan_block(const scan_job *j, room *r, int64_t row, int64_t block, bool writes)
 {
     const lw_grid x = lw_band_grid(&j->bands, 0, row), y = lw_band_grid(&j->bands, 1, row);
     const int64_t lanes = LW_CACHE_LINE / (int64_t)j->kernel->size;
@@ -130,20 +130,20 @@ static void scan_block(const job *j, room *r, int64_t row, int64_t block, bool w
     }
 }
 
-static void start_row(const job *j, room *r)
+static void start_row(const scan_job *j, room *r)
 {
     for (int level = 0; level <= MOST_LEVELS; level++)
         r->row[level] = j->identity;
 }
 
-static void end_block(const job *j, room *r, int64_t block)
+static void end_block(const scan_job *j, room *r, int64_t block)
 {
     carry(j, (char *)&r->row[1], sizeof *r->row, 1, (block + 1) * LW_CHAIN_RUN);
 }
 
 static void scan_rows(const void *context, char *memory, int64_t first, int64_t end)
 {
-    const job *j = context;
+    const scan_job *j = context;
     for (int64_t row = first; row < end; row++) {
         start_row(j, (room *)memory);
         for (int64_t block = 0; block * BLOCK < j->bands.length; block++) {
@@ -155,7 +155,7 @@ static void scan_rows(const void *context, char *memory, int64_t first, int64_t 
 
 static void total_blocks(const void *context, char *memory, int64_t first, int64_t end)
 {
-    const job *j = context;
+    const scan_job *j = context;
     for (int64_t block = first; block < end; block++) {
         scan_block(j, (room *)memory, j->row, block, false);
         j->totals[block] = ((room *)memory)->row[1];
@@ -164,7 +164,7 @@ static void total_blocks(const void *context, char *memory, int64_t first, int64
 
 static void scan_blocks(const void *context, char *memory, int64_t first, int64_t end)
 {
-    const job *j = context;
+    const scan_job *j = context;
     room *r = (room *)memory;
     start_row(j, r);
     for (int64_t block = 0; block < end; block++) {
@@ -180,11 +180,12 @@ static lw_status run(lw_device *device, void *compiled, const lw_plan *plan, lw_
 {
     const lw_row_kernel *kernel = compiled;
     lw_fold fold = kernel->stage->variant == LW_ID_sum ? LW_FOLD_SUM : LW_FOLD_PROD;
-    job j = {.kernel = kernel,
-             .bands = lw_bands_along(kernel, plan, FEW_ROWS),
-             .scan = kernel->row_loops->scan[fold][lw_lane_is_float(kernel->lane)],
-             .fold = &kernel->loops->fold[lw_size_index(kernel->size)][lw_kind_index(kernel->lane)][fold],
-             .identity = lw_chain_start(kernel->stage->variant, kernel->lane)};
+    scan_job j = {.kernel = kernel,
+                  .bands = lw_bands_along(kernel, plan, FEW_ROWS),
+                  .scan = kernel->row_loops->scan[fold][lw_lane_is_float(kernel->lane)],
+                  .fold =
+                      &kernel->loops->fold[lw_size_index(kernel->size)][lw_kind_index(kernel->lane)][fold],
+                  .identity = lw_chain_start(kernel->stage->variant, kernel->lane)};
     int64_t length = j.bands.length, rows = lw_plan_rows(plan), blocks = lw_divide_up(length, BLOCK);
     if (length == 0)
         return LW_OK;

@@ -13,13 +13,13 @@ enum {
 
 _Static_assert(LW_CHAIN_RUN == UINT8_MAX + 1, "a count wraps at the end of a run");
 
-typedef struct job {
+typedef struct scatter_job {
     const lw_row_kernel *kernel;
     lw_bands bands;
     int64_t extent;
     uint64_t zero;
     bool has_runs; /* else the order is that of the terms, or does not matter */
-} job;
+} scatter_job;
 
 typedef struct terms {
     lw_grid values;
@@ -31,7 +31,7 @@ typedef struct terms {
 
 /* A band's sums. An entry of the list is an i64 index, and a value for each row. */
 typedef struct tally {
-    const job *job;
+    const scatter_job *job;
     lw_grid sums;
     int64_t width;
     uint8_t *counts;
@@ -119,7 +119,7 @@ static void add_level(tally *t, terms x)
 
 static void clear(const tally *t)
 {
-    const job *j = t->job;
+    const scatter_job *j = t->job;
     uint64_t zero = j->zero;
     if (t->sums.row_stride == t->width * (ptrdiff_t)j->kernel->size)
         lw_fill(j->kernel, t->sums.first, j->extent * t->width, zero);
@@ -132,7 +132,7 @@ static void clear(const tally *t)
 
 /* A destination with several full runs lists its rest as often. All but the first are -0, and change nothing.
  */
-static void scatter_band(const job *j, char *memory, int64_t band)
+static void scatter_band(const scatter_job *j, char *memory, int64_t band)
 {
     tally t = {j, lw_band_grid(&j->bands, 2, band), lw_band_rows(&j->bands, band), (uint8_t *)memory,
                j->has_runs ? memory + room_for(0, j->extent, 0) : memory};
@@ -158,7 +158,7 @@ static void scatter_bands(const void *context, char *memory, int64_t first, int6
 }
 
 /* More than one only if the rows are neighbours in memory, and have the same indices. */
-static int64_t band_width(const job *j, int threads)
+static int64_t band_width(const scatter_job *j, int threads)
 {
     const lw_plan_operand *operands = j->bands.plan->operands;
     int axis = j->bands.axis;
@@ -173,9 +173,9 @@ static int64_t band_width(const job *j, int threads)
 static lw_status run(lw_device *device, void *compiled, const lw_plan *plan, lw_submission *submission)
 {
     const lw_row_kernel *kernel = compiled;
-    job j = {kernel, lw_bands_along(kernel, plan, NARROWEST), plan->operands[2].indexed_extent,
-             lw_chain_start(LW_ID_sum, kernel->lane),
-             lw_lane_is_float(kernel->lane) && lw_plan_row_length(plan) > LW_CHAIN_RUN};
+    scatter_job j = {kernel, lw_bands_along(kernel, plan, NARROWEST), plan->operands[2].indexed_extent,
+                     lw_chain_start(LW_ID_sum, kernel->lane),
+                     lw_lane_is_float(kernel->lane) && lw_plan_row_length(plan) > LW_CHAIN_RUN};
     if (j.extent == 0)
         return LW_OK;
     lw_team team = lw_team_for(device, lw_plan_rows(plan) * (j.bands.length * COST + j.extent));
@@ -194,4 +194,5 @@ static size_t scratch_size(const void *kernel, int64_t row_length, int64_t index
     return room_for(row_length, indexed_extent, WIDEST_BYTES) + 1;
 }
 
-const lw_stage_runner lw_cpu_scatters = {lw_row_kernel_create, lw_row_kernel_release, run, scratch_size, NULL};
+const lw_stage_runner lw_cpu_scatters = {lw_row_kernel_create, lw_row_kernel_release, run, scratch_size,
+                                         NULL};

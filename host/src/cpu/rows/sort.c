@@ -11,7 +11,7 @@ enum {
     COST = 12
 };
 
-typedef struct job {
+typedef struct sort_job {
     const lw_row_kernel *kernel;
     lw_bands bands;
     lw_sort_panel panel;
@@ -21,11 +21,11 @@ typedef struct job {
     char *vectors;
     lw_network network;
     int passes;
-} job;
+} sort_job;
 
-static int64_t spans_in(const job *j, int bits) { return ((j->panel.vectors - 1) >> bits) + 1; }
+static int64_t spans_in(const sort_job *j, int bits) { return ((j->panel.vectors - 1) >> bits) + 1; }
 
-static void run_pass(const job *j, char *vectors, const lw_sort_pass *pass, int64_t first, int64_t end)
+static void run_pass(const sort_job *j, char *vectors, const lw_sort_pass *pass, int64_t first, int64_t end)
 {
     end = lw_least(end, lw_round_up_to_bits(j->panel.vectors, pass->bits));
     j->kernel->row_loops->sort(vectors, (size_t)j->panel.vectors, pass, (size_t)first >> LW_OCTET_BITS,
@@ -33,7 +33,8 @@ static void run_pass(const job *j, char *vectors, const lw_sort_pass *pass, int6
 }
 
 /* Up to so many passes, on the span of 2^bits vectors that starts at `first`. */
-static void run_passes(const job *j, char *vectors, lw_network network, int passes, int64_t first, int bits)
+static void run_passes(const sort_job *j, char *vectors, lw_network network, int passes, int64_t first,
+                       int bits)
 {
     int inner = (bits + j->vector_bits > FAR_BITS ? FAR_BITS : NEAR_BITS) - j->vector_bits;
     int64_t end = first + ((int64_t)1 << bits);
@@ -52,16 +53,16 @@ static void run_passes(const job *j, char *vectors, lw_network network, int pass
 
 /* ---- To and from the vectors ---- */
 
-static bool has_a_row_in_each_lane(const job *j) { return j->panel.network.lane_bits == 0; }
+static bool has_a_row_in_each_lane(const sort_job *j) { return j->panel.network.lane_bits == 0; }
 
-static lw_grid grid_of(const job *j, char *vectors, int64_t first)
+static lw_grid grid_of(const sort_job *j, char *vectors, int64_t first)
 {
     return (lw_grid){vectors + (first << j->vector_bits), (ptrdiff_t)1 << j->vector_bits,
                      (ptrdiff_t)j->kernel->size};
 }
 
 /* The vectors from `first` to `end`. The elements of one row may start in any order. */
-static void load(const job *j, char *vectors, int64_t band, int64_t first, int64_t end)
+static void load(const sort_job *j, char *vectors, int64_t band, int64_t first, int64_t end)
 {
     const lw_row_kernel *kernel = j->kernel;
     lw_grid x = lw_band_grid(&j->bands, 0, band), to = grid_of(j, vectors, first);
@@ -80,7 +81,7 @@ static void load(const job *j, char *vectors, int64_t band, int64_t first, int64
 }
 
 /* Vectors of one block. Each lane holds a stretch of the row. */
-static void store_stretches(const job *j, char *vectors, lw_grid y, int64_t first, int64_t count)
+static void store_stretches(const sort_job *j, char *vectors, lw_grid y, int64_t first, int64_t count)
 {
     int block_bits = j->panel.network.block_bits;
     int64_t block = first >> block_bits << block_bits, start = (block << j->lane_bits) + first - block;
@@ -100,7 +101,7 @@ static void store_stretches(const job *j, char *vectors, lw_grid y, int64_t firs
     }
 }
 
-static void store(const job *j, char *vectors, int64_t band, int64_t first, int64_t end)
+static void store(const sort_job *j, char *vectors, int64_t band, int64_t first, int64_t end)
 {
     lw_grid y = lw_band_grid(&j->bands, 1, band);
     if (has_a_row_in_each_lane(j)) {
@@ -119,7 +120,7 @@ static void store(const job *j, char *vectors, int64_t band, int64_t first, int6
 
 static void sort_bands(const void *context, char *vectors, int64_t first, int64_t end)
 {
-    const job *j = context;
+    const sort_job *j = context;
     for (int64_t band = first; band < end; band++) {
         load(j, vectors, band, 0, j->panel.vectors);
         run_passes(j, vectors, j->panel.network, INT_MAX, 0, j->panel.bits);
@@ -129,11 +130,11 @@ static void sort_bands(const void *context, char *vectors, int64_t first, int64_
 
 /* ---- One row on all threads. An item is a span for the second-level cache. ---- */
 
-static int span_bits(const job *j) { return FAR_BITS - j->vector_bits; }
+static int span_bits(const sort_job *j) { return FAR_BITS - j->vector_bits; }
 
 static void run_within_spans(const void *context, char *memory, int64_t first, int64_t end)
 {
-    const job *j = context;
+    const sort_job *j = context;
     (void)memory;
     for (int64_t at = first << span_bits(j), next; at < end << span_bits(j); at = next) {
         next = at + ((int64_t)1 << span_bits(j));
@@ -145,7 +146,7 @@ static void run_within_spans(const void *context, char *memory, int64_t first, i
 
 static void run_across_spans(const void *context, char *memory, int64_t first, int64_t end)
 {
-    const job *j = context;
+    const sort_job *j = context;
     lw_network network = j->network;
     lw_sort_pass pass = lw_take_pass(&network);
     (void)memory;
@@ -154,12 +155,12 @@ static void run_across_spans(const void *context, char *memory, int64_t first, i
 
 static void store_spans(const void *context, char *memory, int64_t first, int64_t end)
 {
-    const job *j = context;
+    const sort_job *j = context;
     (void)memory;
     store(j, j->vectors, j->band, first << span_bits(j), lw_least(end << span_bits(j), j->panel.vectors));
 }
 
-static void sort_together(job *j, const lw_team *team)
+static void sort_together(sort_job *j, const lw_team *team)
 {
     for (lw_network network = j->panel.network; !lw_is_sorted(&j->panel, &network);) {
         j->network = network;
@@ -177,7 +178,7 @@ static void sort_together(job *j, const lw_team *team)
 static lw_status run(lw_device *device, void *compiled, const lw_plan *plan, lw_submission *submission)
 {
     const lw_row_kernel *kernel = compiled;
-    job j = {.kernel = kernel, .lane_bits = kernel->row_loops->lane_bits()};
+    sort_job j = {.kernel = kernel, .lane_bits = kernel->row_loops->lane_bits()};
     int64_t lanes = (int64_t)1 << j.lane_bits;
     j.vector_bits = j.lane_bits + lw_size_index(kernel->size);
     j.bands = lw_bands_along(kernel, plan, lanes);

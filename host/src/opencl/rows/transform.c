@@ -10,13 +10,13 @@ enum {
     ON_OPERANDS = -1
 };
 
-typedef struct journey {
+typedef struct transform_trip {
     const lw_cl_rows_job *job;
     const lw_cl_transform_tables *tables;
     const lw_plan *plan; /* whose buffers the kernel takes */
     lw_rows rows;
     int64_t half; /* of the partials */
-} journey;
+} transform_trip;
 
 /* ---- The operands ---- */
 
@@ -58,7 +58,7 @@ static bool has_rows_side_by_side(lw_rows *rows, int track)
     return rows->extents[0] > 1 && llabs(lw_cl_track(rows, track)[0]) < llabs(rows->steps[track]);
 }
 
-static lw_transform_port port_on_operands(journey *self, int track, int first, int last)
+static lw_transform_port port_on_operands(transform_trip *self, int track, int first, int last)
 {
     return (lw_transform_port){.in_partials = ON_OPERANDS,
                                .count = (unsigned)self->tables->method.points,
@@ -70,7 +70,7 @@ static lw_transform_port port_on_operands(journey *self, int track, int first, i
 /* ---- Launches ---- */
 
 /* In the half that `other` is not in. */
-static lw_transform_port port_in_partials(const journey *self, const lw_transform_port *other)
+static lw_transform_port port_in_partials(const transform_trip *self, const lw_transform_port *other)
 {
     return (lw_transform_port){.in_partials = other->in_partials == 0 ? self->half : 0,
                                .count = (unsigned)self->tables->method.period,
@@ -92,7 +92,7 @@ static void set_depth(lw_transform_port *port, int64_t depth)
 }
 
 /* On rows of `length` elements. The walk has its ports and `swaps`. */
-static lw_status launch(const journey *self, const lw_cl_sweep *sweep, int64_t length,
+static lw_status launch(const transform_trip *self, const lw_cl_sweep *sweep, int64_t length,
                         lw_transform_walk *walk)
 {
     const lw_transform_method *method = &self->tables->method;
@@ -125,7 +125,8 @@ static lw_status launch(const journey *self, const lw_cl_sweep *sweep, int64_t l
 }
 
 /* All the passes. If `out` is not on the operands, it is given the half of the partials that they end in. */
-static lw_status run_passes(const journey *self, lw_transform_port in, lw_transform_port *out, bool swaps)
+static lw_status run_passes(const transform_trip *self, lw_transform_port in, lw_transform_port *out,
+                            bool swaps)
 {
     for (int i = 0; i < self->tables->sweep_count; i++) {
         lw_transform_walk walk = {.in = in, .out = port_in_partials(self, &in)};
@@ -140,7 +141,7 @@ static lw_status run_passes(const journey *self, lw_transform_port in, lw_transf
     return LW_OK;
 }
 
-static lw_status transform_complex(const journey *self, lw_transform_port in, lw_transform_port *out)
+static lw_status transform_complex(const transform_trip *self, lw_transform_port in, lw_transform_port *out)
 {
     const lw_cl_transform_tables *tables = self->tables;
     if (!lw_convolves(&tables->method))
@@ -161,7 +162,7 @@ static bool takes_one_launch(const lw_cl_transform_tables *tables)
 }
 
 /* A launch of its own untangles what no tile has whole. */
-static lw_status transform_from_pairs(const journey *self, lw_transform_port in, lw_transform_port out)
+static lw_status transform_from_pairs(const transform_trip *self, lw_transform_port in, lw_transform_port out)
 {
     const lw_cl_transform_tables *tables = self->tables;
     if (takes_one_launch(tables)) {
@@ -179,7 +180,7 @@ static lw_status transform_from_pairs(const journey *self, lw_transform_port in,
     return launch(self, &no_passes, out.count, &(lw_transform_walk){.in = tangled, .out = out});
 }
 
-static lw_status transform_rows(journey *self)
+static lw_status transform_rows(transform_trip *self)
 {
     const lw_transform_method *method = &self->tables->method;
     const lw_transform_kind kind = self->job->run->kernel->stage->variant;
@@ -200,11 +201,11 @@ static lw_status transform_rows(journey *self)
 static lw_status transform_filter(const lw_cl_rows_job *job, lw_cl_transform_tables *tables)
 {
     lw_plan_operand operands[LW_TRACKS];
-    journey self = {job,
-                    tables,
-                    &(lw_plan){.operand_count = job->plan->operand_count, .operands = operands},
-                    {.extents = {1}},
-                    tables->method.period};
+    transform_trip self = {job,
+                           tables,
+                           &(lw_plan){.operand_count = job->plan->operand_count, .operands = operands},
+                           {.extents = {1}},
+                           tables->method.period};
     for (int track = 0; track < LW_TRACKS; track++) {
         operands[track] = (lw_plan_operand){.data = tables->buffer, .memory = LW_MEMORY_OPENCL};
         self.rows.bases[track] = 2 * tables->filter + track % 2;
@@ -232,7 +233,7 @@ static int band_bits_for(const lw_cl_rows_job *job, const lw_cl_transform_tables
 static lw_status run_box(lw_cl_rows_job *job, lw_cl_transform_tables *tables, bool is_wide)
 {
     const lw_stage *stage = job->run->kernel->stage;
-    journey self = {job, tables, job->plan, job->rows, 0};
+    transform_trip self = {job, tables, job->plan, job->rows, 0};
     set_tracks(&self.rows, stage->variant, tables->method.is_halved);
     lw_cl_set_bands(&self.rows, band_bits_for(job, tables, is_wide));
     self.half = self.rows.bands * tables->method.period << self.rows.band_bits;
