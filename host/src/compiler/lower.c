@@ -330,7 +330,7 @@ static void add_transform(lowering *l)
     const lw_value *value = lw_value_at(l->t, l->placed.owner);
     int axis = value->variant, path = l->placed.space.shape.rank;
     add_arguments(l, value->arg_count);
-    for (int a = 0; a < 2 && value->id == LW_TRANSFORM_TO_REAL; a++)
+    for (int a = 0; a < 2 && a < value->arg_count && value->id == LW_TRANSFORM_TO_REAL; a++)
         make_indexed(l, a, lw_shape_of(l->t, value->arg[a]).extent[axis],
                      l->p->values[l->placed.owner].edges[a + 2].path);
     if (value->id == LW_TRANSFORM_FROM_REAL)
