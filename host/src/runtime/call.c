@@ -218,14 +218,17 @@ static lw_status check_rows(const lw_call *call, const lw_schedule *schedule)
 {
     const int64_t *extents = call->run.extents, *most = call->most_extents[schedule != call->schedules[0]];
     LW_EACH (const lw_scheduled_stage, stage, schedule->stages) {
-        lw_extent along =
-            extents[row_extent(stage)] > most[row_extent(stage)] ? row_extent(stage) : indexed_extent(stage);
-        if (lw_is_row_kind(stage->stage.kind) && extents[along] > most[along])
+        int64_t length = row_length(stage, extents), limit = row_length(stage, most);
+        if (length <= limit && lw_is_row_kind(stage->stage.kind)) {
+            length = indexed_length(stage, extents);
+            limit = indexed_length(stage, most);
+        }
+        if (length > limit)
             return lw_fail(
                 LW_ERR_SHAPE,
-                "a row has %lld elements, but the call was prepared for %lld: give the inputs that decide "
-                "sizes their largest values when you prepare it",
-                (long long)extents[along], (long long)most[along]);
+                "a row has %lld elements, but the call was prepared for %lld: give the inputs that "
+                "decide sizes their largest values when you prepare it",
+                (long long)length, (long long)limit);
     }
     return LW_OK;
 }
