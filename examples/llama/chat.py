@@ -12,13 +12,15 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 def as_chat(folder: Path, prompt: str) -> str | None:
     """The prompt as a user's turn, or None if the model was not taught to chat."""
     settings = published.read_json(path) if (path := folder / "tokenizer_config.json").exists() else {}
-    template = path.read_text("utf-8") if (path := folder / "chat_template.jinja").exists() else settings.get("chat_template")
+    template = settings.get("chat_template")
+    if (path := folder / "chat_template.jinja").exists():
+        template = path.read_text("utf-8")
     if not template:
         return None
     marks = {name: token["content"] if isinstance(token, dict) else token
              for name, token in settings.items() if name.endswith("_token")}
-    return ImmutableSandboxedEnvironment(trim_blocks=True, lstrip_blocks=True).from_string(template).render(
-        messages=[{"role": "user", "content": prompt}], add_generation_prompt=True, **marks)
+    parsed = ImmutableSandboxedEnvironment(trim_blocks=True, lstrip_blocks=True).from_string(template)
+    return str(parsed.render(messages=[{"role": "user", "content": prompt}], add_generation_prompt=True, **marks))
 
 
 def stop_tokens(folder: Path) -> set[int]:
@@ -29,7 +31,8 @@ def stop_tokens(folder: Path) -> set[int]:
 def answer(options: argparse.Namespace) -> None:
     device = lw.Device(options.device, options.threads)
     folder = published.find(options.model)
-    tokenizer, stops, model = published.load_tokenizer(folder), stop_tokens(folder), published.load_model(folder, device)
+    tokenizer, stops = published.load_tokenizer(folder), stop_tokens(folder)
+    model = published.load_model(folder, device)
     chat = None if options.raw else as_chat(folder, options.prompt)
     prompt = tokenizer.encode(chat or options.prompt, add_special_tokens=not chat).ids
     room = model.config.context - len(prompt)

@@ -20,7 +20,7 @@ PROMPT = ("A river carries more than water. It moves gravel, sand and seeds from
 def sample_of(name, ours, theirs, tokens):
     got = torch.from_dlpack(ours.logits([tokens], ours.new_cache(len(tokens))))[0]
     with torch.no_grad():
-        single, double = (theirs.to(dtype)(torch.tensor([tokens])).logits[0] for dtype in (torch.float32, torch.float64))
+        single, double = (theirs.to(kind)(torch.tensor([tokens])).logits[0] for kind in (torch.float32, torch.float64))
     print(f"{name}: logits up to {single.abs().max():.1f} differ by {(got - single).abs().max():.1e}; from its f64, "
           f"ours by {(got - double).abs().max():.1e} and its f32 by {(single - double).abs().max():.1e}")
     places = [(position, token) for position in (0, 1, 70, len(tokens) - 1)

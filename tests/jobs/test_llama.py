@@ -117,7 +117,8 @@ SCORE = """if True:
     whole = model.logits([tokens], cache)
     for at in range(len(tokens) - 3, len(tokens)):
         assert model.logits([tokens[at:at + 1]], cache, at).tobytes() == whole[0, at].tobytes()
-    print(json.dumps([hashlib.sha256(whole.tobytes()).hexdigest()[:16], [float(whole[0, i, j]) for i, j, _ in places]]))"""
+    digest = hashlib.sha256(whole.tobytes()).hexdigest()[:16]
+    print(json.dumps([digest, [float(whole[0, i, j]) for i, j, _ in places]]))"""
 
 
 def score(backend, tokens, places=()):
@@ -139,7 +140,8 @@ def test_the_published_model_has_one_digest(backend):
 @on(CPU, *[OPENCL] * IS_FULL)
 def test_the_answer_to_a_prompt(backend):
     python, folder = published_model()
-    answer = backend.output(CHAT, "Why is the sky blue?", "--model", folder, "--tokens", 17, *backend.options, python=python)
+    answer = backend.output(CHAT, "Why is the sky blue?", "--model", folder, "--tokens", 17, *backend.options,
+                            python=python)
     assert answer == "The sky blue is a result of the interaction of light with the Earth's atmosphere.\n"
 
 
