@@ -32,8 +32,8 @@ class Target:
 def transform_targets(bench: str, peer: str, floor: float) -> Iterator[Target]:
     for name, type_name, is_batch in product(("fft", "rfft"), ("f32", "f64"), (False, True)):
         works = tuple(f"{name} {BATCH_ELEMENTS // n if is_batch else 1}x{n}" for n in POWERS_OF_TWO)
-        yield Target(f"{name} of {type_name} {'batches' if is_batch else 'rows'}, against {peer}", bench, (peer,), floor,
-                     works=works, types=(type_name,))
+        yield Target(f"{name} of {type_name} {'batches' if is_batch else 'rows'}, against {peer}", bench, (peer,),
+                     floor, works=works, types=(type_name,))
 
 
 TARGETS = [
