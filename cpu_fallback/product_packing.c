@@ -170,17 +170,6 @@ static void dot_lanes(size_t n, const void *a, const void *b, void *sum)
     dot(LW_PANEL_LANES, n, a, b, sum);
 }
 
-LW_INLINE void turn_lines(size_t bytes, const char *lines, ptrdiff_t pitch, square *to)
-{
-    if (bytes >= LW_CACHE_LINE)
-        vi_transpose(lines, pitch, to->bytes, (ptrdiff_t)VECTOR_BYTES);
-    else
-        transpose_edge(V_LANES, bytes, bytes, lines, pitch, to->bytes, (ptrdiff_t)VECTOR_BYTES);
-}
-
-/* SVE has no arrays of vectors. */
-#define EACH_VECTOR_OF_LINES(X) X(0) X(1)
-
 typedef struct fetches {
     uintptr_t first;
     ptrdiff_t step;
@@ -201,6 +190,28 @@ LW_INLINE fetches fetches_at(const char *lines, size_t group, size_t bytes, ptrd
     return (fetches){first + at, 0};
 }
 
+/* Continues one or two chains by a cache line of each of their lines. */
+LW_INLINE void chain_squares(lw_panel_form form, size_t vectors, const lw_real *x, const square *turned,
+                             fetches ahead, vfloat *first, vfloat *second)
+{
+    const size_t group = vectors * V_LANES;
+    LW_UNROLL
+    for (size_t word = 0; word < LINE_WORDS; word++) {
+        for (size_t i = word * group / LINE_WORDS; i < (word + 1) * group / LINE_WORDS; i++) {
+            __builtin_prefetch((const char *)ahead.first); // NOLINT(*-int-to-ptr)
+            ahead.first += (uintptr_t)ahead.step;
+            __asm__("" : "+r"(ahead.first));
+        }
+        LW_UNROLL
+        for (int term = 0; term < terms_in_word(form); term++, x++) {
+            *first = v_fma(v_splat(*x), get_term(form, turned[0].bytes + word * VECTOR_BYTES, term), *first);
+            if (vectors > 1)
+                *second =
+                    v_fma(v_splat(*x), get_term(form, turned[1].bytes + word * VECTOR_BYTES, term), *second);
+        }
+    }
+}
+
 /* Narrow terms come faster than one chain can take them, and so go in two vectors. */
 LW_INLINE void row_by_lines(lw_panel_form form, size_t n, size_t count, const lw_real *row, const char *lines,
                             ptrdiff_t pitch, lw_real *sums)
@@ -211,40 +222,34 @@ LW_INLINE void row_by_lines(lw_panel_form form, size_t n, size_t count, const lw
     for (size_t done = 0; done < count; done += group) {
         const size_t line = least(done, count - group);
         const char *first = lines + (ptrdiff_t)line * pitch;
-#define START(v) vfloat total##v = v_splat(0.0f), chain##v = total##v;
-        EACH_VECTOR_OF_LINES(START)
-        for (size_t at = 0; at < bytes; at += LW_CACHE_LINE) {
+        vfloat total0 = v_splat(0.0f), total1 = total0, chain0 = total0, chain1 = total0;
+        size_t at = 0;
+        while (at + LW_CACHE_LINE <= bytes) {
             square turned[2];
-            turn_lines(bytes - at, first + at, pitch, &turned[0]);
-            if (vectors > 1)
-                turn_lines(bytes - at, first + (ptrdiff_t)V_LANES * pitch + at, pitch, &turned[1]);
-            const lw_real *x = row + at / size;
-            fetches ahead = fetches_at(first, group, bytes, pitch, at);
             LW_UNROLL
-            for (size_t word = 0; word < LINE_WORDS; word++) {
-                for (size_t i = word * group / LINE_WORDS; i < (word + 1) * group / LINE_WORDS; i++) {
-                    __builtin_prefetch((const char *)ahead.first); // NOLINT(*-int-to-ptr)
-                    ahead.first += (uintptr_t)ahead.step;
-                }
-                LW_UNROLL
-                for (int term = 0; term < terms_in_word(form); term++, x++) {
-#define ADD_TERM(v)    \
-    if ((v) < vectors) \
-        chain##v = v_fma(v_splat(*x), get_term(form, turned[v].bytes + word * VECTOR_BYTES, term), chain##v);
-                    EACH_VECTOR_OF_LINES(ADD_TERM)
-                }
-            }
-            if ((at + LW_CACHE_LINE) % run == 0) {
-#define END_RUN(v)                        \
-    total##v = v_add(total##v, chain##v); \
-    chain##v = v_splat(0.0f);
-                EACH_VECTOR_OF_LINES(END_RUN)
+            for (size_t v = 0; v < vectors; v++)
+                vi_transpose(first + (ptrdiff_t)(v * V_LANES) * pitch + at, pitch, turned[v].bytes,
+                             (ptrdiff_t)VECTOR_BYTES);
+            chain_squares(form, vectors, row + at / size, turned, fetches_at(first, group, bytes, pitch, at),
+                          &chain0, &chain1);
+            if ((at += LW_CACHE_LINE) % run == 0) {
+                total0 = v_add(total0, chain0);
+                total1 = v_add(total1, chain1);
+                chain0 = chain1 = v_splat(0.0f);
             }
         }
-#define STORE(v)       \
-    if ((v) < vectors) \
-        vi_store(sums + line + (v)*V_LANES, v_bits(v_canonical(v_add(total##v, chain##v))), V_LANES);
-        EACH_VECTOR_OF_LINES(STORE)
+        /* Apart from the loop, whose sums a call would force out of their registers. */
+        if (at < bytes) {
+            square turned[2];
+            for (size_t v = 0; v < vectors; v++)
+                transpose_edge(V_LANES, bytes - at, bytes - at, first + (ptrdiff_t)(v * V_LANES) * pitch + at,
+                               pitch, turned[v].bytes, (ptrdiff_t)VECTOR_BYTES);
+            chain_squares(form, vectors, row + at / size, turned, (fetches){(uintptr_t)first, 0}, &chain0,
+                          &chain1);
+        }
+        vi_store(sums + line, v_bits(v_canonical(v_add(total0, chain0))), V_LANES);
+        if (vectors > 1)
+            vi_store(sums + line + V_LANES, v_bits(v_canonical(v_add(total1, chain1))), V_LANES);
     }
 }
 

@@ -60,8 +60,12 @@ LW_INLINE void vi_transpose(const char *from, ptrdiff_t pitch, char *to, ptrdiff
 {
     vint rows[SQUARE][4];
     LW_UNROLL
-    for (ptrdiff_t i = 0; i < (ptrdiff_t)SQUARE; i++)
-        load_parts(from + i * pitch, (ptrdiff_t)SQUARE * pitch, rows[i]);
+    for (ptrdiff_t i = 0; i < (ptrdiff_t)SQUARE; i++) {
+        /* Else the compiler keeps a pointer for every row, on the stack. */
+        __asm__("" : "+r"(from));
+        load_parts(from, (ptrdiff_t)SQUARE * pitch, rows[i]);
+        from += pitch;
+    }
     LW_UNROLL
     for (size_t q = 0; q < 4; q++) {
         vint x[SQUARE];

@@ -159,29 +159,6 @@ static int64_t chances_in_tiles(const block_job *job, int64_t tiles)
            lw_divide_up((int64_t)job->tiles.depth, LW_TERMS_PER_FETCH);
 }
 
-static void run_rows(block_job *job, const lw_block *rows)
-{
-    const lw_layout *l = job->layout;
-    bool looks_ahead = !l->is_thin && is_large(l, &l->row_factor, l->rows);
-    lw_block strip = *rows;
-    for (int64_t first = 0; first < rows->count; first += STRIP_ROWS, strip.first += STRIP_ROWS) {
-        strip.count = lw_least(STRIP_ROWS, rows->count - first);
-        int64_t height = tile_height(l, job->columns.form, strip.count), tile_step;
-        job->tiles.rows = take_strip(job, &strip, height, &tile_step);
-        if (looks_ahead) {
-            lw_block next = strip;
-            next.first += STRIP_ROWS;
-            next.count = lw_least(STRIP_ROWS, rows->count - first - STRIP_ROWS);
-            look_ahead(job, &l->row_factor, &next, chances_in_tiles(job, STRIP_ROWS / height));
-        }
-        for (int64_t row = 0;; job->tiles.rows.first += tile_step) {
-            run_tiles(job, first + row, lw_least(height, strip.count - row), NULL);
-            if ((row += height) >= strip.count)
-                break;
-        }
-    }
-}
-
 /* The block after this one is further along the terms, or else starts the next patch. */
 static void look_to_next_columns(block_job *job, const lw_block *block, int64_t rows)
 {
@@ -195,10 +172,35 @@ static void look_to_next_columns(block_job *job, const lw_block *block, int64_t 
     }
     next.depth = lw_least(l->depth, l->terms - next.first_term);
     int64_t chances = chances_in_tiles(job, lw_divide_up(rows, tile_height(l, l->form, rows)));
-    if (lw_lies_along_terms(&l->column_factor))
+    if (l->is_thin && lw_lies_along_terms(&l->column_factor)) /* its packing is still to come */
         chances += lw_divide_up(block->count, l->column_factor.type->lanes) *
                    lw_divide_up(block->depth * l->column_factor.type->size, LW_CACHE_LINE);
     look_ahead(job, &l->column_factor, &next, chances);
+}
+
+static void run_rows(block_job *job, const lw_block *rows, const lw_block *columns)
+{
+    const lw_layout *l = job->layout;
+    bool looks_ahead = !l->is_thin && is_large(l, &l->row_factor, l->rows);
+    lw_block strip = *rows;
+    for (int64_t first = 0; first < rows->count; first += STRIP_ROWS, strip.first += STRIP_ROWS) {
+        strip.count = lw_least(STRIP_ROWS, rows->count - first);
+        int64_t height = tile_height(l, job->columns.form, strip.count), tile_step;
+        job->tiles.rows = take_strip(job, &strip, height, &tile_step);
+        if (first + STRIP_ROWS >= rows->count && !l->is_thin && is_large(l, &l->column_factor, l->columns)) {
+            look_to_next_columns(job, columns, strip.count);
+        } else if (looks_ahead) {
+            lw_block next = strip;
+            next.first += STRIP_ROWS;
+            next.count = lw_least(STRIP_ROWS, rows->count - first - STRIP_ROWS);
+            look_ahead(job, &l->row_factor, &next, chances_in_tiles(job, STRIP_ROWS / height));
+        }
+        for (int64_t row = 0;; job->tiles.rows.first += tile_step) {
+            run_tiles(job, first + row, lw_least(height, strip.count - row), NULL);
+            if ((row += height) >= strip.count)
+                break;
+        }
+    }
 }
 
 static void run_block(block_job *job, const lw_block *rows, const lw_block *columns)
@@ -216,7 +218,7 @@ static void run_block(block_job *job, const lw_block *rows, const lw_block *colu
     job->columns =
         take_panels(job, &l->column_factor, columns, l->form, l->reads_in_place, room->panels, is_packed);
     if (l->method == LW_OUTER) {
-        run_rows(job, rows);
+        run_rows(job, rows, columns);
         return;
     }
     const lw_factor *factor = &l->row_factor;
