@@ -7,7 +7,7 @@
 #define VECTOR_BYTES (V_LANES * sizeof(lw_word))
 
 /* Lines far apart that a processor prefetches side by side. With 24 or 32, it loses them. */
-enum { BEST_LINES = 8, MOST_LINES = 16, PAGE = 4096, LINE_LEAD = 6 * LW_CACHE_LINE };
+enum { BEST_LINES = 8, MOST_LINES = 16, PAGE = 4096, LINE_LEAD = 4 * LW_CACHE_LINE };
 
 /* A cache line for each lane. */
 typedef struct square {
@@ -200,7 +200,7 @@ LW_INLINE void chain_squares(lw_panel_form form, size_t vectors, const lw_real *
         for (size_t i = word * group / LINE_WORDS; i < (word + 1) * group / LINE_WORDS; i++) {
             __builtin_prefetch((const char *)ahead.first); // NOLINT(*-int-to-ptr)
             ahead.first += (uintptr_t)ahead.step;
-            __asm__("" : "+r"(ahead.first));
+            __asm__("" : "+r"(ahead.first)); /* one register, and not one for each line */
         }
         LW_UNROLL
         for (int term = 0; term < terms_in_word(form); term++, x++) {

@@ -21,7 +21,6 @@ enum {
     CLOSE_PITCH = 512,       /* rows of a factor this close are as good as packed */
     STREAMS = 8,             /* rows far apart that the processor prefetches best */
     SHALLOWEST = 16,         /* terms in a block, so that its chains are not stored too often */
-    LINE_PATCHES = 6,        /* for each thread */
     LONGEST_LINE = 4096      /* in elements */
 };
 
@@ -189,13 +188,6 @@ static void cut(lw_layout *l, int64_t row_patches, int64_t column_patches)
     l->column_patches = lw_divide_up(l->columns, l->patch_columns);
 }
 
-/* Threads that wait for memory run at unlike speeds, and another patch of lines costs next to nothing. */
-static bool is_enough(const lw_layout *l, int64_t patches)
-{
-    return l->goes_by_lines && l->threads > 1 ? patches >= LINE_PATCHES * (int64_t)l->threads
-                                              : lw_shares_evenly(patches, l->threads);
-}
-
 static void cut_into_patches(lw_layout *l, int64_t most_columns)
 {
     const int64_t panel = lw_panel_width(l), size = l->column_factor.type->sum_size;
@@ -217,7 +209,7 @@ static void cut_into_patches(lw_layout *l, int64_t most_columns)
     for (;;) {
         int64_t patches = l->batches * l->row_patches * l->column_patches;
         bool can_cut_across = l->patch_columns > panel, can_cut_down = l->patch_rows > LW_TILE_ROWS;
-        if (is_enough(l, patches) || (!can_cut_across && !can_cut_down))
+        if (lw_shares_evenly(patches, l->threads) || (!can_cut_across && !can_cut_down))
             return;
         if (can_cut_across && (!can_cut_down || l->patch_columns >= l->patch_rows))
             across++;
