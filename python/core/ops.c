@@ -207,10 +207,9 @@ static bool fits_in_place(const op_entry *op, const operands *in, lw_type type, 
 
 static PyObject *record(const op_entry *op, const operands *in, lw_type type, array_object *target)
 {
-    PyObject *result =
-        PyObject_CallMethod(current_trace(), "apply", "sNN", op->info->name,
-                            new_blank(in->device, target ? target->view.type : type, in->rank, in->shape),
-                            tuple_of_objects((PyObject *const *)in->arrays, in->count));
+    PyObject *result = PyObject_CallMethod(current_trace(), "apply", "sNN", op->info->name,
+                                           new_blank(in->device, type, in->rank, in->shape),
+                                           tuple_of_objects((PyObject *const *)in->arrays, in->count));
     if (!result || !target)
         return result;
     bool ok = assign(target, result);

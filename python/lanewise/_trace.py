@@ -64,7 +64,7 @@ def layout_of(x: Array) -> Array:
 
 def _rounded(template: str, dtype: DType) -> str:
     """A program would keep f16 as f32, and leave a float made of integers untyped. A separate call does neither."""
-    return f"{dtype._spelling}({template})" if dtype._kind == "real floating" else template
+    return f"{dtype._spelling}({template})" if "floating" in dtype._kind else template
 
 
 class Trace:

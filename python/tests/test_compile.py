@@ -1,5 +1,6 @@
 """A compiled function does exactly what the function does."""
 import collections
+import contextlib
 import dataclasses
 import random
 
@@ -40,6 +41,18 @@ def test_random_functions_have_the_eager_bits(seed):
             values.append(eval(text, {"lw": lw, "a": values[a], "b": values[b]}))
         return values[seed % 14:]
     check_same(function, lambda: [normal(i, 4, 4, dtype=dtype) for i, dtype in enumerate(dtypes)])
+
+
+@pytest.mark.parametrize("first", [lw.int8, lw.uint32, lw.float16, lw.float64, lw.complex64], ids=str)
+@pytest.mark.parametrize("second", [lw.int16, lw.int64, lw.bfloat16, lw.float64, lw.complex128], ids=str)
+def test_each_step_has_its_eager_type(first, second):
+    def function(a, b):
+        before = a * lw.fft.fft(b), a * lw.complex(b.real, b.real) * (1 << 25 | 1), a * lw.sqrt(b * b)
+        with contextlib.suppress(TypeError):
+            a *= b
+        return before, a / 3
+    check_same(function, lambda: [(abs(normal(i, 8, dtype=lw.float64)) * 50 + 1).astype(dtype)
+                                  for i, dtype in enumerate((first, second))], calls=1)
 
 
 Pair = collections.namedtuple("Pair", "left right")
