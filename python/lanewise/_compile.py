@@ -12,6 +12,7 @@ from ._core import Array, Device, current_trace, signature
 from ._dtypes import DType
 from ._plan import ShapeChanged
 from ._recording import Recording
+from ._references import References
 from ._trace import Trace, tracing
 from ._trees import Structure, flatten, rebuild, walker
 
@@ -42,6 +43,15 @@ def _describe(value: Any, arrays: list[Array]) -> Structure:
                     "pass arrays, numbers and strings, or lists, tuples, dicts and dataclasses of them")
 
 
+def _others_in(structure: Structure) -> list[Any]:
+    """The leaves that are not arrays, and the classes of the containers."""
+    if structure is None:
+        return []
+    if structure[0] is None:
+        return [structure[1]]
+    return [*structure[:2], *(other for child in structure[2] for other in _others_in(child))]
+
+
 def _record(function: Callable[..., Any], structure: Structure, arrays: list[Array]) -> Recording:
     trace = Trace(is_kept=True)
     try:
@@ -66,16 +76,18 @@ def compile(function: Callable[P, R], /) -> Callable[P, R]:
 
     Arguments and results may be nested lists, tuples, dicts and dataclasses, and arrays may be updated in place. It is
     traced again for new types, shapes, strides and Python numbers, so pass a number that changes often as a 0-d
-    array. The function cannot look at the values of its arrays. Its other effects happen only while it is traced.
+    array. It is also traced again when a variable or an attribute that it reads is bound to something new. The
+    function cannot look at the values of its arrays. Its other effects happen only while it is traced.
     """
     if not callable(function):
         raise TypeError(f"compile needs a function, not {type(function)}")
-    recordings: dict[Hashable, tuple[Recording, ...]] = {}
+    recordings: dict[Hashable, tuple[tuple[Recording, References], ...]] = {}
 
-    def remember(key: Hashable, recording: Recording) -> None:
+    def remember(key: Hashable, recording: Recording, references: References) -> None:
         for oldest in list(recordings)[:-_MOST_SIGNATURES]:
             recordings.pop(oldest, None)
-        recordings[key] = (recording, *recordings.get(key, ()))[:_MOST_VARIANTS]
+        others = [variant for variant in recordings.get(key, ()) if variant[1].are_unchanged()]
+        recordings[key] = ((recording, references), *others)[:_MOST_VARIANTS]
 
     def call_eagerly(args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         arrays: list[Array] = []
@@ -88,7 +100,9 @@ def compile(function: Callable[P, R], /) -> Callable[P, R]:
             return function(*args, **kwargs)
         arrays: list[Array] = []
         key = _core.flatten((args, kwargs) if kwargs else args, arrays, _describe), not kwargs, signature(arrays)
-        for recording in recordings.get(key, ()):
+        for recording, references in recordings.get(key, ()):
+            if not references.are_unchanged():
+                continue
             if recording.updates and recording.writes_shared_memory(arrays):
                 return call_eagerly(args, kwargs)
             try:
@@ -96,8 +110,11 @@ def compile(function: Callable[P, R], /) -> Callable[P, R]:
             except ShapeChanged:
                 continue
         arrays.clear()
-        recording = _record(function, flatten((args, kwargs), arrays, _describe), arrays)
-        remember(key, recording)
+        structure = flatten((args, kwargs), arrays, _describe)
+        references = References([function, *_others_in(structure)])
+        recording = _record(function, structure, arrays)
+        references.forget_changed()
+        remember(key, recording, references)
         if recording.writes_shared_memory(arrays):
             return call_eagerly(args, kwargs)
         try:

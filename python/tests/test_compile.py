@@ -2,7 +2,10 @@
 import collections
 import contextlib
 import dataclasses
+import functools
 import random
+import types
+import weakref
 
 import lanewise as lw
 import numpy as np
@@ -114,6 +117,77 @@ def test_captured_arrays_are_read_and_written_in_each_call():
     scale[0] = 10
     add(lw.ones(2))
     assert total.tolist() == [22, 4]
+
+
+def scaled(x):
+    return x * RATE
+
+
+class Base:
+    shift = 0
+
+    @property
+    def twice(self):
+        return 2 * self.options.rate
+
+    def __call__(self, x):
+        return x * self.twice + self.shift
+
+
+class Model(Base):
+    def __init__(self):
+        self.options, self.layers, self.calls = types.SimpleNamespace(rate=1), [{"w": lw.ones(2)}], 0
+
+    def __call__(self, x):
+        return super().__call__(sum(x * layer["w"] for layer in self.layers))
+
+
+@pytest.mark.parametrize("wrap", [lambda f: f, lambda f: f.__call__, lambda f: lambda x: f(x), functools.partial,
+                                  lw.compile, lambda f: lw.grad(lambda x: lw.sum(f(x) ** 2))])
+def test_what_an_object_holds_is_never_stale(wrap, monkeypatch):
+    model, x = Model(), lw.ones(2)
+    function, results = wrap(model), []
+    compiled = lw.compile(function)
+    for change in (lambda: None, lambda: setattr(model.options, "rate", 3), lambda: model.layers.append({"w": x}),
+                   lambda: model.layers[0].update(w=x * 5), lambda: monkeypatch.setattr(Base, "shift", 1),
+                   lambda: setattr(model, "shift", 2), lambda: model.layers.pop()):
+        change()
+        results.append(compiled(x).tolist()[0])
+        assert bits(compiled(x)) == bits(function(x))
+    assert len(set(results)) == 7
+
+
+def test_variables_that_are_bound_anew_are_never_stale():
+    global RATE
+    x = lw.ones(2)
+
+    def shifted(x):
+        return scaled(x) + shift
+
+    class Options:
+        pass
+
+    direct, given = lw.compile(shifted), lw.compile(lambda f, options, x: f(x) * options.sign)
+    for RATE, shift, Options.sign in (1, x, 1), (2, x, 1), (2, x * 2, 1), (2, 0, 1), (2, 0, -1):  # noqa: B007
+        assert bits((direct(x), given(shifted, Options, x))) == bits((shifted(x), shifted(x) * Options.sign))
+
+
+def test_what_is_not_read_causes_no_trace_and_old_arrays_are_let_go():
+    model, count = Model(), 0
+
+    @lw.compile
+    def function(x):
+        nonlocal count
+        count += 1
+        return model.__call__(x)
+
+    for model.calls in range(3):
+        function(lw.ones(2)), function(lw.ones((3, 2)))
+    assert count == 2
+    old = weakref.ref(model.layers[0]["w"])
+    model.layers[0]["w"] = lw.zeros(2)
+    function(lw.ones(2)), function(lw.ones((3, 2)))
+    assert count == 4 and old() is None
 
 
 def test_arrays_made_inside_are_new_in_each_call():

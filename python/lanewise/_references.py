@@ -1,0 +1,170 @@
+"""What a function reads besides its arrays, so that a trace is not used after one of those has changed.
+
+The code is read, not run. It names variables, and chains of attributes such as `self.config.rate`. Whatever is at the
+end of a chain could be used in any way, so all that it holds counts too.
+"""
+import contextlib
+import dis
+import functools
+import inspect
+import operator
+import sys
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from types import CodeType, FunctionType, MemberDescriptorType, MethodType, ModuleType
+from typing import Any
+
+from ._core import Array
+
+_MOST_PLACES = 4096
+_ABSENT = object()
+_ATOMS = Array, int, float, complex, str, bytes, type(None)
+
+Path = tuple[str, ...]
+Place = tuple[Callable[[Any, Any], Any], Any, Any, Any]  # how to read it, from what, by which key, and what it held
+
+
+@functools.lru_cache(maxsize=1024)
+def _chains(code: CodeType) -> dict[tuple[bool, str, Path], None]:
+    """For each use of a variable: whether it is global, its name, and the attributes that follow."""
+    found: list[tuple[bool, str, Path]] = []
+    is_open = False
+    for step in dis.get_instructions(code):
+        if step.opname in ("LOAD_ATTR", "LOAD_METHOD", "STORE_ATTR") and is_open:
+            found[-1] = (*found[-1][:2], (*found[-1][2], step.argval))
+            is_open = step.opname != "STORE_ATTR"
+        elif step.opname != "EXTENDED_ARG":
+            is_global = step.opname in ("LOAD_GLOBAL", "LOAD_NAME")
+            is_open = is_global or step.opname == "LOAD_DEREF" or "LOAD_FAST" in step.opname
+            names = step.argval if isinstance(step.argval, tuple) else (step.argval,)
+            # Since Python 3.13, the cell for an inner function is loaded as a plain variable is.
+            found += [(is_global, name, ()) for name in names
+                      if is_open and not ("FAST" in step.opname and name in code.co_cellvars + code.co_freevars)]
+    inner = [chain for constant in code.co_consts if isinstance(constant, CodeType) for chain in _chains(constant)
+             if chain[0] or chain[1] in constant.co_freevars]
+    return dict.fromkeys(found + inner)
+
+
+def _is_library(name: object) -> bool:
+    """The state of these is their own affair. A script may have the name of one, but is called __main__."""
+    package = str(name).partition(".")[0]
+    return package in ("lanewise", "numpy") or (package in sys.stdlib_module_names and package != "__main__")
+
+
+def _length(container: Any, length: int) -> int | None:
+    """`length` itself if it is still right, since places are compared by identity."""
+    return length if len(container) == length else None
+
+
+class _Search:
+    def __init__(self, roots: Iterable[Any]) -> None:
+        self.places: dict[tuple[Any, int, Any], Place] = {}
+        self._waiting: deque[tuple[Any, Path]] = deque((root, ()) for root in roots)
+        seen: dict[tuple[int, Path], Any] = {}
+        while self._waiting and len(self.places) < _MOST_PLACES:
+            value, path = self._waiting.popleft()
+            if not isinstance(value, _ATOMS) and (id(value), path) not in seen:
+                seen[id(value), path] = value
+                if path:
+                    self._attribute(value, path[0], path[1:])
+                else:
+                    self._whole(value)
+
+    def _note(self, read: Callable[[Any, Any], Any], owner: Any, key: Any, path: Path = ()) -> None:
+        with contextlib.suppress(AttributeError, KeyError, ValueError):  # it is not bound yet
+            value = read(owner, key)
+            self.places[read, id(owner), key] = read, owner, key, value
+            self._waiting.append((value, path))
+
+    def _function(self, function: FunctionType, first: Any = _ABSENT) -> None:
+        if _is_library(function.__globals__.get("__name__")):
+            wrapped = getattr(function, "__wrapped__", None)
+            self._waiting.append((MethodType(wrapped, first) if callable(wrapped) and first is not _ABSENT
+                                  else wrapped, ()))
+            return
+        code = function.__code__
+        cells = dict(zip(code.co_freevars, function.__closure__ or (), strict=True))
+        self._waiting += (function.__defaults__, ()), (function.__kwdefaults__, ())
+        if "__class__" in cells and first is not _ABSENT:  # it calls super
+            bases = getattr(cells["__class__"].cell_contents, "__mro__", ())[1:]
+            methods = [vars(base).get(function.__name__) for base in bases]
+            self._waiting += [(MethodType(method, first), ()) for method in methods if isinstance(method, FunctionType)]
+        for is_global, name, path in _chains(code):
+            if is_global:
+                self._note(operator.getitem, function.__globals__, name, path)
+            elif name in cells:
+                self._note(getattr, cells[name], "cell_contents", path)
+            elif first is not _ABSENT and code.co_varnames[:1] == (name,):
+                self._waiting.append((first, path))
+
+    def _attribute(self, owner: Any, name: str, rest: Path) -> None:
+        if isinstance(owner, ModuleType):
+            if not _is_library(owner.__name__):
+                self._note(operator.getitem, vars(owner), name, rest)
+            return
+        stored = inspect.getattr_static(owner, name, _ABSENT)
+        method = stored.fget if isinstance(stored, property) else stored
+        if isinstance(stored, staticmethod | classmethod):
+            self._waiting.append((getattr(owner, name), ()))
+        elif isinstance(method, FunctionType) and name not in getattr(owner, "__dict__", ()):
+            self._function(method, owner)
+        elif isinstance(stored, FunctionType | MemberDescriptorType) or (
+                stored is not _ABSENT and not hasattr(type(stored), "__get__")):
+            self._note(getattr, owner, name, rest)
+        else:
+            self._waiting.append((owner, ()))
+
+    def _whole(self, value: Any) -> None:
+        if isinstance(value, FunctionType):
+            self._function(value)
+        elif isinstance(value, MethodType) and isinstance(value.__func__, FunctionType):
+            self._function(value.__func__, value.__self__)
+        elif isinstance(value, functools.partial):
+            self._waiting.append(((value.func, value.args, value.keywords), ()))
+        elif isinstance(value, tuple):
+            self._waiting += [(item, ()) for item in value[:_MOST_PLACES]]
+        elif isinstance(value, list | dict):
+            self._note(_length, value, len(value))
+            # A subclass's own __getitem__ could add the key.
+            read = dict.get if isinstance(value, dict) else list.__getitem__
+            if len(value) <= _MOST_PLACES:
+                for key in list(value) if isinstance(value, dict) else range(len(value)):
+                    self._note(read, value, key)
+        else:
+            self._waiting += [(value, (name,)) for name in _attribute_names(value)]
+
+
+def _attribute_names(value: Any) -> Iterator[str]:
+    """Of an object, a class or a module."""
+    kinds = (value if isinstance(value, type) else type(value)).__mro__
+    own: list[Any] = [kind for kind in kinds if not _is_library(kind.__module__)]
+    if isinstance(value, ModuleType):
+        own = [] if _is_library(value.__name__) else [value]
+    elif own or kinds[0].__name__ in ("Namespace", "SimpleNamespace"):
+        own += [value] * hasattr(value, "__dict__")
+    for owner in own:
+        yield from [name for name in list(vars(owner)) if name == "__call__" or not str(name).startswith("__")]
+
+
+def _all_hold(places: Iterable[Place]) -> bool:
+    try:
+        for read, owner, key, value in places:
+            if read(owner, key) is not value:
+                return False
+    except (AttributeError, LookupError, ValueError):
+        return False
+    return True
+
+
+class References:
+    """Made before a trace, of the function and those of its arguments that are not arrays."""
+
+    def __init__(self, roots: Iterable[Any]) -> None:
+        self._places = list(_Search(roots).places.values())
+
+    def forget_changed(self) -> None:
+        """After the trace. What the function itself changed is an effect, such as a count of the traces."""
+        self._places = [place for place in self._places if _all_hold([place])]
+
+    def are_unchanged(self) -> bool:
+        return _all_hold(self._places)
