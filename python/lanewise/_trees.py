@@ -4,12 +4,13 @@ A structure is None for an array, (type, keys, children) for a container, and (N
 The extension walks plain lists, tuples and dicts, and calls the functions here for the rest.
 """
 import dataclasses
-from collections import OrderedDict
-from collections.abc import Callable, Iterable
+from collections import OrderedDict, deque
+from collections.abc import Callable, Iterable, Mapping
 from types import SimpleNamespace
 from typing import Any
 
 from . import _core
+from ._conversion import asarray, is_foreign_array
 from ._core import Array
 
 Structure = tuple[Any, ...] | None
@@ -17,6 +18,11 @@ Walker = Callable[[Any, list[Array]], Structure]
 
 
 def keep(value: object, arrays: list[Array]) -> Structure:
+    """For what is not taken apart. An array inside it would be passed over in silence."""
+    if isinstance(value, Mapping | list | tuple | deque):
+        flatten(list(value.values() if isinstance(value, Mapping) else value), hidden := list[Array]())
+        if hidden:
+            raise TypeError(f"the arrays in {type(value)} cannot be reached: use a list, tuple, dict or dataclass")
     return None, value
 
 
@@ -58,10 +64,19 @@ def rebuild(structure: Structure, arrays: Iterable[Array]) -> Any:
     return _core.rebuild(structure, arrays, make_container)
 
 
+@walker
+def _any_array(value: object, arrays: list[Array]) -> Structure:
+    """Another library's array counts, as it does for a compiled function."""
+    if isinstance(value, float | complex | str | bytes | type) or not is_foreign_array(value):
+        return keep(value, arrays)
+    arrays.append(asarray(value))
+    return None
+
+
 def tree_leaves(tree: Any, /) -> list[Array]:
     """The arrays in nested lists, tuples, dicts and dataclasses, in the order of their containers."""
     arrays: list[Array] = []
-    flatten(tree, arrays)
+    flatten(tree, arrays, _any_array)
     return arrays
 
 
@@ -69,7 +84,11 @@ def _gather(structure: Structure, tree: Any, found: list[Any]) -> None:
     """Appends what `tree` has where `structure` has arrays. Dicts are matched by key, whatever their order."""
     if structure is None:
         found.append(tree)
-    elif structure[0] is not None:
+    elif structure[0] is None:
+        if type(tree) is Array and structure[1] is not None:
+            raise ValueError(f"tree_map: the first tree has {type(structure[1])} where another has an array: "
+                             "convert it with asarray")
+    else:
         kind, keys, children = structure
         if type(tree) is not kind:
             raise ValueError(f"tree_map: the first tree has {kind} where another has {type(tree)}")
@@ -93,7 +112,7 @@ def tree_map(function: Callable[..., Any], tree: Any, /, *others: Any) -> Any:
     `function` also gets what each of `others` has in that place. Anything else in `tree` is kept as it is.
     """
     arrays: list[Array] = []
-    structure = flatten(tree, arrays)
+    structure = flatten(tree, arrays, _any_array)
     columns: list[list[Any]] = [[] for _ in others]
     for other, column in zip(others, columns, strict=True):
         _gather(structure, other, column)

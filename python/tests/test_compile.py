@@ -88,6 +88,19 @@ def test_trees_are_matched_by_key():
             lw.tree_map(lw.subtract, first, other)
 
 
+def test_no_leaf_is_passed_over_in_silence():
+    def step(weights):
+        return lw.tree_map(lambda w, g: w - g, weights, lw.grad(lambda w: lw.sum(w["a"] * 3))(weights))
+
+    for function in step, lw.compile(step):
+        assert function({"a": np.ones(2)})["a"].tolist() == [-2, -2]
+        with pytest.raises(ValueError, match="float.* where another has an array"):
+            function({"a": 1.0})
+    for function in lw.tree_leaves, lambda tree: lw.compile(lambda: tree)():
+        with pytest.raises(TypeError, match="defaultdict.* cannot be reached"):
+            function(collections.defaultdict(list, a=[lw.ones(2)]))
+
+
 def test_a_changed_argument_is_never_stale():
     def function(x, k):
         return 1 / (x * k[0]) + x.shape[0], x * k[0]
