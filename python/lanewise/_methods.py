@@ -214,6 +214,21 @@ def __iter__(self: Array, /) -> Iterator[Array]:
 
 
 @_method
+def __reversed__(self: Array, /) -> Iterator[Array]:
+    return map(self.__getitem__, reversed(range(len(self))))
+
+
+@_method
+def __divmod__(self: Array, other: Any, /) -> tuple[Array, Array]:
+    return self // other, self % other
+
+
+@_method
+def __rdivmod__(self: Array, other: Any, /) -> tuple[Array, Array]:
+    return other // self, other % self
+
+
+@_method
 def __contains__(self: Array, value: Array | Number, /) -> bool:
     return bool(_core.any(self == value, None, False))
 

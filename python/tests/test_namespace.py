@@ -199,3 +199,9 @@ def test_short_routes_have_the_bits_of_programs(source):
         return casts, x == y, x != y, x < y, x >= y, lw.isnan(x), lw.where(mask, x, y), lw.concat([x, y])
     assert bits(function(x, y, mask)) == bits(lw.compile(function)(x, y, mask))
     assert bits(x[mask]) == bits(x[lw.nonzero(mask)])
+
+
+def test_reversed_and_divmod():
+    x = lw.asarray([-7, 2, 5])
+    assert [int(item) for item in reversed(x)] == [5, 2, -7]
+    assert [part.tolist() for part in (*divmod(x, 3), *divmod(9, x))] == [[-3, 0, 1], [2, 2, 2], [-2, 4, 1], [-5, 1, 4]]
