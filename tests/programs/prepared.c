@@ -199,6 +199,36 @@ START_TEST(an_update_in_place_needs_no_allocation)
 }
 END_TEST
 
+/* The stage that sums would store these as it reads x, so over x they need a temporary. */
+static const char *const transposing[] = {"y = (x @ x * gain).T + w",
+                                          "y = sum(x[:, None] * x * w, axis=2).T * gain"};
+
+START_TEST(a_transposed_result_may_be_written_over_its_operand)
+{
+    enum { SIDE = 70, SIZE = SIDE * SIDE };
+    const lw_array matrix = lw_array_2d(LW_F32, x, SIDE, SIDE), apart = lw_array_2d(LW_F32, y, SIDE, SIDE);
+    lw_binding inputs[] = {
+        {"gain", lw_scalar(LW_F32, &gain)}, {"x", matrix}, {"w", lw_array_1d(LW_F32, w, SIDE)}};
+    lw_program *program;
+    lw_call *call;
+    assert_ok(lw_program_compile(cpu, transposing[_i], &program));
+    assert_ok(lw_program_prepare(program, inputs, LENGTH(inputs), INPUTS({"y", apart}), &call));
+    for (int turn = 0; turn < 2; turn++) {
+        for (int i = 0; i < SIZE; i++)
+            x[i] = w[i % SIDE] = (float)(i % 37 + turn);
+        surprises = 0;
+        lw_status first = run(call, matrix, SIDE, apart), second = run(call, matrix, SIDE, matrix);
+        int seen = surprises;
+        assert_ok(first);
+        assert_ok(second);
+        ck_assert_int_eq(seen, 0);
+        ck_assert(memcmp((void *)x, (void *)y, SIZE * sizeof *y) == 0);
+    }
+    lw_call_release(call);
+    lw_program_release(program);
+}
+END_TEST
+
 START_TEST(a_prepared_call_refuses_what_is_outside_its_bounds)
 {
     lw_call *call = prepare(programs[0]);
@@ -297,6 +327,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_repeated_run_follows_a_position_and_an_update_that_leaves_its_place);
     tcase_add_test(tests, a_repeated_run_moves_both_parts_of_complex_arrays);
     tcase_add_test(tests, an_update_in_place_needs_no_allocation);
+    tcase_add_loop_test(tests, a_transposed_result_may_be_written_over_its_operand, 0, LENGTH(transposing));
     tcase_add_test(tests, a_prepared_call_refuses_what_is_outside_its_bounds);
     tcase_add_test(tests, a_sort_has_room_for_the_length_it_was_prepared_with);
     tcase_add_test(tests, a_transform_longer_than_it_was_prepared_for_is_refused);

@@ -108,6 +108,7 @@ static void make_stages(lw_typed *t, const int *outputs, lw_schedule *schedule)
     lw_place_values(t, outputs, &placement);
     if (lw_typed_ok(t))
         lw_lower(&placement, schedule);
+    schedule->reorders_results = placement.reorders_results;
     lw_pool_move(&schedule->paths, &placement.paths.paths);
     lw_pool_move(&schedule->reshapes, &placement.reshapes);
     lw_pool_move(&schedule->guards, &t->guards);

@@ -347,6 +347,7 @@ static void place_all(lw_placement *p)
 {
     lw_typed *t = p->t;
     p->stages.count = p->stores.count = p->reshapes.count = p->members.count = p->first_output_stage = 0;
+    p->reorders_results = false;
     for (int i = 0; i < t->request->input_count; i++)
         p->last_reader[i] = 0;
     for (int i = 0; i < t->values.count; i++) {

@@ -76,6 +76,7 @@ typedef struct lw_placement {
     int first_output_stage;           /* the one after the last check so far */
     lw_pool stages, stores, reshapes; /* of lw_placed_stage, lw_store and lw_reshape_guard */
     lw_pool known_leaves, members;    /* of lw_leaf, and of their numbers */
+    bool reorders_results;
 } lw_placement;
 
 typedef struct lw_leaf {

@@ -90,6 +90,7 @@ typedef struct lw_reshape_guard {
 
 typedef struct lw_schedule {
     int input_count, output_count, buffer_count, extent_count;
+    bool reorders_results; /* `keeps_result_order` would write some of them later */
     lw_input_slot *inputs;
     lw_output_slot *outputs;
     lw_pool stages, temporaries, paths, terms, guards, reshapes; /* of the types above; terms in order */

@@ -83,7 +83,8 @@ void lw_add_store(lw_placement *p, int stage, lw_store store)
 int lw_path_from_rows(lw_placement *p, const lw_readiness *ready, const lw_shape *shape)
 {
     int path = ready->stage < 0 ? LW_NO_PATH : lw_path_inverse(&p->paths, ready->row_path);
-    if (path == LW_NO_PATH || lw_path_at(&p->paths, path)->rank != shape->rank)
+    if (path == LW_NO_PATH || lw_path_at(&p->paths, path)->rank != shape->rank ||
+        (path != shape->rank && p->t->request->keeps_result_order))
         return LW_NO_PATH;
     /* The steps that follow a product have no gathers. */
     for (int i = 0; lw_stage_at(p, ready->stage)->kind == LW_STAGE_PRODUCT && i < ready->leaves.count; i++)
@@ -111,6 +112,7 @@ int lw_place_store(lw_placement *p, lw_store *store, lw_shape shape, int earlies
             join(p, stage, with_store(p, lw_leaves_along(p, ready.leaves, from_space), stored), true);
     }
     if (store->per_row) {
+        p->reorders_results |= from_rows != space.shape.rank;
         store->value.path = lw_path_compose(&p->paths, from_rows, store->value.path);
         store->path = lw_path_compose(&p->paths, from_rows, store->path);
     } else {

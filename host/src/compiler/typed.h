@@ -129,7 +129,8 @@ typedef struct lw_request {
     const char *const *input_names, *const *output_names; /* null for a single op */
     int input_count, output_count;
     bool is_prepared;
-    bool copies_reshapes; /* all that some strides could not express */
+    bool copies_reshapes;    /* all that some strides could not express */
+    bool keeps_result_order; /* a stage of its own transposes a product or a reduction */
     /* A complex array is two real ones here. The real part has its number and its name, and the imaginary
      * part comes after all the named ones. These give each the number of the other, or -1; or are null. */
     const int *other_inputs, *other_outputs;

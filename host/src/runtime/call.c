@@ -12,8 +12,8 @@ static const int64_t LARGEST_BOUND = (int64_t)1 << 40;
 struct lw_call {
     lw_program *program;
     lw_device *device; /* the program's, or its deputy */
-    /* The second copies its reshapes, for strides that the first cannot take. It is null if there are none
-     * such. */
+    /* The second is a fallback with more temporaries, for strides and overlaps that the first cannot take. It
+     * is null if there are none such. */
     lw_schedule *schedules[2];
     int64_t *most_extents[2]; /* of each schedule, as memory was reserved */
     lw_workspace workspace;
@@ -95,13 +95,14 @@ static lw_status reserve_copies(lw_call *call, const lw_schedule *schedule)
     return LW_OK;
 }
 
-static lw_status add_schedule(lw_call *call, bool copies_reshapes)
+static lw_status add_schedule(lw_call *call, bool is_fallback)
 {
     lw_device *device = call->device;
     lw_request request = call->parts;
-    request.copies_reshapes = copies_reshapes;
-    LW_TRY(lw_schedule_build(device, &request, &call->schedules[copies_reshapes]));
-    const lw_schedule *schedule = call->schedules[copies_reshapes];
+    request.copies_reshapes = is_fallback;
+    request.keeps_result_order = is_fallback && never_allocates(call);
+    LW_TRY(lw_schedule_build(device, &request, &call->schedules[is_fallback]));
+    const lw_schedule *schedule = call->schedules[is_fallback];
     LW_TRY(lw_run_choose(&call->run, schedule));
     (void)lw_failing_term(&call->run);
     LW_TRY(lw_check_shapes(&call->run));
@@ -109,10 +110,10 @@ static lw_status add_schedule(lw_call *call, bool copies_reshapes)
     LW_TRY(lw_workspace_fit(&call->workspace, device, schedule, call->run.extents));
     LW_TRY(reserve_for_stages(call, schedule));
     size_t bytes = (size_t)schedule->extent_count * sizeof(int64_t);
-    call->most_extents[copies_reshapes] = malloc(bytes);
-    if (!call->most_extents[copies_reshapes])
+    call->most_extents[is_fallback] = malloc(bytes);
+    if (!call->most_extents[is_fallback])
         return lw_out_of_memory();
-    memcpy(call->most_extents[copies_reshapes], call->run.extents, bytes);
+    memcpy(call->most_extents[is_fallback], call->run.extents, bytes);
     return never_allocates(call) ? reserve_copies(call, schedule) : LW_OK;
 }
 
@@ -131,10 +132,10 @@ static lw_status prepare(lw_call *call, const lw_binding *inputs, const lw_bindi
         call->largest[call->bound.input_of_binding[i]] = inputs[i].array;
     LW_TRY(add_schedule(call, false));
     LW_TRY(lw_last_run_open(&call->last, call->schedules[0], call->input_count, output_count));
-    bool depends_on_strides = false;
+    bool may_fall_back = never_allocates(call) && call->schedules[0]->reorders_results;
     LW_EACH (const lw_reshape_guard, guard, call->schedules[0]->reshapes)
-        depends_on_strides |= guard->is_expressible;
-    if (depends_on_strides)
+        may_fall_back |= guard->is_expressible;
+    if (may_fall_back)
         LW_TRY(add_schedule(call, true));
     call->workspace.never_allocates = never_allocates(call);
     lw_submission *submission = &call->workspace.submission;
@@ -269,14 +270,14 @@ static lw_status plan_and_run(lw_call *call, const lw_events *events)
     LW_TRY(choose(call, call->schedules[0]));
     if (lw_device_for(call->program->device, &bound->request) != call->device)
         return run_unprepared(call, events);
-    call->run.needs_copied_reshapes = lw_failing_reshape(&call->run);
-    if (!call->run.needs_copied_reshapes)
+    call->run.needs_fallback = lw_failing_reshape(&call->run);
+    if (!call->run.needs_fallback)
         LW_TRY(lw_run_stages(&call->run, events));
-    if (!call->run.needs_copied_reshapes) {
+    if (!call->run.needs_fallback) {
         lw_note_success(&call->last, &call->run);
         return LW_OK;
     }
-    call->run.needs_copied_reshapes = false;
+    call->run.needs_fallback = false;
     LW_TRY(choose(call, call->schedules[1]));
     return lw_run_stages(&call->run, events);
 }

@@ -177,12 +177,15 @@ static lw_status plan_copy(lw_execution *run, int input, int output)
 {
     const lw_request *request = run->request;
     LW_EACH (const lw_reshape_guard, guard, run->schedule->reshapes)
-        run->needs_copied_reshapes |=
+        run->needs_fallback |=
             guard->is_expressible && guard->source.kind == LW_FROM_INPUT && guard->source.index == input;
     run->states[input].needs_copy = true;
     if (!run->workspace->never_allocates)
         return lw_workspace_list_copies(run->workspace, request->input_count);
-    if (run->workspace->copies[input].data || run->needs_copied_reshapes)
+    if (run->workspace->copies[input].data)
+        return LW_OK;
+    run->needs_fallback |= run->schedule->reorders_results;
+    if (run->needs_fallback)
         return LW_OK;
     return lw_fail(
         LW_ERR_UNSUPPORTED,

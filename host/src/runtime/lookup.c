@@ -85,11 +85,11 @@ static lw_status run_real_request(const lw_lookup *lookup, lw_device *device, co
     run.device = device;
     run.request = request;
     run.kept_plans = NULL;
-    run.needs_copied_reshapes = false;
+    run.needs_fallback = false;
     lw_room_open(&run.room);
     lw_status status = run_cached_or_new(lookup, &run, events);
     lw_room_close(&run.room);
-    if (status != LW_OK || !run.needs_copied_reshapes)
+    if (status != LW_OK || !run.needs_fallback)
         return status;
     lw_request copying = *request;
     copying.copies_reshapes = true;

@@ -266,7 +266,7 @@ lw_status lw_run_stages(lw_execution *run, const lw_events *events)
     LW_TRY(lw_locate_operands(run));
     read_single_values(run);
     lw_status status = lw_resolve_overlaps(run);
-    if (status == LW_OK && !run->needs_copied_reshapes)
+    if (status == LW_OK && !run->needs_fallback)
         status = submit(run, events);
     if (!run->workspace->never_allocates)
         lw_workspace_free_copies(run->workspace);

@@ -38,10 +38,10 @@ typedef struct lw_execution {
     int64_t *extents;
     lw_operand_state *states;
     lw_workspace *workspace;
-    lw_stage_plan *kept_plans;  /* by stage; or null, and each lasts only while its stage runs */
-    bool repeats;               /* the kept plans are right as they are */
-    bool needs_copied_reshapes; /* it stopped before it began: only a schedule that copies them can serve */
-    lw_room room;               /* for the extents and the states */
+    lw_stage_plan *kept_plans; /* by stage; or null, and each lasts only while its stage runs */
+    bool repeats;              /* the kept plans are right as they are */
+    bool needs_fallback; /* it stopped before it began: only a schedule with more temporaries can serve */
+    lw_room room;        /* for the extents and the states */
 } lw_execution;
 
 /* ---- check.c ---- */
