@@ -99,6 +99,11 @@ class Files(CommandTest):
         self.assertEqual((self.folder / "out.npy").read_bytes(), saved(np.complex64([-2 + 1.5j, complex(0, -2)])))
         self.assert_refused(["eval", "z", "z=1+2,3j"], "is not a number", status=2)
 
+    def test_a_complex_number_is_read_as_it_is_printed(self):
+        for number in "1.0-infj", "0.0+nanj", "-inf+infj":
+            self.assertEqual(self.output_of("eval", "infj", f"infj={number}"), number)
+        self.assertEqual(self.output_of("eval", "z", "z=infj"), "0.0+infj")
+
     def test_other_types_are_refused_by_name(self):
         for dtype, name in [("c32", "complex256"), ("U3", "str"), ("O", "object"), ("M8[s]", "datetime64"),
                             ([("shape", "f4")], "structured"), ("V4", "void")]:

@@ -188,7 +188,12 @@ static void list_outputs(lw_parser *parser, int last_statement_node)
 static int parse_signed_literal(lw_parser *parser, lw_type *type)
 {
     bool negative = !lw_parser_accept(parser, "+") && lw_parser_accept(parser, "-");
-    const lw_token number = parser->lexer.token;
+    lw_token number = parser->lexer.token;
+    /* As complex numbers are printed. In a program these are names. */
+    if (lw_token_is_name(&number, "infj") || lw_token_is_name(&number, "nanj")) {
+        number = lw_lexer_start(number.text[0] == 'i' ? "inf" : "nan").token;
+        number.type = LW_C128;
+    }
     if (number.kind != LW_TOKEN_LITERAL)
         return -1;
     lw_lexer_advance(&parser->lexer);
