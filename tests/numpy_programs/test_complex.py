@@ -81,6 +81,7 @@ class OnRequest:
                 self.assert_like_numpy(text, 16, z=self.draw(shape))
         for text in "np.mean(z)", "np.var(z, axis=1, ddof=1)", "np.std(z, axis=0)", "np.linalg.norm(z, ord=3, axis=1)":
             self.assert_like_numpy(text, 8, z=self.draw((5, 9), "complex64"))
+        self.assert_close("var(z, ddof=2)", np.array(np.inf), z=np.array([1, 2], "complex128"))
         self.assert_close("cumulative_prod([1j, 1j], include_initial=true)", np.array([1, 1j, -1]))
 
     def test_products(self):

@@ -151,6 +151,28 @@ class Statistics(Programs):
             for order in 2, 3, -1, -2:
                 self.assert_near(f"grad(vector_norm(x, ord={order}), x)", far_apart, [order > 0, order < 0], 4)
 
+    def test_norms_of_fractional_orders_count_every_element(self) -> None:
+        rng = np.random.default_rng(5)
+        for dtype in FLOATS:
+            info = np.finfo(dtype)
+            powers = rng.integers(info.minexp, info.maxexp - 1, (4000, 3))
+            powers[::2] = powers[::2, :1]
+            x = np.ldexp(rng.uniform(1, 2, powers.shape) * [1, -1, 1], powers).astype(dtype)
+            size = abs(x.astype(np.longdouble))
+            for order in 0.75, 0.5, 0.3, 0.05, 1 / info.maxexp, -1 / info.maxexp, -0.3:
+                text, order = f"vector_norm(x, axis=1, ord={order}, keepdims=true)", np.longdouble(order)
+                norm = total(size**order, 1)**(1 / order)
+                self.assert_close(text, x, norm, 4 / abs(order) + abs(np.log(norm)))
+                slope = np.sign(x) * (size / norm)**(order - 1)
+                rows = (np.hstack([norm, abs(slope)]) < info.max / 2).all(1) & (norm[:, 0] > info.tiny)
+                floor = np.maximum(1, info.tiny / info.eps / size)
+                bound = (4 / abs(order) + 3 * np.max(abs(np.log(size)), 1, keepdims=True)) * (abs(slope) + floor)
+                self.assert_near(f"grad({text}, x)", x[rows], slope[rows], bound[rows])
+
+    def test_a_zero_element_leaves_a_norm_of_negative_order_flat(self) -> None:
+        for order in -0.1, -0.5, -1, -2:
+            self.assert_close(f"grad(vector_norm(x, ord={order}), x)", np.array([0, 1, 2], "float32"), np.zeros(3))
+
     def test_gradients_hold_where_the_elements_of_a_row_are_far_apart(self) -> None:
         rng = np.random.default_rng(4)
         for dtype in FLOATS:

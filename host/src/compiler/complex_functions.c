@@ -111,11 +111,10 @@ static int accumulate(lw_typed *t, call c)
                                       lw_flag_argument(t, c.args[3]));
 }
 
-/* A statistic of the whole from those of the parts. */
-static int join_parts(lw_typed *t, const call *c, int op)
+static int deviation(lw_typed *t, const call *c)
 {
     int real = call_on_part(t, *c, FIRST, LW_REAL);
-    return lw_typed_op(t, op, (int[3]){real, call_on_part(t, *c, FIRST, LW_IMAGINARY)}, 0);
+    return lw_op(t, hypot, real, call_on_part(t, *c, FIRST, LW_IMAGINARY));
 }
 
 static int convert(lw_typed *t, const call *c)
@@ -194,9 +193,9 @@ int lw_complex_call(lw_typed *t, lw_function function, const int *args, int coun
     case LW_FUNCTION_cumulative_prod:
         return accumulate(t, c);
     case LW_FUNCTION_var:
-        return join_parts(t, &c, LW_ID_add);
+        return lw_infer_call(t, LW_FUNCTION__complex_var, args);
     case LW_FUNCTION_std:
-        return join_parts(t, &c, LW_ID_hypot);
+        return deviation(t, &c);
     case LW_FUNCTION_vector_norm:
     case LW_FUNCTION_norm:
         c.args[0] = lw_op(t, abs, args[0]);
