@@ -100,7 +100,8 @@ def test_every_symbol_has_a_frequency_whatever_the_logits():
                         dtype=lw.float32)
     bounds = cumulative_frequencies(logits, 1)
     assert bounds[:, 0].tolist() == [0] * 5
-    assert lw.diff(bounds).tolist() == [[*row, 2**14] for row in ([2**28 + 1] * 4, [2**30 + 1, 1, 1, 1], *[[1] * 4] * 3)]
+    tokens = [[2**28 + 1] * 4, [2**30 + 1, 1, 1, 1]] + [[1] * 4] * 3
+    assert lw.diff(bounds).tolist() == [[*row, 2**14] for row in tokens]
 
 
 def test_the_size_is_the_models_surprise():
