@@ -10,7 +10,7 @@ import inspect
 import operator
 import sys
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from types import CodeType, FunctionType, MemberDescriptorType, MethodType, ModuleType
 from typing import Any
 
@@ -45,10 +45,17 @@ def _chains(code: CodeType) -> dict[tuple[bool, str, Path], None]:
     return dict.fromkeys(found + inner)
 
 
-def _is_library(name: object) -> bool:
-    """The state of these is their own affair. A script may have the name of one, but is called __main__."""
-    package = str(name).partition(".")[0]
-    return package in ("lanewise", "numpy") or (package in sys.stdlib_module_names and package != "__main__")
+def _package_of(function: Any) -> str:
+    while isinstance(function, functools.partial):
+        function = function.func
+    return str(getattr(function, "__module__", "")).partition(".")[0]
+
+
+@functools.cache
+def _is_installed(package: str) -> bool:
+    path = str(getattr(sys.modules.get(package), "__file__", ""))
+    is_standard = package in sys.stdlib_module_names and package != "__main__"
+    return is_standard or "/site-packages/" in path or "/dist-packages/" in path
 
 
 def _length(container: Any, length: int) -> int | None:
@@ -57,7 +64,8 @@ def _length(container: Any, length: int) -> int | None:
 
 
 class _Search:
-    def __init__(self, roots: Iterable[Any]) -> None:
+    def __init__(self, roots: Sequence[Any]) -> None:
+        self._own = _package_of(roots[0])
         self.places: dict[tuple[Any, int, Any], Place] = {}
         self._waiting: deque[tuple[Any, Path]] = deque((root, ()) for root in roots)
         seen: dict[tuple[int, Path], Any] = {}
@@ -70,6 +78,11 @@ class _Search:
                 else:
                     self._whole(value)
 
+    def _is_library(self, module: object) -> bool:
+        """A library's state is its own affair, and far too much to check in each call."""
+        package = str(module).partition(".")[0]
+        return package == "lanewise" or (package != self._own and _is_installed(package))
+
     def _note(self, read: Callable[[Any, Any], Any], owner: Any, key: Any, path: Path = ()) -> None:
         with contextlib.suppress(AttributeError, KeyError, ValueError):  # it is not bound yet
             value = read(owner, key)
@@ -77,7 +90,7 @@ class _Search:
             self._waiting.append((value, path))
 
     def _function(self, function: FunctionType, first: Any = _ABSENT) -> None:
-        if _is_library(function.__globals__.get("__name__")):
+        if self._is_library(function.__globals__.get("__name__")):
             wrapped = getattr(function, "__wrapped__", None)
             self._waiting.append((MethodType(wrapped, first) if callable(wrapped) and first is not _ABSENT
                                   else wrapped, ()))
@@ -99,7 +112,7 @@ class _Search:
 
     def _attribute(self, owner: Any, name: str, rest: Path) -> None:
         if isinstance(owner, ModuleType):
-            if not _is_library(owner.__name__):
+            if not self._is_library(owner.__name__):
                 self._note(operator.getitem, vars(owner), name, rest)
             return
         stored = inspect.getattr_static(owner, name, _ABSENT)
@@ -131,19 +144,18 @@ class _Search:
                 for key in list(value) if isinstance(value, dict) else range(len(value)):
                     self._note(read, value, key)
         else:
-            self._waiting += [(value, (name,)) for name in _attribute_names(value)]
+            self._waiting += [(value, (name,)) for name in self._attribute_names(value)]
 
-
-def _attribute_names(value: Any) -> Iterator[str]:
-    """Of an object, a class or a module."""
-    kinds = (value if isinstance(value, type) else type(value)).__mro__
-    own: list[Any] = [kind for kind in kinds if not _is_library(kind.__module__)]
-    if isinstance(value, ModuleType):
-        own = [] if _is_library(value.__name__) else [value]
-    elif own or kinds[0].__name__ in ("Namespace", "SimpleNamespace"):
-        own += [value] * hasattr(value, "__dict__")
-    for owner in own:
-        yield from [name for name in list(vars(owner)) if name == "__call__" or not str(name).startswith("__")]
+    def _attribute_names(self, value: Any) -> Iterator[str]:
+        """Of an object, a class or a module."""
+        kinds = (value if isinstance(value, type) else type(value)).__mro__
+        owners: list[Any] = [kind for kind in kinds if not self._is_library(kind.__module__)]
+        if isinstance(value, ModuleType):
+            owners = [] if self._is_library(value.__name__) else [value]
+        elif hasattr(value, "__dict__") and (owners or kinds[0].__name__ in ("Namespace", "SimpleNamespace")):
+            owners.append(value)
+        for owner in owners:
+            yield from [name for name in list(vars(owner)) if name == "__call__" or not str(name).startswith("__")]
 
 
 def _all_hold(places: Iterable[Place]) -> bool:
@@ -157,9 +169,9 @@ def _all_hold(places: Iterable[Place]) -> bool:
 
 
 class References:
-    """Made before a trace, of the function and those of its arguments that are not arrays."""
+    """Made before a trace, of the function, and then of those of its arguments that are not arrays."""
 
-    def __init__(self, roots: Iterable[Any]) -> None:
+    def __init__(self, roots: Sequence[Any]) -> None:
         self._places = list(_Search(roots).places.values())
 
     def forget_changed(self) -> None:

@@ -203,6 +203,14 @@ def test_what_is_not_read_causes_no_trace_and_old_arrays_are_let_go():
     assert count == 4 and old() is None
 
 
+def test_the_state_of_a_library_is_not_checked(monkeypatch):
+    compiled, traces = counted(lambda x: x * np.pi if pytest else x)
+    for value in range(2):
+        monkeypatch.setattr(pytest, "approx", value)
+        compiled(lw.ones(2))
+    assert len(traces) == 1
+
+
 def test_arrays_made_inside_are_new_in_each_call():
     def function(x):
         made, listed = lw.zeros(3), lw.asarray([1.0, 2, 3])
