@@ -13,6 +13,8 @@ def as_chat(folder: Path, prompt: str) -> str | None:
     """The prompt as a user's turn, or None if the model was not taught to chat."""
     settings = published.read_json(path) if (path := folder / "tokenizer_config.json").exists() else {}
     template = settings.get("chat_template")
+    if isinstance(template, list):
+        template = {each["name"]: each["template"] for each in template}.get("default")
     if (path := folder / "chat_template.jinja").exists():
         template = path.read_text("utf-8")
     if not template:
@@ -24,7 +26,7 @@ def as_chat(folder: Path, prompt: str) -> str | None:
 
 
 def stop_tokens(folder: Path) -> set[int]:
-    found = [published.read_json(path).get("eos_token_id") for path in folder.glob("*config.json")]
+    found = [published.read_json(path).get("eos_token_id", []) for path in folder.glob("*config.json")]
     return {token for each in found for token in (each if isinstance(each, list) else [each])}
 
 
@@ -60,8 +62,12 @@ def main() -> None:
     options = parser.parse_args()
     if options.tokens < 1 or options.top_k < 1 or not 0 <= options.temperature <= 1000:
         parser.error("--tokens and --top-k must be at least 1, and --temperature from 0 to 1000")
+    if any("\ud800" <= character <= "\udfff" for character in options.prompt):
+        parser.error(f"the prompt is not valid {sys.getfilesystemencoding()}")
     try:
         answer(options)
+    except KeyboardInterrupt:
+        sys.exit(130)
     except (ValueError, OSError, RuntimeError, MemoryError, TemplateError) as error:
         sys.exit(f"{parser.prog}: {error}")
 

@@ -8,6 +8,10 @@ import lanewise as lw
 SUPPORTED = {"model_type": ("llama", "mistral", "qwen2"), "hidden_act": ("silu",), "sliding_window": (None,),
              "quantization_config": (None,), "rope_interleaved": (False,), "partial_rotary_factor": (1,),
              "rope_type": ("default", "linear", "llama3")}
+SIZES = ("num_hidden_layers", "hidden_size", "intermediate_size", "num_attention_heads", "num_key_value_heads",
+         "head_dim", "vocab_size", "max_position_embeddings")
+NUMBERS = ("rms_norm_eps", "rope_theta", "factor", "low_freq_factor", "high_freq_factor",
+           "original_max_position_embeddings")
 
 
 @dataclass(frozen=True)
@@ -27,9 +31,12 @@ class Config:
     @staticmethod
     def from_json(given: dict[str, Any]) -> "Config":
         rope = {"rope_theta": given.get("rope_theta", 10000)}
-        rope |= given.get("rope_scaling") or given.get("rope_parameters") or {}
+        if not isinstance(scaling := given.get("rope_scaling") or given.get("rope_parameters") or {}, dict):
+            raise ValueError(f"the model's rope_scaling is {scaling!r}, and not a set of settings")
+        rope |= scaling
         rope.setdefault("rope_type", rope.get("type", "default"))
-        settings = {"model_type": None, "sliding_window": 4096 if given.get("model_type") == "mistral" else None}
+        window = 4096 if given.get("model_type") == "mistral" else None
+        settings: dict[str, Any] = {"model_type": None, "sliding_window": window}
         settings |= given | rope
         if given.get("model_type") == "qwen2" and not given.get("use_sliding_window"):
             settings["sliding_window"] = None
@@ -37,6 +44,11 @@ class Config:
             if settings.get(name, allowed[0]) not in allowed:
                 raise ValueError(f"the model's {name} is {settings[name]!r}, and only "
                                  f"{' or '.join(map(repr, allowed))} is supported")
+        for name in SIZES + NUMBERS:
+            value, kinds = settings.get(name, 1), (int,) if name in SIZES else (int, float)
+            is_left_out = value is None and name in ("num_key_value_heads", "head_dim")
+            if not is_left_out and (type(value) not in kinds or not 0 < value < math.inf):
+                raise ValueError(f"the model's {name} is {value!r}, and not a positive {kinds[-1].__name__}")
         try:
             width, heads = given["hidden_size"], given["num_attention_heads"]
             config = Config(given["num_hidden_layers"], width, given["intermediate_size"], heads,
@@ -48,6 +60,8 @@ class Config:
             raise ValueError(f"the model's configuration has no {missing}") from None
         if heads % config.groups:
             raise ValueError(f"the model's {heads} heads cannot be shared among {config.groups} groups")
+        if config.head_size % 2:
+            raise ValueError(f"the model's heads have the odd size {config.head_size}, and so cannot turn in pairs")
         return config
 
     def frequencies(self) -> lw.Array:

@@ -33,11 +33,14 @@ def find(name: str) -> Path:
         return other_process.submit(download, name).result()
 
 
-def read_json(path: Path) -> Any:
+def read_json(path: Path) -> dict[str, Any]:
     try:
-        return json.loads(path.read_bytes())
+        found = json.loads(path.read_bytes())
     except ValueError as error:
         raise ValueError(f"{path} is not JSON: {error}") from None
+    if not isinstance(found, dict):
+        raise ValueError(f"{path} is not a JSON object")
+    return found
 
 
 def read_weights(path: Path, device: lw.Device) -> dict[str, lw.Array]:

@@ -9,6 +9,7 @@ import argparse
 import dataclasses
 import hashlib
 import math
+import os
 import sys
 from pathlib import Path
 
@@ -44,6 +45,8 @@ def train(options: argparse.Namespace) -> None:
     path = options.checkpoint if ranks.is_first else None
     if saved := ranks.broadcast(checkpoint.read(path, run) if path and path.exists() else b""):
         checkpoint.restore(state, saved)
+    if path and not os.access(path.parent, os.W_OK):
+        raise ValueError(f"cannot write the checkpoint {path}: its folder is missing or read-only")
     start, end = int(state.step), options.steps or options.epochs * steps_in_epoch
     if start > end:
         raise ValueError(f"the checkpoint is at step {start}, past the last step, {end}")
@@ -98,5 +101,7 @@ def parse_options() -> argparse.Namespace:
 if __name__ == "__main__":
     try:
         train(parse_options())
-    except (ImportError, OSError, RuntimeError, ValueError) as error:
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except (ImportError, MemoryError, OSError, RuntimeError, ValueError) as error:
         sys.exit(f"error: {error}")

@@ -6,6 +6,7 @@
 """
 import functools
 import os
+import signal
 import subprocess
 import sys
 from dataclasses import dataclass, field
@@ -123,6 +124,16 @@ EMULATED = (*ARM, NVIDIA)  # for tiny forms
 def on(*backends):
     """Runs a test once for each backend."""
     return pytest.mark.parametrize("backend", [pytest.param(b, id=b.name, marks=b.marks) for b in backends])
+
+
+def interrupted(command):
+    """The status and the errors of a command that gets Ctrl-C once it has begun to print."""
+    with subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, stderr=subprocess.PIPE,
+                          preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as process:
+        process.stdout.read(1)
+        process.send_signal(signal.SIGINT)
+        errors = process.communicate()[1]
+    return process.returncode, errors.decode()
 
 
 @functools.cache

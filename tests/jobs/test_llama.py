@@ -7,7 +7,9 @@ from pathlib import Path
 
 import lanewise as lw
 import pytest
-from support import CPU, CPU_PATHS, EMULATED, EXAMPLES, IS_FULL, NATIVE, OPENCL, THREADS, on, published_model
+from support import (
+    CPU, CPU_PATHS, EMULATED, EXAMPLES, IS_FULL, NATIVE, OPENCL, THREADS, interrupted, on, published_model,
+)
 from tiny_llama import BASE, CONFIGS, Config, Llama, model_for, text, weights_for
 
 from llama import sample  # isort: skip (tiny_llama finds the example)
@@ -82,6 +84,8 @@ def test_generation_continues_as_the_whole_text_would():
     ({"rope_scaling": {"type": "linear"}}, "no 'factor'"), ({"partial_rotary_factor": 0.5}, "partial_rotary_factor"),
     ({"model_type": "mistral"}, "sliding_window"), ({"num_key_value_heads": 4}, "6 heads .* 4 groups"),
     ({"num_hidden_layers": 1}, "model.layers.1"), ({"num_hidden_layers": 3}, "model.layers.2"),
+    ({"num_attention_heads": 0}, "heads is 0"), ({"hidden_size": "48"}, "positive int"), ({"head_dim": 7}, "odd size"),
+    ({"rope_theta": 0}, "rope_theta is 0"), ({"rms_norm_eps": None}, "rms_norm_eps"), ({"rope_scaling": 2}, "is 2"),
     ({"tie_word_embeddings": False}, "lm_head"), ({"intermediate_size": 8}, r"gate_proj.*\(300, 48\).*\(8, 48\)")])
 def test_what_is_not_supported_is_refused(change, message):
     with pytest.raises(ValueError, match=message):
@@ -157,3 +161,14 @@ def test_a_damaged_model_gives_one_line(tmp_path, damaged, message):
             (tmp_path / path.name).symlink_to(path)
     done = subprocess.run([*python, CHAT, "Hello", "--model", tmp_path], capture_output=True, text=True)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1) and message in done.stderr
+
+
+def test_a_prompt_that_is_not_text_is_refused():
+    python, folder = published_model()
+    done = subprocess.run([*python, "-X", "utf8", CHAT, b"caf\xe9", "--model", folder], capture_output=True, text=True)
+    assert done.returncode == 2 and "the prompt is not valid utf-8" in done.stderr
+
+
+def test_an_interrupted_answer_ends_quietly():
+    python, folder = published_model()
+    assert interrupted([*python, CHAT, "1, 2, 3,", "--raw", "--temperature", 0, "--model", folder]) == (130, "")

@@ -8,7 +8,7 @@ from pathlib import Path
 import lanewise as lw
 import numpy as np
 import pytest
-from support import ARM, CPU, CPU_PATHS, EXAMPLES, IS_FULL, NATIVE, NVIDIA, OPENCL, on, venv
+from support import ARM, CPU, CPU_PATHS, EXAMPLES, IS_FULL, NATIVE, NVIDIA, OPENCL, interrupted, on, venv
 
 sys.path.append(str(EXAMPLES / "training"))
 import dataset  # noqa: E402
@@ -170,9 +170,14 @@ def test_a_checkpoint_of_another_run_is_refused_and_left_alone(stored, option, v
 
 @pytest.mark.parametrize("option, value, message", [
     ("--batch", 18, "multiple of 4"), ("--batch", 64, "32 examples do not fill a batch"),
-    ("--dropout", 1, "below 1"), ("--rate", "nan", "positive and finite"), ("--device", "cpu:abacus", "abacus")])
+    ("--dropout", 1, "below 1"), ("--rate", "nan", "positive and finite"), ("--device", "cpu:abacus", "abacus"),
+    ("--hidden", 10 ** 12, "out of memory"), ("--checkpoint", "missing/run", "folder is missing")])
 def test_bad_options_are_refused(option, value, message):
     assert message in refusal(*TINY, option, value)
+
+
+def test_an_interrupted_run_ends_quietly():
+    assert interrupted([sys.executable, FASHION, *TINY, "--steps", 10 ** 9]) == (130, "")
 
 
 def test_damaged_data_is_refused(tmp_path):
