@@ -299,7 +299,7 @@ static PyObject *transfer(PyObject *Py_UNUSED(module), PyObject *arguments)
         uploads ? lw_array_upload(device->handle, view, &to->view)
                 : lw_array_download((from->device ? from->device : device)->handle, view, &to->view);
     PyEval_RestoreThread(thread);
-    if (!succeeded(status))
+    if (!succeeded_inside(status))
         Py_CLEAR(to);
     else if (uploads)
         to->owned_bytes = 1;

@@ -125,7 +125,7 @@ static PyObject *device_synchronize(PyObject *self, PyObject *Py_UNUSED(nothing)
     PyThreadState *thread = PyEval_SaveThread();
     lw_status status = lw_device_finish(((device_object *)self)->handle);
     PyEval_RestoreThread(thread);
-    return succeeded(status) ? Py_NewRef(Py_None) : NULL;
+    return succeeded_inside(status) ? Py_NewRef(Py_None) : NULL;
 }
 
 static PyObject *device_is_host(PyObject *self, void *Py_UNUSED(closure))

@@ -88,6 +88,9 @@ class _TracedSubscript:
         # A bound makes a view that costs nothing. But it would be computed twice, or wait for the device.
         node = self.trace.node_of(part)
         is_bound = part.device is not self.device or (node.is_scalar and self.device._is_host)
+        if node.is_scalar and not is_bound:
+            # The language would take it for a position, which must be on the host.
+            node = self.trace.node_of(_core.max(part[None], None, False))
         self.key.append(0)
         self.words.append(self._place(Bound(node) if is_bound else node))
 

@@ -42,6 +42,19 @@ def test_a_cache_is_updated_at_a_position_on_the_host(opencl):
     assert cache.tolist() == [0, 1, 2, 1, 0]
 
 
+def test_an_index_that_is_on_the_device(opencl):
+    @lw.compile
+    def bump(table, i):
+        table[i] += table[i - 1]
+
+    table = lw.asarray([1.0, 2, 4], device=opencl)
+    for i in 1, 0:
+        bump(table, lw.asarray(i, device=opencl))
+    assert table.tolist() == [5, 3, 4]
+    with pytest.raises(IndexError, match=r"^take: index 3"):
+        table[[3]].tolist()
+
+
 def test_the_example_trains_alike(opencl):
     example = Path(__file__).parents[2] / "examples" / "train.py"
     on_cpu, on_opencl = (subprocess.check_output([sys.executable, "-B", example, device])
