@@ -89,9 +89,11 @@ conda_driver() {
 }
 
 # python_venv NAME REQUIREMENT...: makes a virtual environment once, outside the checkout, and prints its folder.
-python_venv() {
+python_venv() (
     local folder=$tools/venv-$1
     shift
+    # Tests that run side by side may ask for the same one.
+    mkdir -p "$tools" && exec 9>"$folder.lock" && flock 9 || return
     if [[ ! -f $folder/.complete || $(<"$folder/.complete") != "$*" ]]; then
         need_packages python3-venv
         say "installing $* with pip in $folder"
@@ -99,7 +101,7 @@ python_venv() {
         echo "$*" >"$folder/.complete"
     fi
     echo "$folder"
-}
+)
 
 # The system's Python has the packages that need_test_packages installs.
 with_python=(-DLANEWISE_PYTHON_PACKAGE=ON)

@@ -6,6 +6,7 @@
 """
 import functools
 import os
+import shlex
 import signal
 import subprocess
 import sys
@@ -39,7 +40,7 @@ def folder_from(command):
 
 def venv(name, *requirements):
     """A virtual environment outside the checkout. Its Python imports the package that is under test."""
-    return folder_from(f"python_venv {name} {' '.join(requirements)}")
+    return folder_from(f"python_venv {name} {shlex.join(requirements)}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,10 +137,15 @@ def interrupted(command):
     return process.returncode, errors.decode()
 
 
+def llama_python():
+    """A Python with the language model's requirements. Every checkout that has the same ones shares it."""
+    return venv("llama", *(EXAMPLES / "llama" / "requirements.txt").read_text().split()) / "bin" / "python"
+
+
 @functools.cache
 def published_model():
-    """A Python with the language model's requirements, and the model's folder. Skips the test if they cannot be had."""
-    python = venv("llama", "-r", str(EXAMPLES / "llama" / "requirements.txt")) / "bin" / "python"
+    """That Python, and the model's folder. Skips the test if they cannot be had."""
+    python = llama_python()
     done = subprocess.run([python, "-c", "import published; print(published.find(published.DEFAULT))"],
                           cwd=EXAMPLES / "llama", capture_output=True, text=True)
     if done.returncode:

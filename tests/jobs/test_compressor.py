@@ -20,7 +20,7 @@ from arithmetic import Decoder, Encoder
 from codec import Codec, cumulative_frequencies, fingerprint
 from configuration import Config
 from llama import Llama
-from support import CPU, EMULATED, EXAMPLES, IS_FULL, NATIVE, on, published_model, venv
+from support import CPU, EMULATED, EXAMPLES, IS_FULL, NATIVE, llama_python, on, published_model
 from tiny_codec import SAMPLE, SPELLINGS, STORED, TOKENS, WORDS, codec_for, settings_for, tokenize
 from vocabulary import INVISIBLE, Vocabulary, read_spellings
 
@@ -251,7 +251,7 @@ def publish(folder, seed):
 @pytest.fixture
 def command(tmp_path):
     """Runs compress.py in a folder that holds the file `text`, with the tiny model."""
-    python = venv("llama", "-r", str(EXAMPLES / "llama" / "requirements.txt")) / "bin" / "python"
+    python = llama_python()
     model, folder = publish(tmp_path / "tiny", 1), tmp_path / "work"
     folder.mkdir()
     (folder / "text").write_bytes(SAMPLE)
