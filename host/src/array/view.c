@@ -138,12 +138,6 @@ bool lw_view_is_aligned(const lw_array *array)
     return !((base + (uintptr_t)array->offset) & (lw_size_of(lw_part_type(array->type)) - 1));
 }
 
-lw_status lw_view_check(const lw_array *array, lw_span *span)
-{
-    LW_TRY(lw_view_check_layout(array, span));
-    return lw_view_check_data(array, span);
-}
-
 lw_status lw_view_check_data(const lw_array *array, const lw_span *span)
 {
     LW_TRY(check_not_null(array, span));

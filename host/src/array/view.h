@@ -13,11 +13,9 @@ lw_status lw_view_check_layout(const lw_array *array, lw_span *span);
 /* Also that there is memory. */
 lw_status lw_view_check_memory(const lw_array *array, lw_span *span);
 
-/* Also that it is aligned to an element. */
-lw_status lw_view_check(const lw_array *array, lw_span *span);
 bool lw_view_is_aligned(const lw_array *array);
 
-/* The same in two parts, for a view whose layout has passed. */
+/* That there is memory, aligned to an element, for a view whose layout has passed. */
 static inline lw_span lw_view_span(const lw_array *array)
 {
     int64_t below = 0, above = 1, size = (int64_t)lw_size_of(array->type);
