@@ -15,7 +15,7 @@ lw_status lw_view_check_memory(const lw_array *array, lw_span *span);
 
 bool lw_view_is_aligned(const lw_array *array);
 
-/* That there is memory, aligned to an element, for a view whose layout has passed. */
+/* These two are for a view whose layout has passed. */
 static inline lw_span lw_view_span(const lw_array *array)
 {
     int64_t below = 0, above = 1, size = (int64_t)lw_size_of(array->type);
@@ -29,6 +29,7 @@ static inline lw_span lw_view_span(const lw_array *array)
     }
     return (lw_span){array->offset + below * size, array->offset + above * size};
 }
+/* That there is memory, aligned to an element. */
 lw_status lw_view_check_data(const lw_array *array, const lw_span *span);
 
 /* The product of extents that are not negative, or -1 if that of the non-zero ones overflows. */
