@@ -33,6 +33,9 @@ def _chains(code: CodeType) -> dict[tuple[bool, str, Path], None]:
         if step.opname in ("LOAD_ATTR", "LOAD_METHOD", "STORE_ATTR") and is_open:
             found[-1] = (*found[-1][:2], (*found[-1][2], step.argval))
             is_open = step.opname != "STORE_ATTR"
+        elif step.opname == "LOAD_SUPER_ATTR" and is_open:  # since Python 3.12, super() loads self
+            found.pop()
+            is_open = False
         elif step.opname != "EXTENDED_ARG":
             is_global = step.opname in ("LOAD_GLOBAL", "LOAD_NAME")
             is_open = is_global or step.opname == "LOAD_DEREF" or "LOAD_FAST" in step.opname
@@ -100,7 +103,7 @@ class _Search:
         self._waiting += (function.__defaults__, ()), (function.__kwdefaults__, ())
         if "__class__" in cells and first is not _ABSENT:  # it calls super
             bases = getattr(cells["__class__"].cell_contents, "__mro__", ())[1:]
-            methods = [vars(base).get(function.__name__) for base in bases]
+            methods = [vars(base).get(name) for base in bases for name in code.co_names]
             self._waiting += [(MethodType(method, first), ()) for method in methods if isinstance(method, FunctionType)]
         for is_global, name, path in _chains(code):
             if is_global:
