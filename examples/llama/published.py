@@ -14,12 +14,14 @@ from llama import Llama
 from safetensors import SafetensorError, safe_open
 
 DEFAULT = "HuggingFaceTB/SmolLM2-135M-Instruct"
+REVISIONS = {DEFAULT: "12fd25f77366fa6b3b4b768ec3050bf629380bac"}  # so that stored answers and files stay good
 TYPES = {"BF16": lw.bfloat16, "F16": lw.float16, "F32": lw.float32}
 
 
 def download(name: str) -> Path:
     try:
-        return Path(huggingface_hub.snapshot_download(name, allow_patterns=["*.json", "*.jinja", "model*.safetensors"]))
+        return Path(huggingface_hub.snapshot_download(name, revision=REVISIONS.get(name),
+                                                      allow_patterns=["*.json", "*.jinja", "model*.safetensors"]))
     except Exception as error:  # the client's own errors cannot all be sent to another process
         raise OSError(f"{name} is no folder, and cannot be downloaded: {' '.join(str(error).split())}") from None
 

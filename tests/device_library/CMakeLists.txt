@@ -3,7 +3,7 @@ if(NOT LANEWISE_OPENCL)
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-lanewise_test(device_library SOURCES ${sources} LIBRARIES lanewise_opencl_headers LABELS opencl)
+lanewise_test(device_library SOURCES ${sources} LIBRARIES lanewise_opencl_headers LABELS opencl slow)
 target_compile_definitions(test_device_library PRIVATE KERNEL_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
 
 include(../support/script_test.cmake)

@@ -15,7 +15,7 @@ set(programs PROGRAMS=$<TARGET_FILE:program_digests>)
 lanewise_script_test(native ${program} ${programs})
 if(LANEWISE_OPENCL AND NOT CMAKE_C_FLAGS MATCHES "-fsanitize")
     lanewise_script_test(opencl ${programs})
-    set_tests_properties(digests_opencl PROPERTIES LABELS opencl)
+    set_tests_properties(digests_opencl PROPERTIES LABELS "opencl;slow")
 endif()
 add_custom_target(update_digests
     COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -D${program} -D${programs}
@@ -29,6 +29,7 @@ if(NOT TARGET lanewise_avx512_tables OR CMAKE_C_FLAGS MATCHES "-fsanitize|covera
 endif()
 
 lanewise_script_test(arm "GENERATOR=${CMAKE_GENERATOR}" WERROR=${LANEWISE_WERROR})
+set_tests_properties(digests_arm PROPERTIES LABELS slow RESOURCE_LOCK arm_build)
 
 add_executable(bochs_kernel EXCLUDE_FROM_ALL bochs/kernel.c bochs/boot.S)
 lanewise_target(bochs_kernel)

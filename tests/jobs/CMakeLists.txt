@@ -20,6 +20,7 @@ endforeach()
 
 if(TARGET lanewise_avx512_tables)
     lanewise_job_test(jobs_arm slow -m arm)
+    set_tests_properties(jobs_arm PROPERTIES RESOURCE_LOCK arm_build)
 endif()
 lanewise_job_test(jobs_nvidia slow -m nvidia)
 # NVIDIA's compiler and the published model cannot be fetched everywhere, so these may always show as skipped.

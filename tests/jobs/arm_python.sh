@@ -15,14 +15,16 @@ for program in aarch64-linux-gnu-gcc qemu-aarch64; do
 done
 prefix=$(CONDA_SUBDIR=linux-aarch64 conda_prefix python-arm python=3.12) || exit $skipped
 
-folder=$build/arm
+# The test digests_arm builds the library in the same folder.
+folder=$build/tests/digests/arm
 mkdir -p "$folder"
 printf '#!/usr/bin/env bash\nPYTHONPATH=%q exec qemu-aarch64 -L /usr/aarch64-linux-gnu %q "$@"\n' \
-    "$folder/python" "$prefix/bin/python3" >"$folder/qemu-python"
+    "$folder/lanewise/python" "$prefix/bin/python3" >"$folder/qemu-python"
 chmod +x "$folder/qemu-python"
 
 unset CFLAGS LDFLAGS
-configure "$folder" -DCMAKE_TOOLCHAIN_FILE="$root/cmake/aarch64-linux-gnu.cmake" -DLANEWISE_OPENCL=OFF \
+toolchain=$root/cmake/aarch64-linux-gnu.cmake
+root=$root/tests/digests/arm configure "$folder" -DCMAKE_BUILD_TYPE=Release -DCMAKE_TOOLCHAIN_FILE="$toolchain" \
     -DLANEWISE_PYTHON_PACKAGE=ON -DPython_EXECUTABLE="$folder/qemu-python" \
     -DPython_INCLUDE_DIR="$prefix/include/python3.12"
 compile "$folder" lanewise_python

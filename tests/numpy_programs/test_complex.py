@@ -84,6 +84,9 @@ class OnRequest:
         self.assert_close("var(z, ddof=2)", np.array(np.inf), z=np.array([1, 2], "complex128"))
         self.assert_close("cumulative_prod([1j, 1j], include_initial=true)", np.array([1, 1j, -1]))
 
+    def test_an_infinite_part_of_a_deviation_hides_no_nan(self):
+        self.assert_close("std(z, ddof=2)", np.float64("nan"), z=np.array([complex(1, np.nan), 2]))
+
     def test_products(self):
         inputs = {"a": self.draw((5, 300)), "b": self.draw((5, 300)), "x": self.draw((5, 300), "float64")}
         for text in ("a @ b.T", "x @ b.T", "a @ x[0]", "np.tensordot(a, b)", "np.convolve(a[0], b[0, :9], 'same')",

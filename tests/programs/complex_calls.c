@@ -147,7 +147,10 @@ START_TEST(a_transform_longer_than_prepared_is_still_right)
     lw_array inputs[] = {C64S(PREPARED + 1, 0), lw_scalar(LW_I64, &n)}, out = lw_array_1d(LW_F32, y, n);
     lw_program *program;
     lw_call *call;
-    assert_ok(lw_program_compile(cpu, "irfft(s, n, norm='forward')", &program));
+    lw_device *threaded; /* on one thread the call may not allocate, and so refuses */
+    assert_ok(lw_device_open("cpu", &(lw_device_options){.size = sizeof(lw_device_options), .threads = 2},
+                             &threaded));
+    assert_ok(lw_program_compile(threaded, "irfft(s, n, norm='forward')", &program));
     assert_ok(
         lw_program_prepare(program, INPUTS({"s", inputs[0]}, {"n", inputs[1]}), INPUTS({"out", out}), &call));
     out.shape[0] = ++n;
@@ -156,6 +159,7 @@ START_TEST(a_transform_longer_than_prepared_is_still_right)
         ck_assert_float_eq_tol(y[i], PREPARED + 1, 0.01F);
     lw_call_release(call);
     lw_program_release(program);
+    lw_device_close(threaded);
 }
 END_TEST
 

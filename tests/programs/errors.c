@@ -33,7 +33,7 @@ static const struct {
     {"x $ 1", LW_ERR_PROGRAM, "column 3: unexpected character '$'"},
     {"x \xe2\x88\x92 1", LW_ERR_PROGRAM, "byte 0xe2"},
     {"np.tau", LW_ERR_PROGRAM, "np.tau is not a constant"},
-    {"x.real", LW_ERR_PROGRAM, "expected T, mT, shape"},
+    {"x.base", LW_ERR_PROGRAM, "expected T, mT, shape"},
     {"_update(x, (0,), 1)", LW_ERR_PROGRAM, "unknown function '_update'"},
     {"pad(x, 1, mode='mean')", LW_ERR_PROGRAM,
      "expected 'constant', 'edge', 'reflect', 'symmetric' or 'wrap', but found the string 'mean'"},

@@ -113,8 +113,10 @@ static int accumulate(lw_typed *t, call c)
 
 static int deviation(lw_typed *t, const call *c)
 {
-    int real = call_on_part(t, *c, FIRST, LW_REAL);
-    return lw_op(t, hypot, real, call_on_part(t, *c, FIRST, LW_IMAGINARY));
+    int real = call_on_part(t, *c, FIRST, LW_REAL), imaginary = call_on_part(t, *c, FIRST, LW_IMAGINARY);
+    /* hypot would let an infinity hide a NaN. */
+    int both = lw_op(t, add, real, imaginary), is_lost = lw_op(t, isnan, both);
+    return lw_op(t, where, is_lost, both, lw_op(t, hypot, real, imaginary));
 }
 
 static int convert(lw_typed *t, const call *c)

@@ -84,7 +84,11 @@ static int count_passed_axes(lw_typed *t, lw_shape shape, const int *items, int 
 static bool is_array_index(lw_typed *t, int item)
 {
     lw_value_kind kind = lw_kind_of(t, item);
-    return kind == LW_VALUE_TUPLE || (kind < LW_VALUE_LITERAL && lw_known_extent(t, item) == LW_NO_EXTENT);
+    if (kind >= LW_VALUE_LITERAL)
+        return kind == LW_VALUE_TUPLE;
+    /* A single float is most often a size that was divided, and select_index says how to mend that. */
+    bool is_one_float = lw_rank_of(t, item) == 0 && lw_is_float(lw_type_of(t, item));
+    return !is_one_float && lw_known_extent(t, item) == LW_NO_EXTENT;
 }
 
 static selection select_part(lw_typed *t, lw_shape shape, int index)
