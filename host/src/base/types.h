@@ -35,6 +35,7 @@ __extension__ typedef __int128 lw_any_integer;
 /* Of an integer type or bool. */
 static inline lw_any_integer lw_highest_integer(lw_type type)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): only c128 has 16 bytes */
     return type == LW_BOOL ? 1 : (((lw_any_integer)1 << 8 * lw_size_of(type)) - 1) >> lw_is_signed(type);
 }
 static inline lw_any_integer lw_lowest_integer(lw_type type)

@@ -14,7 +14,7 @@ static inline bool lw_any_has_complex(const lw_typed *t, const int *values, int 
 {
     bool found = false;
     for (int i = 0; i < count; i++)
-        found |= lw_has_complex(t, values[i]);
+        found |= lw_has_complex(t, values[i]); /* NOLINT(*.CallAndMessage): no op has more than three */
     return found;
 }
 

@@ -15,7 +15,7 @@ static void survey(lw_cpu_kernel *kernel, const lw_stage *stage)
     for (int pass = 0; pass < stage->pass_count; pass++)
         kernel->stops_early[pass] = lw_reduces(stage);
     kernel->value_size = 1;
-    for (const lw_step *step = stage->steps; step < stage->steps + stage->step_count; step++) {
+    LW_EACH_STEP (step, stage) {
         kernel->widest_size = lw_most(kernel->widest_size, step->size);
         if (step->level == LW_LEVEL_ELEMENT || step->kind == LW_STEP_REDUCE)
             kernel->value_size =

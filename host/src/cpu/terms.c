@@ -46,7 +46,7 @@ bool lw_match_terms(const lw_stage *stage, const lw_step *reduction, lw_term_for
 bool lw_pass_has_only_terms(const lw_stage *stage, int pass)
 {
     bool computes = false;
-    for (const lw_step *step = stage->steps; step < stage->steps + stage->step_count; step++) {
+    LW_EACH_STEP (step, stage) {
         lw_term_form form;
         if (step->pass != pass)
             continue;

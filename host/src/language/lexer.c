@@ -86,7 +86,7 @@ static void read_number(lw_lexer *lexer)
 {
     const char *text = lexer->next;
     int base = base_of(text);
-    char digits[MAX_NUMBER + 1];
+    char digits[MAX_NUMBER + 1] = "";
     size_t length = base == 10 ? 0 : 2, count = 0;
     for (; count < MAX_NUMBER; length++) {
         char c = text[length];

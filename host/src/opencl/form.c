@@ -27,7 +27,7 @@ static bool computes_in(const lw_step *step, lw_lane lane)
 
 static lw_status check_types(const lw_cl_device *device, const lw_stage *stage)
 {
-    for (const lw_step *step = stage->steps; step < stage->steps + stage->step_count; step++) {
+    LW_EACH_STEP (step, stage) {
         if (!device->limits.has_f64 && computes_in(step, LW_LANE_F64))
             return lw_fail(LW_ERR_UNSUPPORTED, "\"%s\" has no f64 (cl_khr_fp64); use f32, or another device",
                            device->identity.name);
@@ -47,7 +47,7 @@ static int choose_width(const lw_cl_device *device, const lw_stage *stage, bool 
         return device->tuning.width > 1 ? device->tuning.width : 4;
     int64_t width = lw_reduces(stage) ? MOST_REDUCING_GPU_LANES : MOST_GPU_LANES;
     bool takes_slices = false;
-    for (const lw_step *step = stage->steps; step < stage->steps + stage->step_count; step++)
+    LW_EACH_STEP (step, stage)
         takes_slices |= step->kind == LW_STEP_GATHER && step->bits == LW_TAKE_SLICES;
     for (const lw_stage_operand *operand = stage->operands; operand < stage->operands + stage->operand_count;
          operand++) {
@@ -65,7 +65,7 @@ static void survey_reductions(const lw_stage *stage, lw_cl_form *form)
 {
     unsigned any_passes = 0, busy_passes = 0;
     int totals[LW_MAX_PASSES] = {0};
-    for (const lw_step *step = stage->steps; step < stage->steps + stage->step_count; step++) {
+    LW_EACH_STEP (step, stage) {
         unsigned pass = 1U << step->pass;
         if (step->kind == LW_STEP_STORE) {
             form->has_row_stores |= step->level == LW_LEVEL_ROW;
@@ -105,7 +105,7 @@ static int choose_ahead(const lw_stage *stage, const lw_cl_form *form)
     int64_t bytes = 0, steps = 0;
     for (int i = 0; i < form->leading_count; i++)
         bytes += stage->steps[form->leading[i]].size << form->width_bits;
-    for (const lw_step *step = stage->steps; step < stage->steps + stage->step_count; step++)
+    LW_EACH_STEP (step, stage)
         if (step->level == LW_LEVEL_ELEMENT)
             steps += lw_step_is_function(step) || lw_is_search(step)
                          ? FUNCTION_STEPS << (lw_reduces(stage) && step->size == 8)
@@ -123,7 +123,7 @@ static void share_private_memory(const lw_cl_device *device, const lw_stage *sta
             band = (int64_t)form->total_size * form->total_count * (LW_TREE_LANES + LW_LAUNCH_BITS) + 1;
     for (int i = 0; i < form->leading_count; i++)
         tile += stage->steps[form->leading[i]].size << form->width_bits;
-    for (const lw_step *step = stage->steps; step < stage->steps + stage->step_count; step++)
+    LW_EACH_STEP (step, stage)
         band += step->level == LW_LEVEL_ROW ? step->size << form->width_bits : 0;
     form->tile_vectors = (int)lw_most(bytes / tile, 2 << form->width_bits);
     form->band_vectors = 1 << lw_floor_log2((uint64_t)(2 * bytes / band)); /* column sums need whole pages */

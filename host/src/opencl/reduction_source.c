@@ -152,7 +152,7 @@ static void list_reductions(const lw_step_writer *w)
 static void list_kinds(const lw_step_writer *w)
 {
     bool is_listed[LW_FIRST_INTERNAL_OP][LW_LANE_COUNT] = {0}, is_first = true;
-    for (const lw_step *step = w->stage->steps; step < w->stage->steps + w->stage->step_count; step++) {
+    LW_EACH_STEP (step, w->stage) {
         if (step->kind != LW_STEP_REDUCE || is_listed[step->id][step->body_lane])
             continue;
         is_listed[step->id][step->body_lane] = true;

@@ -19,7 +19,7 @@ static void write_steps(const lw_step_writer *w, const char *name, lw_level leve
 static void write_library(const lw_step_writer *w)
 {
     lw_library_needs needs = {0};
-    for (const lw_step *step = w->stage->steps; step < w->stage->steps + w->stage->step_count; step++) {
+    LW_EACH_STEP (step, w->stage) {
         if (step->kind == LW_STEP_OP)
             lw_library_need(&needs, step->id, step->body_lane);
         if (lw_is_search(step))
@@ -46,7 +46,7 @@ static void write_shape(const lw_step_writer *w)
 static void write_searches(const lw_step_writer *w)
 {
     unsigned lanes = 0;
-    for (const lw_step *step = w->stage->steps; step < w->stage->steps + w->stage->step_count; step++)
+    LW_EACH_STEP (step, w->stage)
         lanes |= (unsigned)lw_is_search(step) << step->body_lane;
     fputs("\n#define LW_SEARCHES(X)", w->out);
     for (lw_lane lane = 0; lane < LW_LANE_COUNT; lane++)

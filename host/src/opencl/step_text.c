@@ -211,7 +211,7 @@ static void write_value(const lw_step_writer *w, int index)
 static void choose_called_ops(lw_step_writer *w)
 {
     int copies[LW_OP_ID_LIMIT] = {0}, functions = 0;
-    for (const lw_step *step = w->stage->steps; step < w->stage->steps + w->stage->step_count; step++)
+    LW_EACH_STEP (step, w->stage)
         if (lw_step_is_function(step)) {
             copies[step->id]++;
             functions++;
@@ -226,7 +226,7 @@ void lw_write_called_ops(lw_step_writer *w)
     choose_called_ops(w);
     static const int32_t parameters[] = {0, 1, 2};
     bool written[LW_OP_ID_LIMIT][LW_LANE_COUNT] = {0};
-    for (const lw_step *step = w->stage->steps; step < w->stage->steps + w->stage->step_count; step++) {
+    LW_EACH_STEP (step, w->stage) {
         if (!lw_step_is_function(step) || !w->is_called[step->id] || written[step->id][step->body_lane])
             continue;
         written[step->id][step->body_lane] = true;

@@ -69,6 +69,7 @@ static void float_to_integer(lw_route *route, lw_lane from, lw_type to)
         add_move(route, LW_MOVE_extend_u32, from, lane);
         add_op(route, LW_ID_truncate_f32, lane, lane);
     } else {
+        /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): `to` is an integer type */
         add_op(route, saturations[to], from, lw_lane_size(from) == lw_lane_size(lane) ? lane : LW_LANE_I64);
         resize_integer(route, from, lane);
     }

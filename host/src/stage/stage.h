@@ -155,6 +155,10 @@ typedef struct lw_stage {
     bool is_prepared;     /* its runs must never compile, so a backend may not put that off */
 } lw_stage;
 
+/* A stage of whole rows has null steps, to which C forbids even adding 0. */
+#define LW_EACH_STEP(step, stage) \
+    for (const lw_step *step = (stage)->steps; step && step < (stage)->steps + (stage)->step_count; step++)
+
 static inline bool lw_reduces(const lw_stage *stage) { return stage->kind == LW_STAGE_REDUCE; }
 
 static inline bool lw_is_row_kind(lw_stage_kind kind) { return kind > LW_STAGE_PRODUCT; }

@@ -49,9 +49,11 @@ static void run_block(blocks *b, size_t first, size_t count)
             lw_copy_vector(b->type, count, part, (lw_vector){b->slots[slot], 1});
     }
     const lw_loops *loops = lw_best_isa()->loops;
-    for (const lw_formula_step *s = b->formula.steps; s < b->formula.steps + b->formula.count; s++)
+    for (size_t i = 0; i < (size_t)b->formula.count; i++) {
+        const lw_formula_step *s = &b->formula.steps[i];
         loops->op[s->op][lw_lane_of(b->type)](count, b->slots[s->from[0]], b->slots[s->from[1]],
                                               b->slots[s->from[2]], b->slots[s->to], NULL);
+    }
     for (int slot = Y; slot <= Z; slot++)
         if (b->vectors[slot].data && b->vectors[slot].stride != 1)
             lw_copy_vector(b->type, count, (lw_vector){b->slots[slot], 1},
