@@ -13,7 +13,7 @@ float_format format_of(lw_type type);
 
 static inline uint64_t all_bits(lw_type type)
 {
-    return lw_size_of(type) == 8 ? UINT64_MAX : ((uint64_t)1 << 8 * lw_size_of(type)) - 1;
+    return lw_size_of(type) >= 8 ? UINT64_MAX : ((uint64_t)1 << 8 * lw_size_of(type)) - 1;
 }
 
 /* Little-endian, as every supported processor is. */

@@ -16,7 +16,8 @@ static vector random_vector(lw_type type, int64_t n, uint64_t *seed, bool is_con
 {
     const int64_t stride = is_contiguous ? 1 : (int64_t[]){1, 1, 1, 2, -1}[random_below(seed, 5)];
     const int64_t span = n > 0 ? (n - 1) * llabs(stride) + 1 : 1;
-    vector v = {lw_array_1d(type, malloc((size_t)span * lw_type_size(type)), n), NULL, stride};
+    vector v = {lw_array_1d(type, NULL, n), NULL, stride};
+    v.view.data = malloc((size_t)span * lw_type_size(type));
     for (int64_t i = 0; i < span; i++) {
         if (type == LW_F32)
             ((float *)v.view.data)[i] = (float)random_between(seed, -1, 1);

@@ -27,15 +27,14 @@ LW_INLINE lw_total lw_combine_as(int kind, lw_total a, lw_total b)
     return LW_OTHER_KINDS(LW_IF_KIND) lw_combine(LW_FIRST_KIND, a, b);
 }
 
-LW_INLINE lw_band lw_band_of(lw_layout_ref layout, int room)
+/* It returns no struct: inlining one that stays in memory leaves a marker that Oclgrind cannot run. */
+LW_INLINE void lw_measure_band(lw_layout_ref layout, int room, lw_band *band)
 {
-    lw_band band;
-    band.rows = min(room, 1 << layout->walk.band_bits);
-    band.vectors = (band.rows + LW_WIDTH - 1) / LW_WIDTH;
-    band.tracks = layout->walk.across ? band.vectors : band.rows;
-    band.track_bits = layout->walk.band_bits - (LW_WIDTH_BITS - lw_vector_bits(layout));
-    band.lane_bits = layout->walk.tree_bits - lw_vector_bits(layout);
-    return band;
+    band->rows = min(room, 1 << layout->walk.band_bits);
+    band->vectors = (band->rows + LW_WIDTH - 1) / LW_WIDTH;
+    band->tracks = layout->walk.across ? band->vectors : band->rows;
+    band->track_bits = layout->walk.band_bits - (LW_WIDTH_BITS - lw_vector_bits(layout));
+    band->lane_bits = layout->walk.tree_bits - lw_vector_bits(layout);
 }
 
 LW_INLINE int lw_track_of(const lw_band *band, int total) { return total & ((1 << band->track_bits) - 1); }

@@ -104,7 +104,8 @@ LW_COLD void lw_work(LW_POINTERS restrict lw_layout_ref layout, __global lw_tota
     for (uint y = top; y < bottom; y += 1U << layout->walk.band_bits) {
         int room;
         const lw_cursor first_row = lw_row_start(layout, y, LW_LANE_SLOT, &room);
-        const lw_band band = lw_band_of(layout, room);
+        lw_band band;
+        lw_measure_band(layout, room, &band);
         const int last_total = (1 << (band.lane_bits + band.track_bits)) - 1;
         LW_NO_UNROLL
         for (uint pass = 0; pass <= last_pass; pass++) {
