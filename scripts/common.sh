@@ -42,6 +42,18 @@ quietly() {
     output=$("$@" 2>&1 </dev/null) || { echo "$output" >&2 && return 1; }
 }
 
+# apt_from deb|deb-src SECTION ARGUMENT...: runs apt-get on a section of Debian 13, with its lists in this folder.
+apt_from() {
+    local mirror apt=(apt-get -qq -o "Dir::Etc::SourceList=$PWD/sources.list" -o Dir::Etc::SourceParts=-
+        -o "Dir::Cache=$PWD" -o "Dir::State::Lists=$PWD/lists")
+    # shellcheck disable=SC2016
+    mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' | grep -m 1 '/debian/$') ||
+        { say "apt has no Debian mirror to fetch from" && return 1; }
+    echo "$1 [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror trixie $2" >sources.list
+    mkdir -p lists/partial
+    quietly "${apt[@]}" update && quietly "${apt[@]}" "${@:3}"
+}
+
 # configure FOLDER [CMAKE OPTION]...
 configure() {
     local folder=$1 generator=()

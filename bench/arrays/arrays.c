@@ -1,5 +1,6 @@
 /* Times whole arrays on the CPU: bench_arrays [--json] [bandwidth | sweep | small] */
 #include "arrays/streaming.h"
+#include "executor/compiled.h"
 #include "support/random.h"
 #include "support/timing.h"
 #include <lanewise/lanewise.h>
@@ -146,6 +147,8 @@ static void plain_add(void *unused) { (void)unused, lw_add_f32(SMALL, a, b, y); 
 static void plain_exp(void *unused) { (void)unused, lw_exp_f32(SMALL, a, y); }
 static void plain_sum(void *unused) { (void)unused, y[0] = lw_sum_f32(SMALL, a); }
 
+static void compiled_add(void *unused) { (void)unused, add_floats(SMALL, a, b, y); }
+
 static void libm_exp(void *unused)
 {
     (void)unused;
@@ -160,19 +163,13 @@ static void small(void)
     call add = {LW_OP_ADD, 2, {in, lw_array_1d(LW_F32, b, SMALL)}, lw_array_1d(LW_F32, y, SMALL), NULL};
     call sum = {LW_OP_SUM, 1, {in}, lw_scalar(LW_F32, y), NULL};
     call is_zero = {LW_OP_IS_ZERO, 1, {square(LW_F32, a)}, lw_scalar(LW_BOOL, y), NULL};
-    static const char *const works[] = {"plain add",
-                                        "plain exp",
-                                        "plain exp",
-                                        "plain sum",
-                                        "array add",
-                                        "array sum",
-                                        "is_zero of 16M that are not"};
-    contender calls[] = {{.name = "lanewise", plain_add},
-                         {.name = "lanewise", plain_exp},
-                         {.name = "libm", libm_exp},
-                         {.name = "lanewise", plain_sum},
-                         {.name = "lanewise", run_call, &add},
-                         {.name = "lanewise", run_call, &sum},
+    static const char *const works[] = {"lw_add_f32",      "lw_add_f32",       "lw_exp_f32",
+                                        "lw_exp_f32",      "lw_sum_f32",       "lw_apply of add",
+                                        "lw_apply of add", "lw_reduce of sum", "is_zero of 16M that are not"};
+    contender calls[] = {{.name = "lanewise", plain_add},         {.name = "compiled C", compiled_add},
+                         {.name = "lanewise", plain_exp},         {.name = "libm", libm_exp},
+                         {.name = "lanewise", plain_sum},         {.name = "lanewise", run_call, &add},
+                         {.name = "compiled C", compiled_add},    {.name = "lanewise", run_call, &sum},
                          {.name = "lanewise", run_call, &is_zero}};
     check(add);
     check(sum);
@@ -183,7 +180,7 @@ static void small(void)
         if (json)
             print_json_lines("small", works[i], "f32", info.selector, SMALL, &calls[i], 1);
         else
-            printf("%-28s %-9s %8.1f ns\n", works[i], calls[i].name, 1e9 * calls[i].seconds);
+            printf("%-28s %-10s %8.1f ns\n", works[i], calls[i].name, 1e9 * calls[i].seconds);
 }
 
 int main(int argc, char **argv)

@@ -94,6 +94,12 @@ FILTER(64)
 FILTER(128)
 FILTER(256)
 
+void add_floats(size_t n, const float *restrict a, const float *restrict b, float *restrict y)
+{
+    for (size_t i = 0; i < n; i++)
+        y[i] = a[i] + b[i];
+}
+
 void audio_gain(size_t n, void *const *arrays)
 {
     const float *restrict x = arrays[0];
@@ -106,6 +112,7 @@ void audio_rms(size_t n, void *const *arrays)
 {
     const float *x = arrays[0];
     float sum = 0;
+#pragma omp simd reduction(+ : sum)
     for (size_t i = 0; i < n; i++)
         sum += x[i] * x[i];
     *(float *)arrays[1] = sqrtf(sum / (float)n);
@@ -115,6 +122,7 @@ void audio_peak(size_t n, void *const *arrays)
 {
     const float *x = arrays[0];
     float peak = 0;
+#pragma omp simd reduction(max : peak)
     for (size_t i = 0; i < n; i++)
         peak = fabsf(x[i]) > peak ? fabsf(x[i]) : peak;
     *(float *)arrays[1] = peak;

@@ -8,3 +8,5 @@ typedef void compiled_loop(size_t n, void *const *arrays);
 compiled_loop heat_stencil, chain_of_5, chain_of_12, chain_of_30, bodies_in_columns, bodies_in_rows;
 compiled_loop filter_of_8, filter_of_16, filter_of_32, filter_of_64, filter_of_128, filter_of_256;
 compiled_loop audio_gain, audio_rms, audio_peak;
+
+void add_floats(size_t n, const float *restrict a, const float *restrict b, float *restrict y);

@@ -164,7 +164,7 @@ static void prepare(job *j, lw_device *device)
     lw_program_release(program);
 }
 
-/* Of the last output. Only the order of sums differs. */
+/* Of the last output. Only roundings and the order of sums differ. */
 static void compare(job *j)
 {
     size_t last = j->count - 1, n = length_of(&j->row->operands[last]);

@@ -53,7 +53,7 @@ static const function functions[] = {
     {"erfc", {{-3, 8}}, "u15", "Erfc", false},
     {"cbrt", {{-1000, 1000}}, "u10", "Cbrt", false},
     {"hypot", {{-10, 10}, {-10, 10}}, "u05", "Hypot", false},
-    {"sqrt", {{0.001, 1000}}, "u05", "Sqrt", false},
+    {"sqrt", {{0.001, 1000}}, "", "Sqrt", false}, /* the processor's instruction; u05 iterates */
     {"rsqrt", {{0.001, 1000}}, NULL, "InvSqrt", false},
     {"fmod", {{-1000, 1000}, {0.1, 10}}, "", "Fmod", false},
     {"nextafter", {{-10, 10}, {-10, 10}}, "", "NextAfter", false},

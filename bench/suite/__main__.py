@@ -1,9 +1,7 @@
-"""Times lanewise beside its peers in one run, and prints the tables of docs/performance.md."""
+"""Times lanewise beside its peers in one run, and prints the figures of docs/performance.md."""
 import argparse
 import json
 import os
-import platform
-import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -13,11 +11,16 @@ from typing import Callable, Iterable
 from . import (complex_work, fused, layouts, python_package, single_ops, training, transforms, whole_arrays,
                whole_programs)
 from .binding import Device
-from .contest import Contest, Timing, hold, is_chosen, optional
-from .report import draw_chart, tables
+from .charts import draw_charts
+from .contest import Contest, Timing, hold, is_chosen
+from .report import as_text, rewrite_page
+from .setting import describe
+from .targets import every_target, shown_ratios
 
 ROOT = Path(__file__).parents[2]
 DOCS = ROOT / "docs"
+LLAMA_CPP_PYTHON = "0.3.38"
+built_here: list[str] = []  # peers, with their versions
 
 
 def run_native(build: Path, name: str, *arguments: str, **variables: str) -> list[Timing]:
@@ -47,9 +50,11 @@ def race_auto(build: Path) -> list[Timing]:
 
 
 def race_transforms(build: Path) -> list[Timing]:
-    cpu = Device(build, threads=1)
-    return (run_native(build, "transforms") + run_contests("scipy.fft", transforms.powers_of_two(cpu), is_brief=True)
-            + run_contests("scipy.fft, other lengths", transforms.other_lengths(cpu)))
+    fftw = Path(subprocess.check_output([ROOT / "bench" / "transforms" / "build-fftw"], text=True).strip())
+    built_here.append(f"FFTW {(fftw / 'version').read_text().strip()}")
+    return (run_native(build, "transforms", LD_LIBRARY_PATH=str(fftw / "lib"))
+            + run_contests("scipy.fft", transforms.powers_of_two(), is_brief=True)
+            + run_contests("scipy.fft, other lengths", transforms.other_lengths()))
 
 
 def race_language_model(build: Path, device: str) -> list[Timing]:
@@ -57,7 +62,8 @@ def race_language_model(build: Path, device: str) -> list[Timing]:
     example = ROOT / "examples" / "llama"
     install = ('source scripts/common.sh && need_packages g++ && CMAKE_ARGS="-DLLAVA_BUILD=OFF -DGGML_NATIVE=ON" '
                "python_venv llama-cpp -r examples/llama/requirements.txt gguf "
-               "--no-binary llama-cpp-python llama-cpp-python==0.3.38")
+               f"--no-binary llama-cpp-python llama-cpp-python=={LLAMA_CPP_PYTHON}")
+    built_here.append(f"llama.cpp of llama-cpp-python {LLAMA_CPP_PYTHON}")
     venv = subprocess.check_output(["bash", "-c", install], cwd=ROOT, text=True).strip()
     lines = subprocess.check_output([f"{venv}/bin/python", "-B", ROOT / "bench" / "language_model" / "race.py", device],
                                     env={**os.environ, "PYTHONPATH": f"{example}:{build}/python"})
@@ -67,7 +73,7 @@ def race_language_model(build: Path, device: str) -> list[Timing]:
 PARTS: dict[str, Callable[[Path], list[Timing]]] = {
     "functions": lambda build: run_native(build, "functions"),
     "activations": lambda build: run_contests("activations", single_ops.activations(Device(build, threads=1))),
-    "small": lambda build: run_native(build, "arrays", "small") + run_contests("small", single_ops.small()),
+    "small": lambda build: run_native(build, "arrays", "small"),
     "bandwidth": lambda build: run_native(build, "arrays", "bandwidth"),
     "sizes": lambda build: run_native(build, "arrays", "sweep"),
     "large": lambda build: run_contests("large", single_ops.large(Device(build))),
@@ -97,42 +103,47 @@ PARTS: dict[str, Callable[[Path], list[Timing]]] = {
 }
 
 
-def describe_machine(timings: list[Timing]) -> str:
-    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
-    devices = sorted({t.device for t in timings} - {"cpu"})
-    return f"{model[1] if model else platform.machine()}, {len(os.sched_getaffinity(0))} cores; {', '.join(devices)}."
+def measure(parts: Iterable[str], build: Path) -> tuple[str, list[Timing]]:
+    timings: list[Timing] = []
+    for part in parts:
+        print(f"timing {part}", file=sys.stderr)
+        timings += PARTS[part](build)
+    return describe(timings, built_here), timings
 
 
-def describe_peers() -> str:
-    modules = [module for name in ("numpy", "scipy", "numexpr", "jax", "torch") if (module := optional(name))]
-    return ", ".join([" ".join(platform.libc_ver()), *(f"{m.__name__} {m.__version__}" for m in modules)]) + "."
+def save(setting: str, timings: list[Timing]) -> str:
+    return "\n".join(map(json.dumps, [{"setting": setting}, *map(vars, timings)]))
+
+
+def load(path: Path) -> tuple[str, list[Timing]]:
+    first, *lines = map(json.loads, path.read_text().splitlines())
+    return first["setting"], [Timing(**line) for line in lines]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; by default all")
     parser.add_argument("--rows", default="", metavar="REGEX", help="time only the rows whose names have a match")
-    parser.add_argument("--update", action="store_true", help="rewrite the tables and the chart in docs/")
-    parser.add_argument("--json", action="store_true", help="print each timing as a line of JSON instead")
+    parser.add_argument("--json", action="store_true", help="print the setting and each timing as lines of JSON")
+    parser.add_argument("--from", dest="saved", type=Path, metavar="FILE", help="time nothing, and read such lines")
+    parser.add_argument("--update", action="store_true", help="rewrite the figures and the charts in docs/")
     parser.add_argument("--build", type=Path, required=True, help=argparse.SUPPRESS)
     options = parser.parse_args()
     for unknown in set(options.parts) - set(PARTS):
         parser.error(f"there is no part '{unknown}'")
+    if options.saved and not options.saved.is_file():
+        parser.error(f"there is no file '{options.saved}'")
     if options.update and (options.parts or options.rows or not (fused.torch and fused.jax and fused.numexpr)):
         parser.error("--update needs every part, row and peer")
     os.environ["LANEWISE_BENCH_ROWS"] = options.rows
 
-    timings: list[Timing] = []
-    for part in options.parts or PARTS:
-        print(f"timing {part}", file=sys.stderr)
-        timings += PARTS[part](options.build)
-    text = f"{describe_machine(timings)} {describe_peers()}\n{tables(timings)}"
-    print("\n".join(json.dumps(vars(t)) for t in timings) if options.json else text)
+    setting, timings = load(options.saved) if options.saved else measure(options.parts or PARTS, options.build)
+    print((save if options.json else as_text)(setting, timings))
     if options.update:
-        page, marker = DOCS / "performance.md", "<!-- bench/run --update -->\n"
-        before, _, after = page.read_text().split(marker)
-        page.write_text(marker.join([before, f"{text}\n", after]))
-        draw_chart(timings, describe_machine(timings), DOCS / "speed.svg")
+        if missing := [t.title for t in every_target() if not (t.is_optional or shown_ratios(t, timings))]:
+            raise SystemExit(f"docs/ is unchanged, since the run lacks: {'; '.join(missing)}")
+        rewrite_page(setting, timings, DOCS / "performance.md")
+        draw_charts(timings, DOCS / "charts")
 
 
 main()

@@ -1,4 +1,4 @@
-"""Five fused programs, beside NumPy, numexpr, jax.jit and PyTorch, each in its fastest form."""
+"""Five fused programs, beside NumPy, numexpr, jax.jit, PyTorch and torch.compile, each in its fastest form."""
 from typing import Any, Callable, Iterator
 
 import numpy as np
@@ -12,9 +12,9 @@ Run = Callable[[], Any]
 
 
 def contest(work: str, expected: Any, reset: Callable[[], object], ours: Run, numpy: Run, numexpr_run: Run,
-            make_jax: Callable[[], Run], torch_run: Run) -> Contest:
+            make_jax: Callable[[], Run], torch_run: Run, make_compiled: Callable[[], Run]) -> Contest:
     contenders = {"lanewise": ours, "NumPy": numpy, "numexpr": numexpr and numexpr_run, "JAX": jax and make_jax(),
-                  "PyTorch": torch and torch_run}
+                  "PyTorch": torch and torch_run, "PyTorch, compiled": torch and make_compiled()}
     return Contest(work, "f32", SIDE * SIDE, expected, 1e-4, {who: run for who, run in contenders.items() if run},
                    reset)
 
@@ -27,6 +27,21 @@ def jitted(function: Callable[..., Any], inputs: list[Array], state: list[Array]
     def run() -> Any:
         held[:] = compiled(held, *constants)
         return jax.block_until_ready(held)[0]
+    return run
+
+
+def torch_compiled(function: Callable[..., Any], inputs: list[Array], state: list[Array]) -> Run:
+    """The same, and the compiler writes the next state over the last."""
+    def update(state: list[Any], inputs: list[Any]) -> None:
+        for old, new in zip(state, function(state, *inputs)):
+            old.copy_(new)
+
+    compiled = torch.compile(update, dynamic=False, fullgraph=True)
+    arguments = [[torch.from_numpy(x) for x in arrays] for arrays in (state, inputs)]
+
+    def run() -> Any:
+        compiled(*arguments)
+        return state[0]
     return run
 
 
@@ -47,7 +62,8 @@ def bell(device: Device, a: Array, b: Array, c: Array, y: Array, t: Array) -> Co
                    lambda: eager(np, a, b, c, y, t),
                    lambda: evaluate(text, y, a=a, b=b, c=c),
                    lambda: jitted(lambda _, a, b, c: [a * b + jax.numpy.exp(-c * c)], [a, b, c], [y]),
-                   lambda: eager(torch, *map(torch.from_numpy, (a, b, c, y, t))))
+                   lambda: eager(torch, *map(torch.from_numpy, (a, b, c, y, t))),
+                   lambda: torch_compiled(lambda _, a, b, c: [a * b + torch.exp(-c * c)], [a, b, c], [y]))
 
 
 def gelu(device: Device, x: Array, y: Array) -> Contest:
@@ -63,7 +79,8 @@ def gelu(device: Device, x: Array, y: Array) -> Contest:
                    eager,
                    lambda: evaluate("h*x * (1 + tanh(s * (x + k*x*x*x)))", y, x=x, h=0.5, s=0.7978845608, k=0.044715),
                    lambda: jitted(lambda _, x: [formula(jax.numpy, x)], [x], [y]),
-                   lambda: torch._C._nn.gelu(torch.from_numpy(x), approximate="tanh", out=torch.from_numpy(y)))
+                   lambda: torch._C._nn.gelu(torch.from_numpy(x), approximate="tanh", out=torch.from_numpy(y)),
+                   lambda: torch_compiled(lambda _, x: [formula(torch, x)], [x], [y]))
 
 
 def distance(device: Device, a: Array, b: Array, t: Array) -> Contest:
@@ -74,7 +91,8 @@ def distance(device: Device, a: Array, b: Array, t: Array) -> Contest:
                    lambda: np.square(np.subtract(a, b, out=t), out=t).sum(),
                    lambda: evaluate("(a-b)**2", t, a=a, b=b).sum(),
                    lambda: jitted(lambda _, a, b: [((a - b)**2).sum()], [a, b], [total]),
-                   lambda: torch.nn.functional.mse_loss(torch.from_numpy(a), torch.from_numpy(b), reduction="sum"))
+                   lambda: torch.nn.functional.mse_loss(torch.from_numpy(a), torch.from_numpy(b), reduction="sum"),
+                   lambda: torch_compiled(lambda _, a, b: [((a - b)**2).sum()], [a, b], [total]))
 
 
 def adam(device: Device, g: Array, t: Array) -> Contest:
@@ -110,7 +128,7 @@ def adam(device: Device, g: Array, t: Array) -> Contest:
     return contest("Adam step", formula(np, [x.astype(np.float64) for x in start], g)[0], restore,
                    device.program(text, {"p": p, "m": m, "v": v, "g": g}, {"p": p, "m": m, "v": v}),
                    eager, in_numexpr, lambda: jitted(lambda state, g: formula(jax.numpy, state, g), [g], start),
-                   in_torch)
+                   in_torch, lambda: torch_compiled(lambda state, g: formula(torch, state, g), [g], state))
 
 
 def softmax(device: Device, x: Array, y: Array) -> Contest:
@@ -126,7 +144,8 @@ def softmax(device: Device, x: Array, y: Array) -> Contest:
     return contest("row softmax", powers / powers.sum(1, keepdims=True), lambda: poison(y),
                    device.program(text, {"x": x}, {"out": y}), eager, in_numexpr,
                    lambda: jitted(lambda _, x: [jax.nn.softmax(x)], [x], [y]),
-                   lambda: torch.softmax(torch.from_numpy(x), -1, out=torch.from_numpy(y)))
+                   lambda: torch.softmax(torch.from_numpy(x), -1, out=torch.from_numpy(y)),
+                   lambda: torch_compiled(lambda _, x: [torch.softmax(x, -1)], [x], [y]))
 
 
 def programs(device: Device) -> Iterator[Contest]:

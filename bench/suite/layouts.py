@@ -39,7 +39,10 @@ def maker(type_name: str) -> Callable[..., Array]:
 
 
 def reduction(name: str, axis: Any) -> Work:
-    return f"{name}(a, axis={axis})", lambda a, out=None: getattr(np, name)(a, axis=axis, out=out)
+    """np.sum and np.max would add a layer of Python to these."""
+    forms: dict[str, Callable[..., Any]] = {"sum": np.add.reduce, "max": np.maximum.reduce, "argmax": np.ndarray.argmax}
+    theirs = forms[name]
+    return f"{name}(a, axis={axis})", lambda a, out=None: theirs(a, axis, out=out)
 
 
 def race(device: Device, title: str, type_name: str, work: Work, *inputs: Array) -> Contest:

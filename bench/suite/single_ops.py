@@ -1,4 +1,4 @@
-"""Single ops, beside PyTorch's and NumPy's. All contenders work on the same memory."""
+"""Single ops, beside PyTorch's. All contenders work on the same memory."""
 from typing import Any, Callable, Iterator
 
 import numpy as np
@@ -55,8 +55,14 @@ def torch_sum(a: Any, out: Any) -> Any:
     return torch.sum(a, (0, 1), out=out)
 
 
-def torch_is_zero(a: Any, out: Any) -> Any:
-    return torch.logical_not(torch.any(a), out=out)
+def is_zero(device: Device, type_name: str, zeros: Array) -> Contest:
+    """Nobody can stop early on zeros. Which of PyTorch's three forms is fastest depends on the type."""
+    out, a = np.zeros((), bool), tensor(zeros)
+    contenders = {"lanewise": device.program("is_zero(a)", {"a": zeros}, {"out": out}),
+                  "PyTorch, any": lambda: not torch.any(a),
+                  "PyTorch, count_nonzero": lambda: not torch.count_nonzero(a),
+                  "PyTorch, aminmax": lambda: not any(torch.aminmax(a))}
+    return Contest("is_zero", type_name, zeros.size, np.array(True), 0, contenders, lambda: poison(out))
 
 
 def large_in(device: Device, type_name: str) -> Iterator[Contest]:
@@ -75,7 +81,7 @@ def large_in(device: Device, type_name: str) -> Iterator[Contest]:
         yield against_torch(device, "cast from f32", type_name, f"{type_name}(a)", {"a": wide}, out, x, torch_cast)
         yield against_torch(device, "cast to f32", type_name, "f32(a)", {"a": a}, wide, x, torch_cast)
     a.fill(0)
-    yield against_torch(device, "is_zero", type_name, "is_zero(a)", {"a": a}, np.zeros((), bool), True, torch_is_zero)
+    yield is_zero(device, type_name, a)
 
 
 def large(device: Device) -> Iterator[Contest]:
@@ -94,10 +100,3 @@ def activations(device: Device) -> Iterator[Contest]:
         yield against_torch(device, name, "f32", f"{name}(a)", {"a": a}, aligned(a), theirs(tensor(a).double()).numpy(),
                             theirs)
     torch.set_num_threads(threads)
-
-
-def small() -> Iterator[Contest]:
-    """Our side of this is timed from C, by bench_arrays."""
-    a, b, out = (random_f32(seed, 16) for seed in range(3))
-    add = np.add
-    yield Contest("array add", "f32", 16, a + b, 0, {"NumPy": lambda: add(a, b, out)})
