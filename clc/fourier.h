@@ -1,5 +1,5 @@
-/* All the arithmetic of Fourier transforms, in the lane vocabulary. docs/transform-method.md says how it is
- * put together. Every rounding here shows in the results.
+/* All the arithmetic of Fourier transforms, in the lane vocabulary. docs/internals/transform-method.md says
+ * how it is put together. Every rounding here shows in the results.
  *
  * A complex value x is the two variables x_re and x_im, since SVE has no structs of vectors. */
 #pragma once

@@ -1,4 +1,4 @@
-/* The lane vocabulary in OpenCL C. docs/lanes.md defines the words.
+/* The lane vocabulary in OpenCL C. docs/internals/lanes.md defines the words.
  *
  * This is read once per pass, with LW_LANE_BITS and the width LW_LANES set, and the passes overload each
  * other. Integer lanes are unsigned, since signed overflow is undefined. A mask is what OpenCL's comparisons

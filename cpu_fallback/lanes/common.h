@@ -1,4 +1,4 @@
-/* What every CPU implementation of the lane vocabulary shares. docs/lanes.md defines the words. */
+/* What every CPU implementation of the lane vocabulary shares. docs/internals/lanes.md defines the words. */
 #pragma once
 #include <stdbool.h>
 #include <stddef.h>

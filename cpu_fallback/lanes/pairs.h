@@ -1,4 +1,4 @@
-/* Vectors of floats to and from memory, for complex numbers. docs/lanes.md defines the words. */
+/* Vectors of floats to and from memory, for complex numbers. docs/internals/lanes.md defines the words. */
 #pragma once
 #include "loops.h"
 

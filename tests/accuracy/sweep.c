@@ -1,4 +1,4 @@
-/* The command that measures accuracy. docs/accuracy.md has the method. */
+/* The command that measures accuracy. docs/internals/accuracy-method.md has the method. */
 #include "accuracy/every_f32.h"
 #include "accuracy/records.h"
 #include "accuracy/samples.h"

@@ -1,4 +1,5 @@
 """The code in the README and in docs/ compiles, runs and prints what the page says."""
+import json
 import os
 import re
 import subprocess
@@ -8,7 +9,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 BUILD = os.environ["BUILD"]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
 COMPILE = ["cc", "-std=c11", "-Wall", "-Wextra", "-Werror", f"-I{ROOT}/host/include", "-x", "c", "-"]
 
 
@@ -27,7 +28,7 @@ class Manual(unittest.TestCase):
 
     def test_c_blocks(self):
         has_opencl = "opencl:" in run(["lanewise", "devices"])
-        for page, (code, printed) in self.find_all(r"```c\n(#include.*?)```(?:\s*```text\n(.*?)```)?"):
+        for page, (code, printed) in self.find_all(r"```c\n((?:#define CL_[^\n]*\n)?#include.*?)```(?:\s*```text\n(.*?)```)?"):
             with self.subTest(page=page.name, code=code), tempfile.TemporaryDirectory() as folder:
                 if "int main" not in code:
                     run([*COMPILE, "-fsyntax-only"], input=code)
@@ -40,9 +41,18 @@ class Manual(unittest.TestCase):
                 self.assertEqual(output, printed or output)
 
     def test_console_blocks(self):
-        for page, (command, printed) in self.find_all(r"\n\$ (lanewise [^\n]*)\n([^$`]*)(?=\n[$`])"):
-            with self.subTest(page=page.name, command=command):
-                self.assertEqual(run(command, shell=True), printed + "\n")
+        for page, block in self.find_all(r"```console\n(.*?)```"):
+            with tempfile.TemporaryDirectory() as folder:
+                for step in re.split(r"(?m)^\$ ", block)[1:]:
+                    command, printed = step.split("\n", 1)
+                    with self.subTest(page=page.name, command=command):
+                        self.assertEqual(run(command, shell=True, cwd=folder), printed)
+
+    def test_shell_blocks_name_files_that_exist(self):
+        for page, block in self.find_all(r"```sh\n(.*?)```"):
+            for path in re.findall(r"(?<![\w/])(?:scripts|bench|examples)/[\w./-]+", block):
+                with self.subTest(page=page.name, path=path):
+                    self.assertTrue((ROOT / path).exists())
 
     def test_links_lead_somewhere(self):
         for page, (path, anchor) in self.find_all(r"\]\(([\w./-]*)(?:#([\w-]+))?\)"):
@@ -50,4 +60,19 @@ class Manual(unittest.TestCase):
                 target = page.parent / path if path else page
                 self.assertTrue(target.exists())
                 if anchor:
-                    self.assertRegex(target.read_text().lower(), f"(?m)^#+ {anchor.replace('-', ',?.')}$")
+                    headings = re.findall(r"(?m)^#+ (.*)", target.read_text().lower())
+                    self.assertIn(anchor, [re.sub(r"[^\w -]", "", text).replace(" ", "-") for text in headings])
+
+    def test_every_page_is_linked_to(self):
+        linked = {(page.parent / path).resolve() for page, path in self.find_all(r"\]\(([\w./-]+\.md)")}
+        self.assertEqual({page.resolve() for page in PAGES[1:]} - linked, set())
+
+    def test_table_rows_are_short(self):
+        self.assertEqual([row for _, row in self.find_all(r"\n(\|[^\n]*)") if len(row) > 300], [])
+
+    def test_the_reference_names_every_function_and_op(self):
+        functions = re.findall(r"(?m)^LW_[A-Z]+\(([a-z]\w*)", (ROOT / "host/src/language/functions.def").read_text())
+        ops = [op["name"] for op in json.loads(run(["lanewise", "ops", "--json"]))]
+        for page, names in ("functions.md", functions), ("ops.md", ops):
+            self.assertGreater(len(names), 90)
+            self.assertEqual(set(names) - set(re.findall(r"`(\w+)", (ROOT / "docs" / page).read_text())), set())

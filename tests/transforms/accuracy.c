@@ -88,7 +88,7 @@ static double error_of(transformer *subject, const transform *t, const wide *roo
     return (double)sqrtl(errors / sizes) / (t->type == LW_F32 ? 0x1p-24 : 0x1p-53);
 }
 
-/* The bound of docs/transform-method.md. */
+/* The bound of docs/transforms.md. */
 static double bound_of(int64_t n)
 {
     int64_t largest = 1;

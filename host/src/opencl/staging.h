@@ -1,4 +1,4 @@
-/* Runs a plan that has host arrays. docs/host-arrays.md has the design, and staging/ the parts. */
+/* Runs a plan that has host arrays. docs/internals/staging.md has the design, and staging/ the parts. */
 #pragma once
 #include "opencl/launch.h"
 

@@ -46,9 +46,10 @@ typedef enum lw_stage_kind {
     LW_STAGE_SCATTER,
 
     /* The discrete Fourier transform of each row, in f32 or f64 and not normalised, by the method of
-     * docs/transform-method.md. `variant` is an lw_transform_kind, which says what the operands are: there
-     * may be two outputs. Those overlap no input, and a NaN in them is the canonical one. The length n is the
-     * plan's row length, and at least 1. A spectrum of real values is indexed, with n/2 + 1 as its extent. */
+     * docs/internals/transform-method.md. `variant` is an lw_transform_kind, which says what the operands
+     * are: there may be two outputs. Those overlap no input, and a NaN in them is the canonical one. The
+     * length n is the plan's row length, and at least 1. A spectrum of real values is indexed, with n/2 + 1
+     * as its extent. */
     LW_STAGE_TRANSFORM,
 
     LW_STAGE_KIND_COUNT

@@ -1,5 +1,5 @@
 /* What fixes the bits of a Fourier transform, besides clc/fourier.h: its passes, and its constants.
- * docs/transform-method.md has the method. */
+ * docs/internals/transform-method.md has the method. */
 #pragma once
 #include "stage/stage.h"
 
