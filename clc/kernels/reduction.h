@@ -66,21 +66,24 @@ LW_INLINE lw_span lw_span_at(lw_layout_ref layout, uint index, uint columns)
     return span;
 }
 
-/* What is left of a chain of evenly spaced vectors: one at `column` from lane `lane` on, and those that
+/* What is left of a strand of evenly spaced vectors: one at `column` from lane `lane` on, and those that
  * follow it below `end`. These count from the start of a span. */
-typedef struct lw_chain_rest {
+typedef struct lw_strand_rest {
     int column, end, lane;
-} lw_chain_rest;
+} lw_strand_rest;
 
-LW_INLINE bool lw_goes_on(const lw_chain_rest *chain) { return chain->column + chain->lane < chain->end; }
+LW_INLINE bool lw_goes_on(const lw_strand_rest *strand)
+{
+    return strand->column + strand->lane < strand->end;
+}
 
-/* Moves a cursor from the start of the row to the chain's next run of vectors that are evenly spaced in
+/* Moves a cursor from the start of the row to the strand's next run of vectors that are evenly spaced in
  * memory too, and counts them. A vector that straddles the end of the innermost axis makes a run of each
  * piece. */
-LW_INLINE int lw_take_run(lw_chain_rest *chain, lw_cursor *cursor, lw_layout_ref layout, lw_span span,
+LW_INLINE int lw_take_run(lw_strand_rest *strand, lw_cursor *cursor, lw_layout_ref layout, lw_span span,
                           uint spacing_bits, int most)
 {
-    int start = chain->column + chain->lane;
+    int start = strand->column + strand->lane;
     lw_offset position = span.first + start;
     if (!LW_GPU_SHAPE && layout->walk.column_axes <= 1) {
         lw_move(cursor, layout, LW_COLUMN_SLOT, position);
@@ -90,14 +93,14 @@ LW_INLINE int lw_take_run(lw_chain_rest *chain, lw_cursor *cursor, lw_layout_ref
         LW_EACH_VARYING cursor->at[k] += offsets.of[k];
     }
     lw_offset in_line = lw_extent(layout, LW_COLUMN_SLOT) - position;
-    int room = (int)min(in_line, (lw_offset)(chain->end - start)), columns = 1 << lw_vector_bits(layout);
-    int count = chain->lane == 0 && room >= columns ? min(((room - columns) >> spacing_bits) + 1, most) : 1;
-    int end = min(chain->lane + room, columns);
+    int room = (int)min(in_line, (lw_offset)(strand->end - start)), columns = 1 << lw_vector_bits(layout);
+    int count = strand->lane == 0 && room >= columns ? min(((room - columns) >> spacing_bits) + 1, most) : 1;
+    int end = min(strand->lane + room, columns);
     if (!layout->walk.across) {
-        cursor->first = chain->lane;
+        cursor->first = strand->lane;
         cursor->end = end;
     }
-    chain->lane = end < columns ? end : 0;
-    chain->column += end < columns ? 0 : count << spacing_bits;
+    strand->lane = end < columns ? end : 0;
+    strand->column += end < columns ? 0 : count << spacing_bits;
     return count;
 }

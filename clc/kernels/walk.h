@@ -25,14 +25,14 @@ enum {
     LW_TRANSPOSED_VECTORS = 8 /* in a row of a GPU's transposed tile: a cache line */
 };
 
-/* How a GPU deals the columns of a part out as chains. Where the order does not matter, a block is as many
+/* How a GPU deals the columns of a part out as strands. Where the order does not matter, a block is as many
  * vectors wide as a team, so that every member has work. */
 typedef struct lw_dealing {
-    unsigned spacing_bits; /* log2 of the columns between a chain's vectors */
+    unsigned spacing_bits; /* log2 of the columns between a strand's vectors */
     unsigned block_bits;   /* log2 of the columns in a block */
-    unsigned is_half;      /* whether two parts share a block, each with every other of its chains */
-    unsigned chain_bits;   /* log2 of the part's chains in a block */
-    unsigned chains;       /* in the longest part */
+    unsigned is_half;      /* whether two parts share a block, each with every other of its strands */
+    unsigned strand_bits;  /* log2 of the part's strands in a block */
+    unsigned strands;      /* in the longest part */
 } lw_dealing;
 
 /* A band is rows that are taken together. They are neighbours along slot 0, whose extent is rounded up to

@@ -121,7 +121,7 @@ static const fault_step interop_steps[] = {
     {0},
 };
 
-/* The long array takes several trips, and the two that are added share a mirror. */
+/* The long array takes several trips, and the two that are added share a replica. */
 static lw_status stage_by(world *w, lw_cl_host_route route)
 {
     enum { LENGTH = 9000 };

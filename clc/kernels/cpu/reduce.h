@@ -138,11 +138,11 @@ LW_COLD void lw_work(LW_POINTERS restrict lw_layout_ref layout, __global lw_tota
                 LW_EACH_TOTAL
                 lw_clear(kind, tallies[total].lanes, last_total + 1);
 
-                LW_SHORT_LOOP(chain, 0, joins ? 0 : lw_chain_count(layout, &band), 0)
+                LW_SHORT_LOOP(strand, 0, joins ? 0 : lw_strand_count(layout, &band), 0)
                 {
-                    for (lw_chain_rest rest = lw_chain_in(layout, &band, span, round, chain);
+                    for (lw_strand_rest rest = lw_strand_in(layout, &band, span, round, strand);
                          lw_goes_on(&rest);) {
-                        const lw_run run = lw_next_run(layout, first_row, &band, span, &rest, chain);
+                        const lw_run run = lw_next_run(layout, first_row, &band, span, &rest, strand);
 #if LW_LOOP_FOR_EACH_PASS
                         LW_OWN_LOOP(0)
                         LW_OWN_LOOP(1)

@@ -12,29 +12,29 @@ typedef struct lw_run {
     int column_step, totals_step;
 } lw_run;
 
-/* Across rows, a last vector with fewer lanes has chains of its own, which come after the others. */
-LW_INLINE int lw_chain_count(lw_layout_ref layout, const lw_band *band)
+/* Across rows, a last vector with fewer lanes has strands of its own, which come after the others. */
+LW_INLINE int lw_strand_count(lw_layout_ref layout, const lw_band *band)
 {
     const bool has_tail = layout->walk.across && band->rows % LW_WIDTH != 0;
     return layout->walk.goes_down ? 1 << (band->lane_bits + has_tail) : band->rows;
 }
 
-LW_INLINE lw_chain_rest lw_chain_in(lw_layout_ref layout, const lw_band *band, lw_span part, uint block,
-                                    int chain)
+LW_INLINE lw_strand_rest lw_strand_in(lw_layout_ref layout, const lw_band *band, lw_span part, uint block,
+                                      int strand)
 {
-    const int first = (int)block * LW_TREE_BLOCK, lane = chain & ((1 << band->lane_bits) - 1);
-    lw_chain_rest own = {first + (layout->walk.goes_down ? lane << lw_vector_bits(layout) : 0),
-                         min(first + LW_TREE_BLOCK, part.count), 0};
+    const int first = (int)block * LW_TREE_BLOCK, lane = strand & ((1 << band->lane_bits) - 1);
+    lw_strand_rest own = {first + (layout->walk.goes_down ? lane << lw_vector_bits(layout) : 0),
+                          min(first + LW_TREE_BLOCK, part.count), 0};
     return own;
 }
 
 LW_INLINE lw_run lw_next_run(lw_layout_ref layout, lw_cursor first_row, const lw_band *band, lw_span part,
-                             lw_chain_rest *rest, int chain)
+                             lw_strand_rest *rest, int strand)
 {
-    const bool down = layout->walk.goes_down != 0, is_tail = down && chain >> band->lane_bits;
+    const bool down = layout->walk.goes_down != 0, is_tail = down && strand >> band->lane_bits;
     const int track_rows = LW_WIDTH >> lw_vector_bits(layout),
               whole_tracks = band->rows >> (LW_WIDTH_BITS - lw_vector_bits(layout));
-    const int track = is_tail ? whole_tracks : down ? 0 : chain;
+    const int track = is_tail ? whole_tracks : down ? 0 : strand;
     lw_run run;
     run.cursor = first_row;
     run.cursor.end = is_tail ? band->rows % LW_WIDTH : LW_WIDTH;

@@ -8,25 +8,25 @@
     uint round = 0;
     bool is_over;
     do {
-        lw_chain_rest chain;
+        lw_strand_rest strand;
         {
             LW_PHASE;
             const uint leaf = round << layout->walk.team_bits | team.member;
             LW_REDUCTIONS(LW_START_ROUND)
             if (shares_finds && team.member == 0)
                 totals[0].value |= atomic_or(lw_finds(layout, partials, team.row), 0) >> pass & 1;
-            chain = lw_own_chain(layout, team, dealing, round);
-            chain.end = joins || is_idle || !team.has_row ? 0 : chain.end;
+            strand = lw_own_strand(layout, team, dealing, round);
+            strand.end = joins || is_idle || !team.has_row ? 0 : strand.end;
         }
-        while (lw_goes_on(&chain)) {
+        while (lw_goes_on(&strand)) {
             lw_turn turn;
             lw_offset column;
             {
                 LW_PHASE;
                 const lw_span span = lw_span_of(layout, dealing, team.part);
-                column = span.first + chain.column;
+                column = span.first + strand.column;
                 turn.cursor = lw_band_start(layout, team);
-                turn.count = lw_take_run(&chain, &turn.cursor, layout, span, dealing.spacing_bits, INT_MAX);
+                turn.count = lw_take_run(&strand, &turn.cursor, layout, span, dealing.spacing_bits, INT_MAX);
             }
             lw_set_lane_slot(&turn.cursor, layout, LW_LANE_SLOT); /* as arguments, which take no registers */
             LW_NO_UNROLL

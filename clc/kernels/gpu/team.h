@@ -4,12 +4,12 @@
  * joins the rounds', as a binary counter carries: the place of member k holds the total of 2^k rounds until
  * its sibling is ready. The host makes the team large enough for that. */
 #pragma once
-#include "kernels/gpu/chain.h"
+#include "kernels/gpu/strand.h"
 
-/* What a team joins in one pass: chains, or the totals that an earlier launch left for the parts. */
+/* What a team joins in one pass: strands, or the totals that an earlier launch left for the parts. */
 typedef struct lw_tree {
     uint leaves;
-    uint reversed_bits; /* of a member's number, those that pick a chain within a block */
+    uint reversed_bits; /* of a member's number, those that pick a strand within a block */
     uint fold_level;    /* above this many levels, the lanes of a vector join */
 } lw_tree;
 
@@ -17,11 +17,11 @@ LW_INLINE lw_tree lw_tree_of(lw_layout_ref layout, lw_dealing dealing, bool of_p
 {
     const uint never = LW_LAUNCH_BITS + 1;
     lw_tree tree;
-    tree.leaves = of_parts ? layout->walk.parts : dealing.chains;
-    tree.reversed_bits = of_parts ? 0 : min(layout->walk.team_bits, dealing.chain_bits);
+    tree.leaves = of_parts ? layout->walk.parts : dealing.strands;
+    tree.reversed_bits = of_parts ? 0 : min(layout->walk.team_bits, dealing.strand_bits);
     tree.fold_level = layout->walk.across || of_parts != (dealing.is_half != 0) ? never
                       : of_parts                                                ? 1
-                                                                                : dealing.chain_bits;
+                                                                                : dealing.strand_bits;
     return tree;
 }
 

@@ -66,7 +66,7 @@ static void prefetch(lw_worker *worker, int64_t work)
 typedef struct pass_through {
     lw_port_list ports;
     const lw_instruction *instructions, *end_instructions;
-    const lw_port *streamed; /* the first of a chain */
+    const lw_port *streamed; /* the first of a linked list */
     bool prefetches;
     const lw_tile *tile;
     int64_t span_start; /* row-major in the tile */

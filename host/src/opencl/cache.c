@@ -31,12 +31,12 @@ static header header_for(lw_cache_key key, const unsigned char *binary, size_t s
 
 lw_cache_key lw_cache_key_of(const char *const *texts, size_t count)
 {
-    XXH128_hash_t chain[2] = {{0}};
+    XXH128_hash_t hashes[2] = {{0}};
     for (size_t i = 0; i < count; i++) {
-        chain[1] = XXH3_128bits(texts[i], strlen(texts[i]));
-        chain[0] = XXH3_128bits(chain, sizeof chain);
+        hashes[1] = XXH3_128bits(texts[i], strlen(texts[i]));
+        hashes[0] = XXH3_128bits(hashes, sizeof hashes);
     }
-    return (lw_cache_key){chain[0].low64, chain[0].high64};
+    return (lw_cache_key){hashes[0].low64, hashes[0].high64};
 }
 
 const unsigned char *lw_cache_parse(const unsigned char *entry, size_t entry_size, lw_cache_key key,

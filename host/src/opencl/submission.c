@@ -5,7 +5,7 @@
 /* The command before, and two of lw_cl_follow. */
 enum { OWN_WAITS = 3 };
 
-typedef struct chain {
+typedef struct submission_state {
     lw_float_modes modes; /* the caller's; some drivers run kernels on the thread that waits for them */
     bool records;         /* whether commands give events */
     cl_event last;        /* owned; on an out-of-order queue it is kept for a prepared call's next run */
@@ -14,9 +14,9 @@ typedef struct chain {
     cl_uint wait_count;
     size_t capacity;
     cl_event wait[]; /* for the next command; borrowed */
-} chain;
+} submission_state;
 
-static void forget_last(chain *commands)
+static void forget_last(submission_state *commands)
 {
     if (commands->last)
         lw_cl.ReleaseEvent(commands->last);
@@ -39,10 +39,10 @@ static lw_status check_events(const lw_cl_device *device, const lw_events *event
 
 static lw_status reserve(lw_submission *submission, size_t capacity)
 {
-    chain *old = submission->state;
+    submission_state *old = submission->state;
     if (old && old->capacity >= capacity)
         return LW_OK;
-    chain *commands = malloc(sizeof *commands + capacity * sizeof(cl_event));
+    submission_state *commands = malloc(sizeof *commands + capacity * sizeof(cl_event));
     if (!commands)
         return lw_out_of_memory();
     commands->last = old ? old->last : NULL;
@@ -53,7 +53,7 @@ static lw_status reserve(lw_submission *submission, size_t capacity)
 }
 
 /* A run that is over need not be waited for, and one that failed would fail all later ones. */
-static lw_status forget_last_if_over(chain *commands)
+static lw_status forget_last_if_over(submission_state *commands)
 {
     cl_int progress = CL_COMPLETE;
     if (commands->last)
@@ -72,7 +72,7 @@ lw_status lw_cl_begin(lw_device *device, lw_submission *submission)
     LW_TRY(lw_cl_check_device(self));
     LW_TRY(check_events(self, events));
     LW_TRY(reserve(submission, (size_t)events->wait_count + OWN_WAITS));
-    chain *commands = submission->state;
+    submission_state *commands = submission->state;
     LW_TRY(forget_last_if_over(commands));
 
     commands->records = self->out_of_order || events->done;
@@ -90,7 +90,7 @@ lw_status lw_cl_begin(lw_device *device, lw_submission *submission)
 lw_cl_order lw_cl_next(lw_cl_device *device, lw_submission *submission)
 {
     (void)device;
-    chain *commands = submission->state;
+    submission_state *commands = submission->state;
     return (lw_cl_order){.wait_count = commands->wait_count,
                          .wait = commands->wait_count ? commands->wait : NULL,
                          .event = commands->records ? &commands->next : NULL};
@@ -98,7 +98,7 @@ lw_cl_order lw_cl_next(lw_cl_device *device, lw_submission *submission)
 
 struct lw_cl_depot **lw_cl_depot_of(lw_submission *submission)
 {
-    return &((chain *)submission->state)->depot;
+    return &((submission_state *)submission->state)->depot;
 }
 
 static lw_status lose(lw_cl_device *device, cl_int code)
@@ -107,7 +107,7 @@ static lw_status lose(lw_cl_device *device, cl_int code)
     return lw_cl_check_device(device);
 }
 
-static void follow_last_alone(const lw_cl_device *device, chain *commands)
+static void follow_last_alone(const lw_cl_device *device, submission_state *commands)
 {
     commands->wait_count = 0;
     if (device->out_of_order)
@@ -116,7 +116,7 @@ static void follow_last_alone(const lw_cl_device *device, chain *commands)
 
 lw_status lw_cl_enqueued(lw_cl_device *device, lw_submission *submission, const char *call, cl_int code)
 {
-    chain *commands = submission->state;
+    submission_state *commands = submission->state;
     if (code != CL_SUCCESS) {
         commands->next = NULL;
         /* We hold a reference to the queue, so it is invalid only because the driver has given it up. */
@@ -148,7 +148,7 @@ lw_status lw_cl_wait_for(lw_cl_device *device, cl_event event)
 
 lw_status lw_cl_wait(lw_cl_device *device, lw_submission *submission)
 {
-    const chain *commands = submission->state;
+    const submission_state *commands = submission->state;
     if (commands->last)
         return lw_cl_wait_for(device, commands->last);
     return commands->records ? LW_OK : check_wait(device, "clFinish", lw_cl.Finish(device->queue));
@@ -163,14 +163,14 @@ static lw_status enqueue_marker(lw_cl_device *device, lw_submission *submission)
 
 void lw_cl_follow(lw_submission *submission, cl_event event)
 {
-    chain *commands = submission->state;
+    submission_state *commands = submission->state;
     if (event)
         commands->wait[commands->wait_count++] = event;
 }
 
 lw_status lw_cl_mark(lw_cl_device *device, lw_submission *submission, cl_event *event)
 {
-    chain *commands = submission->state;
+    submission_state *commands = submission->state;
     if (commands->records) {
         LW_TRY(LW_CL(RetainEvent, commands->last));
         *event = commands->last;
@@ -184,7 +184,7 @@ lw_status lw_cl_mark(lw_cl_device *device, lw_submission *submission, cl_event *
 
 lw_status lw_cl_count_as_last(lw_cl_device *device, lw_submission *submission, cl_event event)
 {
-    chain *commands = submission->state;
+    submission_state *commands = submission->state;
     if (!commands->records)
         return LW_OK;
     LW_TRY(LW_CL(RetainEvent, event));
@@ -194,7 +194,7 @@ lw_status lw_cl_count_as_last(lw_cl_device *device, lw_submission *submission, c
 
 lw_status lw_cl_catch_up(lw_device *device, lw_submission *submission)
 {
-    const chain *commands = submission->state;
+    const submission_state *commands = submission->state;
     if (commands->wait_count > 0 || !lw_cl_device_of(device)->out_of_order)
         LW_TRY(enqueue_marker(lw_cl_device_of(device), submission));
     return lw_cl_wait(lw_cl_device_of(device), submission);
@@ -203,7 +203,7 @@ lw_status lw_cl_catch_up(lw_device *device, lw_submission *submission)
 /* The flush lets other queues wait for the event, and the caller poll it. */
 static lw_status give_done_event(lw_cl_device *device, lw_submission *submission, cl_event *done)
 {
-    const chain *commands = submission->state;
+    const submission_state *commands = submission->state;
     if (!commands->next)
         LW_TRY(enqueue_marker(device, submission));
     LW_TRY(LW_CL(Flush, device->queue));
@@ -215,7 +215,7 @@ static lw_status give_done_event(lw_cl_device *device, lw_submission *submission
 lw_status lw_cl_end(lw_device *device, lw_submission *submission, lw_status status)
 {
     lw_cl_device *self = lw_cl_device_of(device);
-    chain *commands = submission->state;
+    submission_state *commands = submission->state;
     if (status == LW_OK && submission->events && submission->events->done)
         status = give_done_event(self, submission, submission->events->done);
     if (!self->out_of_order)

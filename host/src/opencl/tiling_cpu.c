@@ -51,7 +51,8 @@ static int choose_band_bits(const lw_cl_job *job, const lw_walk *walk, bool rows
     return (int)lw_most(bits, job->form->width_bits - lw_vector_bits(job, walk));
 }
 
-/* What the same place in the loop reads later: a chain's next vector, the next band, or a page further on. */
+/* What the same place in the loop reads later: a strand's next vector, the next band, or a page further on.
+ */
 static void choose_prefetch(const lw_cl_job *job, lw_walk *walk)
 {
     bool band_is_small =

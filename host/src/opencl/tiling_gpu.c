@@ -5,7 +5,7 @@ enum {
     SECTOR_BYTES = 32,
     GROUPS_PER_UNIT = 16, /* with this many, the last to end leave few units idle */
     MOST_JOINING_ROUNDS = 16,
-    FREE_CHAIN_BITS = 6, /* where a chain may have any length; an `any` can stop only between two */
+    FREE_STRAND_BITS = 6, /* where a strand may have any length; an `any` can stop only between two */
     /* Below these, a launch for each pass costs more than idle units do. */
     LEAST_SPLIT_BITS = 16,
     LEAST_SPLIT_GROUP_BITS = 13
@@ -55,7 +55,7 @@ static int64_t groups_in_part(const lw_cl_job *job, const lw_walk *walk)
 }
 
 /* The leaves of the tree over this many columns. */
-static int64_t chain_count(const lw_cl_job *job, const lw_walk *walk, int64_t columns)
+static int64_t strand_count(const lw_cl_job *job, const lw_walk *walk, int64_t columns)
 {
     return lw_most(lw_ceil_div(columns, LW_TREE_BLOCK), 1)
            << ((int)walk->tree_bits - lw_vector_bits(job, walk));
@@ -71,12 +71,12 @@ static int64_t most_team_bits(const lw_cl_job *job, const lw_walk *walk, int64_t
     return form->group_bits - lw_least(lw_ceil_log2((uint64_t)teams), form->group_bits - 1);
 }
 
-/* A member for each chain; across rows, only while the device has idle work-items. While whole units are idle
- * the teams grow on, which gives each group fewer rows, and the new members share the passes that take any
- * order. */
+/* A member for each strand; across rows, only while the device has idle work-items. While whole units are
+ * idle the teams grow on, which gives each group fewer rows, and the new members share the passes that take
+ * any order. */
 static void choose_team(const lw_cl_job *job, lw_walk *walk)
 {
-    int64_t bits = lw_ceil_log2((uint64_t)chain_count(job, walk, walk->columns));
+    int64_t bits = lw_ceil_log2((uint64_t)strand_count(job, walk, walk->columns));
     int64_t busy = units_of(job) * GROUPS_PER_UNIT << job->form->group_bits;
     if (walk->across)
         bits = lw_least(bits, lw_ceil_log2((uint64_t)lw_ceil_div(busy, band_count(walk))));
@@ -114,15 +114,15 @@ static int64_t choose_part_bits(const lw_cl_job *job, const lw_walk *walk, int p
            (bits == LW_BLOCK_BITS && 2 * groups * lw_ceil_div(walk->columns, LW_TREE_BLOCK) < units_of(job));
 }
 
-static lw_dealing deal_chains(const lw_cl_job *job, const lw_walk *walk, bool follows_tree)
+static lw_dealing deal_strands(const lw_cl_job *job, const lw_walk *walk, bool follows_tree)
 {
     unsigned vector_bits = (unsigned)lw_vector_bits(job, walk);
     lw_dealing dealing = {.spacing_bits = follows_tree ? walk->tree_bits : walk->team_bits + vector_bits,
                           .is_half = follows_tree && walk->tile_columns < LW_TREE_BLOCK};
-    dealing.block_bits = follows_tree ? LW_BLOCK_BITS : dealing.spacing_bits + FREE_CHAIN_BITS;
-    dealing.chain_bits = dealing.spacing_bits - vector_bits - dealing.is_half;
+    dealing.block_bits = follows_tree ? LW_BLOCK_BITS : dealing.spacing_bits + FREE_STRAND_BITS;
+    dealing.strand_bits = dealing.spacing_bits - vector_bits - dealing.is_half;
     int64_t blocks = lw_ceil_div(lw_least(walk->columns, walk->tile_columns), 1 << dealing.block_bits);
-    dealing.chains = (unsigned)lw_most(blocks, 1) << dealing.chain_bits;
+    dealing.strands = (unsigned)lw_most(blocks, 1) << dealing.strand_bits;
     return dealing;
 }
 
@@ -136,12 +136,12 @@ void lw_tile_gpu_reduction(const lw_cl_job *job, lw_walk *walk, int piece_bits)
 
     /* Each member holds one level of the tree of rounds. */
     int64_t leaves =
-        lw_most(chain_count(job, walk, lw_least(walk->columns, walk->tile_columns)), walk->parts);
+        lw_most(strand_count(job, walk, lw_least(walk->columns, walk->tile_columns)), walk->parts);
     while (lw_ceil_log2((uint64_t)lw_ceil_div(leaves, 1 << walk->team_bits)) > 1 << walk->team_bits)
         walk->team_bits++;
     unsigned index_bits = (unsigned)job->form->group_bits - walk->team_bits;
     walk->tile_rows = 1U << (index_bits + walk->band_bits);
     walk->member_shift = walk->across ? index_bits : 0;
-    walk->dealings[0] = deal_chains(job, walk, false);
-    walk->dealings[1] = deal_chains(job, walk, true);
+    walk->dealings[0] = deal_strands(job, walk, false);
+    walk->dealings[1] = deal_strands(job, walk, true);
 }

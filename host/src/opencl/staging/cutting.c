@@ -1,6 +1,6 @@
 /* How much one trip takes. The kept axes are cut into boxes, until the arrays that stream are small. If rows
  * are still too long, their columns go in pieces that are subtrees. An input that more than one box, piece or
- * pass would upload moves to a mirror, where there is room. */
+ * pass would upload moves to a replica, where there is room. */
 #include "opencl/staging/stager.h"
 #include "tree.h"
 #include <stdlib.h>
@@ -93,7 +93,7 @@ static int axis_that_shrinks(const lw_cl_stager *self, int i)
     return lw_cl_extreme_axis(&plan->operands[i], &self->tile, lw_axes_below(plan->kept_rank), true);
 }
 
-/* The largest array decides, since it is the least likely to find room in a mirror. */
+/* The largest array decides, since it is the least likely to find room in a replica. */
 static int axis_to_cut(const lw_cl_stager *self)
 {
     const lw_plan *plan = self->plan;
@@ -132,7 +132,7 @@ static lw_status cut_into_boxes(lw_cl_stager *self)
         for (int i = 0; i < self->plan->operand_count && is_first_cut; i++)
             if (is_streaming_input(self, i) && !self->plan->operands[i].strides[axis] &&
                 lw_cl_streamed_count(self, i, &self->tile) > 0)
-                LW_TRY(lw_cl_mirror_operand(self, i));
+                LW_TRY(lw_cl_replicate_operand(self, i));
     }
     return LW_OK;
 }
@@ -149,7 +149,7 @@ static lw_status cut_into_pieces(lw_cl_stager *self)
 {
     for (int i = 0; i < self->plan->operand_count; i++)
         if (pieces_would_repeat(self, i))
-            LW_TRY(lw_cl_mirror_operand(self, i));
+            LW_TRY(lw_cl_replicate_operand(self, i));
     if (!any_is_too_large(self))
         return LW_OK;
     int64_t columns = INT64_MAX;

@@ -60,17 +60,17 @@ void lw_cl_end_staging(lw_cl_device *device, lw_submission *submission, lw_statu
     if (!depot)
         return;
     *lw_cl_depot_of(submission) = NULL;
-    while (depot->mirrors)
-        lw_cl_drop_mirror(depot, &depot->mirrors);
+    while (depot->replicas)
+        lw_cl_drop_replica(depot, &depot->replicas);
     for (int i = 0; i < LW_CL_SPARE_DEPOTS && depot && status == LW_OK; i++)
         depot = atomic_exchange(&device->spare_depots[i], depot);
     free_depot(depot);
 }
 
-bool lw_cl_has_mirrors(const lw_cl_run_state *run)
+bool lw_cl_has_replicas(const lw_cl_run_state *run)
 {
     const lw_cl_depot *depot = *lw_cl_depot_of(run->submission);
-    return depot && depot->mirrors;
+    return depot && depot->replicas;
 }
 
 /* ---- Blocks ---- */
@@ -161,12 +161,12 @@ void lw_cl_return_block(lw_cl_depot *depot, lw_cl_block *block)
     }
 }
 
-void lw_cl_drop_mirror(lw_cl_depot *depot, lw_cl_mirror **link)
+void lw_cl_drop_replica(lw_cl_depot *depot, lw_cl_replica **link)
 {
-    lw_cl_mirror *mirror = *link;
-    *link = mirror->next;
-    lw_cl_return_block(depot, &mirror->block);
-    free(mirror);
+    lw_cl_replica *replica = *link;
+    *link = replica->next;
+    lw_cl_return_block(depot, &replica->block);
+    free(replica);
 }
 
 /* ---- Trips ---- */

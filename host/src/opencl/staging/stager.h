@@ -1,13 +1,13 @@
-/* One stage's host arrays on their way through the device. Each is either in a mirror, or streams: each trip
+/* One stage's host arrays on their way through the device. Each is either in a replica, or streams: each trip
  * brings its part into a room of device memory. */
 #pragma once
 #include "opencl/staging.h"
 #include "opencl/staging/depot.h"
 
 typedef struct lw_cl_staged {
-    lw_cl_mirror *mirror; /* or null */
-    lw_plan_operand in_mirror;
-    lw_cl_parcel written; /* an output's part of its mirror */
+    lw_cl_replica *replica; /* or null */
+    lw_plan_operand in_replica;
+    lw_cl_parcel written; /* an output's part of its replica */
 
     bool streams;
     bool goes_in_pieces; /* then the columns are the outer axes of its room */
@@ -30,16 +30,16 @@ typedef struct lw_cl_stager {
     lw_cl_staged arrays[]; /* by operand */
 } lw_cl_stager;
 
-/* ---- mirrors.c ---- */
+/* ---- replicas.c ---- */
 
-/* Puts in a mirror each array that is in one already, or that another operand or stage needs too. */
-lw_status lw_cl_assign_mirrors(lw_cl_stager *self);
+/* Puts in a replica each array that is in one already, or that another operand or stage needs too. */
+lw_status lw_cl_assign_replicas(lw_cl_stager *self);
 
-/* Moves a streaming input to a mirror of its own, if there is room. */
-lw_status lw_cl_mirror_operand(lw_cl_stager *self, int operand);
+/* Moves a streaming input to a replica of its own, if there is room. */
+lw_status lw_cl_replicate_operand(lw_cl_stager *self, int operand);
 
-/* After the stage: drops the mirrors that it has made stale, and those that no later one needs. */
-void lw_cl_prune_mirrors(lw_cl_stager *self);
+/* After the stage: drops the replicas that it has made stale, and those that no later one needs. */
+void lw_cl_prune_replicas(lw_cl_stager *self);
 
 /* ---- cutting.c ---- */
 

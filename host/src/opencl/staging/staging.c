@@ -52,25 +52,25 @@ static void load_whole_streams(journey *self, lw_role role)
     }
 }
 
-/* A mirror is filled from its start, and no further than a trip reads, so the rest can overlap kernels. */
-static void load_mirrors(journey *self, const lw_box *read)
+/* A replica is filled from its start, and no further than a trip reads, so the rest can overlap kernels. */
+static void load_replicas(journey *self, const lw_box *read)
 {
     for (int i = 0; i < self->on_device.operand_count; i++) {
         const lw_cl_staged *array = &self->stager->arrays[i];
-        lw_cl_mirror *mirror = array->mirror;
-        if (!mirror)
+        lw_cl_replica *replica = array->replica;
+        if (!replica)
             continue;
-        int64_t size = (int64_t)mirror->footprint.element_size;
-        int64_t end =
-            array->in_mirror.offset / size + lw_box_offset(read, self->on_device.rank, &array->in_mirror) + 1;
+        int64_t size = (int64_t)replica->footprint.element_size;
+        int64_t end = array->in_replica.offset / size +
+                      lw_box_offset(read, self->on_device.rank, &array->in_replica) + 1;
         for (int axis = 0; axis < self->on_device.rank; axis++)
-            end += (read->shape[axis] - 1) * lw_most(array->in_mirror.strides[axis], 0);
-        end += lw_most(array->in_mirror.indexed_extent - 1, 0) *
-               lw_most(array->in_mirror.strides[LW_INDEXED_AXIS], 0);
-        if (end <= mirror->filled)
+            end += (read->shape[axis] - 1) * lw_most(array->in_replica.strides[axis], 0);
+        end += lw_most(array->in_replica.indexed_extent - 1, 0) *
+               lw_most(array->in_replica.strides[LW_INDEXED_AXIS], 0);
+        if (end <= replica->filled)
             continue;
-        add_parcel(self, i, lw_cl_mirror_parcel(mirror, mirror->filled, end));
-        mirror->filled = end;
+        add_parcel(self, i, lw_cl_replica_parcel(replica, replica->filled, end));
+        replica->filled = end;
     }
 }
 
@@ -132,7 +132,7 @@ static void enter_box(journey *self, const lw_box *box)
         const lw_stage_operand *operand = &self->stager->stage->operands[i];
         const lw_cl_staged *array = &self->stager->arrays[i];
         int64_t unit = operand->role == LW_ROLE_INDEX ? 1 : (int64_t)lw_size_of(operand->type);
-        self->places[i] = array->mirror ? array->in_mirror : plan->operands[i];
+        self->places[i] = array->replica ? array->in_replica : plan->operands[i];
         self->places[i].offset += lw_box_offset(box, plan->rank, &self->places[i]) * unit;
         if (array->streams)
             lay_out(self, i);
@@ -170,7 +170,7 @@ static lw_status run_piece(journey *self)
     int outer = self->on_device.kept_rank;
     lw_box read = self->box;
     read.shape[outer] = lw_ceil_div(self->end, lw_box_extent(&read, outer + 1, self->on_device.rank));
-    load_mirrors(self, &read);
+    load_replicas(self, &read);
     return depart(self, launch_piece);
 }
 
@@ -198,7 +198,7 @@ static lw_status run_box(void *context, const lw_box *box)
         lw_cl_return_partials(self->stager->run, &self->split.partials);
         return status;
     }
-    load_mirrors(self, box);
+    load_replicas(self, box);
     load_whole_streams(self, LW_ROLE_OUTPUT);
     return depart(self, launch_box);
 }
@@ -214,7 +214,7 @@ static int axis_beyond_tile(void *context, const lw_box *box)
 
 /* ---- The stage ---- */
 
-static lw_status fetch_mirrored_outputs(journey *self)
+static lw_status fetch_replicated_outputs(journey *self)
 {
     for (int i = 0; i < self->on_device.operand_count; i++)
         if (self->stager->arrays[i].written.count > 0)
@@ -231,19 +231,19 @@ static lw_status run_stage(journey *self, lw_cl_stager *stager)
     LW_TRY(lw_cl_enter_depot(stager->run, &stager->depot));
     for (int i = 0; i < stager->plan->operand_count; i++)
         stager->arrays[i].streams = lw_cl_is_staged(stager->stage, stager->plan, i);
-    LW_TRY(lw_cl_assign_mirrors(stager));
+    LW_TRY(lw_cl_assign_replicas(stager));
     LW_TRY(lw_cl_cut_for_streaming(stager));
     LW_TRY(lw_each_box(stager->plan, axis_beyond_tile, run_box, self));
-    LW_TRY(fetch_mirrored_outputs(self));
+    LW_TRY(fetch_replicated_outputs(self));
     LW_TRY(lw_cl_await_trips(stager->depot, stager->run));
-    lw_cl_prune_mirrors(stager);
+    lw_cl_prune_replicas(stager);
     return LW_OK;
 }
 
 lw_status lw_cl_run_staged(const lw_cl_run_state *run, const lw_plan *plan)
 {
     bool is_done = false;
-    if (run->device->tuning.host_route == LW_CL_IN_PLACE && !lw_cl_has_mirrors(run))
+    if (run->device->tuning.host_route == LW_CL_IN_PLACE && !lw_cl_has_replicas(run))
         LW_TRY(lw_cl_try_in_place(run, plan, &is_done));
     if (is_done)
         return LW_OK;

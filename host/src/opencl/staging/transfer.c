@@ -46,8 +46,8 @@ lw_status lw_cl_try_transfer(const lw_cl_run_state *run, const lw_plan *plan, bo
     if (plan->rank > 1 || host->memory == buffer->memory || !lw_cl_needs_staging(stage, plan) ||
         (plan->rank == 1 && (host->strides[0] != 1 || buffer->strides[0] != 1)))
         return LW_OK;
-    /* Only a kernel's trips fill and use mirrors. */
-    if (lw_cl_has_mirrors(run) || (has_bus && host->is_read_later))
+    /* Only a kernel's trips fill and use replicas. */
+    if (lw_cl_has_replicas(run) || (has_bus && host->is_read_later))
         return LW_OK;
     cl_mem_flags flags;
     LW_TRY(LW_CL(GetMemObjectInfo, buffer->data, CL_MEM_FLAGS, sizeof flags, &flags, NULL));

@@ -1,7 +1,7 @@
 /* Which elements each member of a team reduces.
  *
- * Seen from its leaves, the order of tree.h is one binary tree. A leaf is a chain: the elements of one lane
- * of one block, or here of a vector of lanes. Folding the lanes in half joins neighbouring chains, if they
+ * Seen from its leaves, the order of tree.h is one binary tree. A leaf is a strand: the elements of one lane
+ * of one block, or here of a vector of lanes. Folding the lanes in half joins neighbouring strands, if they
  * are numbered with their bits reversed, and the blocks carry on from there. A team takes a leaf for each
  * member in a round. */
 #pragma once
@@ -51,16 +51,16 @@ LW_INLINE uint lw_reversed(uint x, uint bits)
 }
 
 /* The members take their lanes in the order of memory, and lw_sibling_bit reverses their bits instead. */
-LW_INLINE lw_chain_rest lw_own_chain(lw_layout_ref layout, lw_team team, lw_dealing dealing, uint round)
+LW_INLINE lw_strand_rest lw_own_strand(lw_layout_ref layout, lw_team team, lw_dealing dealing, uint round)
 {
     const uint team_bits = layout->walk.team_bits,
-               round_bits = dealing.chain_bits - min(team_bits, dealing.chain_bits);
-    uint chain =
-        (team.member << round_bits | lw_reversed(round, round_bits)) & ((1U << dealing.chain_bits) - 1);
-    chain = chain << dealing.is_half | (team.part & dealing.is_half);
-    const int block = (int)((round << team_bits | team.member) >> dealing.chain_bits << dealing.block_bits);
-    lw_chain_rest own = {block + (int)(chain << lw_vector_bits(layout)),
-                         min(block + (1 << dealing.block_bits), lw_span_of(layout, dealing, team.part).count),
-                         0};
+               round_bits = dealing.strand_bits - min(team_bits, dealing.strand_bits);
+    uint strand =
+        (team.member << round_bits | lw_reversed(round, round_bits)) & ((1U << dealing.strand_bits) - 1);
+    strand = strand << dealing.is_half | (team.part & dealing.is_half);
+    const int block = (int)((round << team_bits | team.member) >> dealing.strand_bits << dealing.block_bits);
+    lw_strand_rest own = {
+        block + (int)(strand << lw_vector_bits(layout)),
+        min(block + (1 << dealing.block_bits), lw_span_of(layout, dealing, team.part).count), 0};
     return own;
 }
