@@ -1,7 +1,7 @@
 /* Moves complex values between a caller's arrays and plain views. */
 #include "transform_views.h"
 
-LW_INLINE bool is_strip(const lw_complex_view *plain)
+LW_INLINE bool is_bundle(const lw_complex_view *plain)
 {
     return plain->step == POSITION && plain->im == plain->re + VECTOR;
 }
@@ -25,7 +25,7 @@ LW_INLINE bool transposes_pairs(size_t count, size_t lanes, const lw_complex_vie
                                 const lw_complex_view *plain)
 {
     packing how = packing_along(view, view->step);
-    return (how == PAIRED || how == SWAPPED) && lanes == V_LANES && 2 * count >= V_LANES && is_strip(plain);
+    return (how == PAIRED || how == SWAPPED) && lanes == V_LANES && 2 * count >= V_LANES && is_bundle(plain);
 }
 
 /* The plain side has whole vectors: that is x for results, and else y. */

@@ -1,5 +1,5 @@
-/* The loops of Fourier transforms. They work on strips: sequences with a vector of real parts and then one of
- * imaginary parts at each position. Each lane of a strip goes through the passes by itself. */
+/* The loops of Fourier transforms. They work on bundles: sequences with a vector of real parts and then one
+ * of imaginary parts at each position. Each lane of a bundle goes through the passes by itself. */
 #pragma once
 #include "loops.h"
 #include <stdbool.h>
@@ -13,26 +13,26 @@ typedef struct lw_complex_view {
 } lw_complex_view;
 
 /* Joins each `radix` transforms of `span` positions into one. */
-typedef struct lw_strip_pass {
+typedef struct lw_bundle_pass {
     size_t radix, span, blocks;
     /* For each position in the span and each leg but the first: re and im, or a vector of each. */
     const char *twiddles;
     const void *roots; /* for a radix that is not written out: re and im of each of its roots of unity */
-} lw_strip_pass;
+} lw_bundle_pass;
 
-typedef struct lw_strip_plan {
+typedef struct lw_bundle_plan {
     size_t length;
-    const lw_strip_pass *passes;
+    const lw_bundle_pass *passes;
     int pass_count;
     const uint32_t *places; /* the position at which each butterfly of the first pass leaves its results */
-} lw_strip_plan;
+} lw_bundle_plan;
 
 /* One row as a matrix of head.length lines and tail.length columns. The head's passes go down the columns,
- * and leave the matrix transposed, as strips. The tail's passes go down those, with twiddles for each lane.
+ * and leave the matrix transposed, as bundles. The tail's passes go down those, with twiddles for each lane.
  */
 typedef struct lw_row_split {
-    lw_strip_plan head, tail;
-    size_t strip_pitch, twiddle_pitch; /* the bytes from one of the tail's strips to the next */
+    lw_bundle_plan head, tail;
+    size_t bundle_pitch, twiddle_pitch; /* the bytes from one of the tail's bundles to the next */
 } lw_row_split;
 
 /* A table with a complex number for each element. */
@@ -40,16 +40,16 @@ typedef struct lw_factors {
     const void *re, *im;
 } lw_factors;
 
-/* `room` has two strips as long as the plan's, in whole squares, and then one as long as the largest radix.
+/* `room` has two bundles as long as the plan's, in whole squares, and then one as long as the largest radix.
  */
 typedef struct lw_transform_loops {
     size_t (*lanes)(void);
 
     /* A row in each lane. This and the next two take null parts, and write only the canonical NaN. */
-    void (*across)(const lw_strip_plan *plan, const lw_complex_view *x, const lw_complex_view *y,
+    void (*across)(const lw_bundle_plan *plan, const lw_complex_view *x, const lw_complex_view *y,
                    size_t lanes, char *room);
 
-    /* The strips from `first` to `end` of one row, whose elements are `step` apart. */
+    /* The bundles from `first` to `end` of one row, whose elements are `step` apart. */
     void (*head)(const lw_row_split *split, const lw_complex_view *x, char *matrix, size_t first, size_t end,
                  char *room);
     void (*tail)(const lw_row_split *split, char *matrix, const lw_complex_view *y, size_t first, size_t end,
@@ -79,7 +79,7 @@ typedef struct lw_transform_loops {
 
 #ifdef LW_LANE_BITS
 #define LW_TRANSFORM_LOOP(name) LW_TABLE_NAME(transform_##name, LW_LANE_BITS)
-void LW_TRANSFORM_LOOP(across)(const lw_strip_plan *plan, const lw_complex_view *x, const lw_complex_view *y,
+void LW_TRANSFORM_LOOP(across)(const lw_bundle_plan *plan, const lw_complex_view *x, const lw_complex_view *y,
                                size_t lanes, char *room);
 void LW_TRANSFORM_LOOP(head)(const lw_row_split *split, const lw_complex_view *x, char *matrix, size_t first,
                              size_t end, char *room);

@@ -1,4 +1,4 @@
-/* Takes strips through the passes of a Fourier transform. The first pass reads its legs where they lie, and
+/* Takes bundles through the passes of a Fourier transform. The first pass reads its legs where they lie, and
  * leaves its results in such an order that the others work in place. The last may write to the caller's
  * array. */
 #include "transform_views.h"
@@ -28,7 +28,7 @@ typedef struct legs {
     size_t lanes; /* that are stored */
 } legs;
 
-LW_INLINE legs legs_in_strip(char *first, ptrdiff_t step)
+LW_INLINE legs legs_in_bundle(char *first, ptrdiff_t step)
 {
     return (legs){SPLIT, first, first + VECTOR, step, V_LANES};
 }
@@ -59,10 +59,10 @@ LW_INLINE void butterfly(ptrdiff_t radix, legs from, twiddling kind, const char 
 #define LEG(t, part) v_load_whole(sums.part + (ptrdiff_t)(t)*POSITION)
 #define ROOT(j, part) v_splat(roots_##part[2 * (size_t)(j)])
 
-static void prime_butterfly(const lw_strip_pass *pass, legs from, twiddling kind, const char *twiddles,
+static void prime_butterfly(const lw_bundle_pass *pass, legs from, twiddling kind, const char *twiddles,
                             legs to, char *spare)
 {
-    const legs sums = legs_in_strip(spare, POSITION);
+    const legs sums = legs_in_bundle(spare, POSITION);
     const unsigned prime = (unsigned)pass->radix;
     const lw_real *roots_re = pass->roots, *roots_im = roots_re + 1;
     store_complex(SPLIT, sums.re, sums.im, v_load_whole(from.re), v_load_whole(from.im));
@@ -95,14 +95,14 @@ static void prime_butterfly(const lw_strip_pass *pass, legs from, twiddling kind
         LW_EACH_RADIX(ANY_RADIX) default : CALL(0); \
     }
 
-LW_INLINE void open_with(ptrdiff_t radix, packing how, twiddling kind, const lw_strip_plan *plan,
-                         lw_complex_view x, const char *twiddles, char *strip, char *spare)
+LW_INLINE void open_with(ptrdiff_t radix, packing how, twiddling kind, const lw_bundle_plan *plan,
+                         lw_complex_view x, const char *twiddles, char *bundle, char *spare)
 {
     const ptrdiff_t blocks = (ptrdiff_t)plan->passes->blocks;
     const uint32_t *places = plan->places;
     for (ptrdiff_t i = 0; i < blocks; i++) {
         legs from = {how, x.re + i * x.step, x.im + i * x.step, blocks * x.step, V_LANES};
-        legs to = legs_in_strip(strip + (ptrdiff_t)places[i] * POSITION, POSITION);
+        legs to = legs_in_bundle(bundle + (ptrdiff_t)places[i] * POSITION, POSITION);
         if (radix)
             butterfly(radix, from, kind, twiddles, to, NULL);
         else
@@ -110,103 +110,104 @@ LW_INLINE void open_with(ptrdiff_t radix, packing how, twiddling kind, const lw_
     }
 }
 
-LW_INLINE void join_with(ptrdiff_t radix, twiddling kind, const lw_strip_pass *pass, const char *twiddles,
-                         char *strip, char *spare)
+LW_INLINE void join_with(ptrdiff_t radix, twiddling kind, const lw_bundle_pass *pass, const char *twiddles,
+                         char *bundle, char *spare)
 {
     const ptrdiff_t count = radix ? radix : (ptrdiff_t)pass->radix, step = (ptrdiff_t)pass->span * POSITION;
-    for (size_t block = pass->blocks; block > 0; block--, strip += count * step) {
+    for (size_t block = pass->blocks; block > 0; block--, bundle += count * step) {
         const char *own = twiddles;
-        for (char *at = strip; at < strip + step; at += POSITION, own += (count - 1) * twiddle_bytes(kind)) {
+        for (char *at = bundle; at < bundle + step;
+             at += POSITION, own += (count - 1) * twiddle_bytes(kind)) {
             if (radix)
-                butterfly(radix, legs_in_strip(at, step), kind, own, legs_in_strip(at, step), NULL);
+                butterfly(radix, legs_in_bundle(at, step), kind, own, legs_in_bundle(at, step), NULL);
             else
-                prime_butterfly(pass, legs_in_strip(at, step), kind, own, legs_in_strip(at, step), spare);
+                prime_butterfly(pass, legs_in_bundle(at, step), kind, own, legs_in_bundle(at, step), spare);
         }
     }
 }
 
 /* Whether it is done. It is not if it wrote a NaN, which may not be the canonical one. */
-LW_INLINE bool close_with(ptrdiff_t radix, packing how, size_t lanes, const lw_strip_pass *pass,
-                          const char *twiddles, char *strip, lw_complex_view y)
+LW_INLINE bool close_with(ptrdiff_t radix, packing how, size_t lanes, const lw_bundle_pass *pass,
+                          const char *twiddles, char *bundle, lw_complex_view y)
 {
     const ptrdiff_t span = (ptrdiff_t)pass->span;
     vmask nans = v_is_nan(v_splat(0));
     for (ptrdiff_t k = 0; radix && k < span; k++, twiddles += (radix - 1) * POSITION)
-        butterfly(radix, legs_in_strip(strip + k * POSITION, span * POSITION), BY_LANE, twiddles,
+        butterfly(radix, legs_in_bundle(bundle + k * POSITION, span * POSITION), BY_LANE, twiddles,
                   (legs){how, y.re + k * y.step, y.im + k * y.step, span * y.step, lanes}, &nans);
     return radix && !vm_any(nans);
 }
 
-static void open_head(const lw_strip_plan *plan, packing how, const lw_complex_view *x, char *strip,
+static void open_head(const lw_bundle_plan *plan, packing how, const lw_complex_view *x, char *bundle,
                       char *spare)
 {
-#define CALL(radix)                                                         \
-    if (how == SPLIT || !(radix))                                           \
-        open_with(radix, SPLIT, UNTWIDDLED, plan, *x, NULL, strip, spare);  \
-    else if (how == PAIRED)                                                 \
-        open_with(radix, PAIRED, UNTWIDDLED, plan, *x, NULL, strip, spare); \
-    else                                                                    \
-        open_with(radix, SWAPPED, UNTWIDDLED, plan, *x, NULL, strip, spare)
+#define CALL(radix)                                                          \
+    if (how == SPLIT || !(radix))                                            \
+        open_with(radix, SPLIT, UNTWIDDLED, plan, *x, NULL, bundle, spare);  \
+    else if (how == PAIRED)                                                  \
+        open_with(radix, PAIRED, UNTWIDDLED, plan, *x, NULL, bundle, spare); \
+    else                                                                     \
+        open_with(radix, SWAPPED, UNTWIDDLED, plan, *x, NULL, bundle, spare)
     WITH_CONSTANT_RADIX(plan->passes)
 #undef CALL
 }
 
-static void open_tail(const lw_strip_plan *plan, char *from, const char *twiddles, char *strip, char *spare)
+static void open_tail(const lw_bundle_plan *plan, char *from, const char *twiddles, char *bundle, char *spare)
 {
-#define CALL(radix) open_with(radix, SPLIT, BY_LANE, plan, strip_at(from), twiddles, strip, spare)
+#define CALL(radix) open_with(radix, SPLIT, BY_LANE, plan, bundle_at(from), twiddles, bundle, spare)
     WITH_CONSTANT_RADIX(plan->passes)
 #undef CALL
 }
 
-static void join_head(const lw_strip_pass *pass, char *strip, char *spare)
+static void join_head(const lw_bundle_pass *pass, char *bundle, char *spare)
 {
-#define CALL(radix) join_with(radix, BROADCAST, pass, pass->twiddles, strip, spare)
+#define CALL(radix) join_with(radix, BROADCAST, pass, pass->twiddles, bundle, spare)
     WITH_CONSTANT_RADIX(pass)
 #undef CALL
 }
 
-static void join_tail(const lw_strip_pass *pass, const char *twiddles, char *strip, char *spare){
-#define CALL(radix) join_with(radix, BY_LANE, pass, twiddles, strip, spare)
+static void join_tail(const lw_bundle_pass *pass, const char *twiddles, char *bundle, char *spare){
+#define CALL(radix) join_with(radix, BY_LANE, pass, twiddles, bundle, spare)
     WITH_CONSTANT_RADIX(pass)
 #undef CALL
 }
 
-LW_INLINE bool close_packed(ptrdiff_t radix, packing how, size_t lanes, const lw_strip_pass *pass,
-                            const char *twiddles, char *strip, lw_complex_view y)
+LW_INLINE bool close_packed(ptrdiff_t radix, packing how, size_t lanes, const lw_bundle_pass *pass,
+                            const char *twiddles, char *bundle, lw_complex_view y)
 {
-    return how == SPLIT    ? close_with(radix, SPLIT, lanes, pass, twiddles, strip, y)
-           : how == PAIRED ? close_with(radix, PAIRED, lanes, pass, twiddles, strip, y)
-                           : close_with(radix, SWAPPED, lanes, pass, twiddles, strip, y);
+    return how == SPLIT    ? close_with(radix, SPLIT, lanes, pass, twiddles, bundle, y)
+           : how == PAIRED ? close_with(radix, PAIRED, lanes, pass, twiddles, bundle, y)
+                           : close_with(radix, SWAPPED, lanes, pass, twiddles, bundle, y);
 }
 
 /* Rows of up to 512 that are powers of two start with transforms of 8, which is half of 16 lanes. */
-static bool close_tail(const lw_strip_pass *pass, const char *twiddles, char *strip, size_t lanes,
+static bool close_tail(const lw_bundle_pass *pass, const char *twiddles, char *bundle, size_t lanes,
                        const lw_complex_view *y)
 {
     const packing how = packing_along(y, y->lane);
     if (how != SCATTERED && lanes == V_LANES) {
-#define CALL(radix) return close_packed(radix, how, V_LANES, pass, twiddles, strip, *y)
+#define CALL(radix) return close_packed(radix, how, V_LANES, pass, twiddles, bundle, *y)
         WITH_CONSTANT_RADIX(pass)
 #undef CALL
     }
     if (how == SCATTERED || V_LANES != 16 || lanes != 8)
         return false;
-    return pass->radix == 8 ? close_packed(8, how, 8, pass, twiddles, strip, *y)
-                            : pass->radix == 4 && close_packed(4, how, 8, pass, twiddles, strip, *y);
+    return pass->radix == 8 ? close_packed(8, how, 8, pass, twiddles, bundle, *y)
+                            : pass->radix == 4 && close_packed(4, how, 8, pass, twiddles, bundle, *y);
 }
 
-/* ---- Strips ---- */
+/* ---- Bundles ---- */
 
-LW_INLINE ptrdiff_t strip_bytes(const lw_strip_plan *plan)
+LW_INLINE ptrdiff_t bundle_bytes(const lw_bundle_plan *plan)
 {
     return (ptrdiff_t)((plan->length + V_LANES - 1) / V_LANES * V_LANES) * POSITION;
 }
 
 /* Leaves the results at the start of the room. */
-LW_INLINE void run_head(const lw_strip_plan *plan, const lw_complex_view *x, size_t lanes, char *room)
+LW_INLINE void run_head(const lw_bundle_plan *plan, const lw_complex_view *x, size_t lanes, char *room)
 {
-    char *spare = room + 2 * strip_bytes(plan);
-    const lw_complex_view staged = strip_at(plan->pass_count ? room + strip_bytes(plan) : room);
+    char *spare = room + 2 * bundle_bytes(plan);
+    const lw_complex_view staged = bundle_at(plan->pass_count ? room + bundle_bytes(plan) : room);
     packing how = packing_of(x, lanes);
     if (how == SCATTERED || plan->pass_count == 0 ||
         (how != SPLIT && plan->passes->radix > LARGEST_BUTTERFLY)) {
@@ -220,10 +221,10 @@ LW_INLINE void run_head(const lw_strip_plan *plan, const lw_complex_view *x, siz
         join_head(&plan->passes[i], room, spare);
 }
 
-void LW_TRANSFORM_LOOP(across)(const lw_strip_plan *plan, const lw_complex_view *x, const lw_complex_view *y,
+void LW_TRANSFORM_LOOP(across)(const lw_bundle_plan *plan, const lw_complex_view *x, const lw_complex_view *y,
                                size_t lanes, char *room)
 {
-    const lw_complex_view results = strip_at(room);
+    const lw_complex_view results = bundle_at(room);
     run_head(plan, x, lanes, room);
     LW_TRANSFORM_LOOP(scatter)(plan->length, lanes, &results, y);
 }
@@ -236,7 +237,7 @@ LW_INLINE lw_complex_view columns_of(const lw_complex_view *row, size_t width, s
                              (ptrdiff_t)width * row->step, row->step};
 }
 
-LW_INLINE void transpose_strip(const char *room, const char *end, char *to, size_t pitch)
+LW_INLINE void transpose_bundle(const char *room, const char *end, char *to, size_t pitch)
 {
     for (const char *from = room; from < end; from += (ptrdiff_t)V_LANES * POSITION, to += pitch) {
         vi_transpose_square(from, POSITION, to, POSITION);
@@ -248,20 +249,20 @@ LW_INLINE void transpose_strip(const char *room, const char *end, char *to, size
 LW_INLINE void head_of_eight(packing how, const lw_row_split *split, lw_complex_view x, char *matrix,
                              size_t first, size_t end, char *room)
 {
-    const size_t width = split->tail.length, pitch = split->strip_pitch;
+    const size_t width = split->tail.length, pitch = split->bundle_pitch;
     for (size_t column = first * V_LANES; column < end * V_LANES; column += V_LANES) {
         const ptrdiff_t skipped = (ptrdiff_t)column * x.step;
         butterfly(8, (legs){how, x.re + skipped, x.im + skipped, (ptrdiff_t)width * x.step, V_LANES},
-                  UNTWIDDLED, NULL, legs_in_strip(room, POSITION), NULL);
-        transpose_strip(room, room + 8 * POSITION, matrix + (ptrdiff_t)column * POSITION, pitch);
+                  UNTWIDDLED, NULL, legs_in_bundle(room, POSITION), NULL);
+        transpose_bundle(room, room + 8 * POSITION, matrix + (ptrdiff_t)column * POSITION, pitch);
     }
 }
 
 void LW_TRANSFORM_LOOP(head)(const lw_row_split *split, const lw_complex_view *x, char *matrix, size_t first,
                              size_t end, char *room)
 {
-    const size_t width = split->tail.length, pitch = split->strip_pitch;
-    const char *last = room + strip_bytes(&split->head);
+    const size_t width = split->tail.length, pitch = split->bundle_pitch;
+    const char *last = room + bundle_bytes(&split->head);
     for (char *unused = room + (ptrdiff_t)split->head.length * POSITION; unused < last; unused += VECTOR)
         v_store_whole(unused, v_splat(0));
     const packing how =
@@ -272,34 +273,34 @@ void LW_TRANSFORM_LOOP(head)(const lw_row_split *split, const lw_complex_view *x
         head_of_eight(PAIRED, split, *x, matrix, first, end, room);
     if (how == SWAPPED)
         head_of_eight(SWAPPED, split, *x, matrix, first, end, room);
-    for (size_t strip = first; how == SCATTERED && strip < end; strip++) {
-        /* A ragged strip overlaps the one before, unless another thread may have that. */
-        size_t column = strip > first ? least(strip * V_LANES, width - V_LANES) : strip * V_LANES;
+    for (size_t bundle = first; how == SCATTERED && bundle < end; bundle++) {
+        /* A ragged bundle overlaps the one before, unless another thread may have that. */
+        size_t column = bundle > first ? least(bundle * V_LANES, width - V_LANES) : bundle * V_LANES;
         const lw_complex_view columns = columns_of(x, width, column);
         run_head(&split->head, &columns, least(width - column, V_LANES), room);
-        transpose_strip(room, last, matrix + (ptrdiff_t)column * POSITION, pitch);
+        transpose_bundle(room, last, matrix + (ptrdiff_t)column * POSITION, pitch);
     }
 }
 
 void LW_TRANSFORM_LOOP(tail)(const lw_row_split *split, char *matrix, const lw_complex_view *y, size_t first,
                              size_t end, char *room)
 {
-    const lw_strip_plan *plan = &split->tail;
-    const lw_strip_pass *last = &plan->passes[plan->pass_count - 1];
-    char *spare = room + 2 * strip_bytes(plan);
+    const lw_bundle_plan *plan = &split->tail;
+    const lw_bundle_pass *last = &plan->passes[plan->pass_count - 1];
+    char *spare = room + 2 * bundle_bytes(plan);
     for (size_t i = first; i < end; i++) {
         const size_t lanes = least(split->head.length - i * V_LANES, V_LANES), own = i * split->twiddle_pitch;
-        char *strip = matrix + i * split->strip_pitch;
+        char *bundle = matrix + i * split->bundle_pitch;
         if (plan->pass_count > 1) {
-            open_tail(plan, strip, plan->passes->twiddles + own, room, spare);
-            strip = room;
+            open_tail(plan, bundle, plan->passes->twiddles + own, room, spare);
+            bundle = room;
         }
-        for (const lw_strip_pass *pass = plan->passes + 1; pass < last; pass++)
-            join_tail(pass, pass->twiddles + own, strip, spare);
+        for (const lw_bundle_pass *pass = plan->passes + 1; pass < last; pass++)
+            join_tail(pass, pass->twiddles + own, bundle, spare);
         const lw_complex_view columns = columns_of(y, split->head.length, i * V_LANES),
-                              results = strip_at(strip);
-        if (!close_tail(last, last->twiddles + own, strip, lanes, &columns)) {
-            join_tail(last, last->twiddles + own, strip, spare);
+                              results = bundle_at(bundle);
+        if (!close_tail(last, last->twiddles + own, bundle, lanes, &columns)) {
+            join_tail(last, last->twiddles + own, bundle, spare);
             LW_TRANSFORM_LOOP(scatter)(plan->length, lanes, &results, &columns);
         }
     }

@@ -8,7 +8,7 @@
 
 #define WORD ((ptrdiff_t)sizeof(lw_real))
 #define VECTOR ((ptrdiff_t)V_LANES * WORD)
-#define POSITION (2 * VECTOR) /* of a strip */
+#define POSITION (2 * VECTOR) /* of a bundle */
 
 /* How the parts of neighbouring values lie. */
 typedef enum packing { SPLIT, PAIRED, SWAPPED, SCATTERED } packing;
@@ -31,7 +31,7 @@ LW_INLINE packing packing_of(const lw_complex_view *view, size_t lanes)
 
 LW_INLINE size_t least(size_t a, size_t b) { return a < b ? a : b; }
 
-LW_INLINE lw_complex_view strip_at(char *start)
+LW_INLINE lw_complex_view bundle_at(char *start)
 {
     return (lw_complex_view){start, start + VECTOR, POSITION, WORD};
 }

@@ -77,11 +77,11 @@ LW_INLINE bool lw_goes_on(const lw_strand_rest *strand)
     return strand->column + strand->lane < strand->end;
 }
 
-/* Moves a cursor from the start of the row to the strand's next run of vectors that are evenly spaced in
- * memory too, and counts them. A vector that straddles the end of the innermost axis makes a run of each
+/* Moves a cursor from the start of the row to the strand's next series of vectors that are evenly spaced in
+ * memory too, and counts them. A vector that straddles the end of the innermost axis makes a series of each
  * piece. */
-LW_INLINE int lw_take_run(lw_strand_rest *strand, lw_cursor *cursor, lw_layout_ref layout, lw_span span,
-                          uint spacing_bits, int most)
+LW_INLINE int lw_take_series(lw_strand_rest *strand, lw_cursor *cursor, lw_layout_ref layout, lw_span span,
+                             uint spacing_bits, int most)
 {
     int start = strand->column + strand->lane;
     lw_offset position = span.first + start;

@@ -6,7 +6,7 @@
  * element type) for each row value that a later pass reads LW_KEPT_VALUES(X)    the same for the costly
  * element values that it reads, if the walk `keeps` LW_STREAMS(X)        X(operand, k) for the few arrays
  * that are prefetched LW_KEPT_VECTORS      the room for each of those */
-#include "kernels/cpu/run.h"
+#include "kernels/cpu/series.h"
 
 /* The second byte has the passes of a walk that keeps values. */
 #define LW_IN_PASSES(bits)                                                       \
@@ -27,7 +27,8 @@
 
 /* Of several passes the second does it, since that finds its own elements in cache. */
 #define LW_PREFETCHING_PASS (LW_PASS_COUNT > 1)
-#define LW_PREFETCH(operand, k) LW_PREFETCH_AT(p##operand + LW_PLACE(cursor, operand, k) + run.ahead.of[k]);
+#define LW_PREFETCH(operand, k) \
+    LW_PREFETCH_AT(p##operand + LW_PLACE(cursor, operand, k) + series.ahead.of[k]);
 
 #define LW_DECLARE_KEPT(name, element) LW_N(element) name##_kept[LW_KEPT_VECTORS];
 #define LW_KEPT(name) name##_kept[visited]
@@ -41,23 +42,23 @@ LW_TABLE int lw_reductions[] = {LW_REDUCTIONS(LW_LIST)};
     for (int total = lw_reductions[3 * number + 1], kind = lw_reductions[3 * number + 2]; \
          kind && lw_reductions[3 * number] == (int)pass; kind = 0)
 
-#define LW_INNER_LOOP                                                     \
-    lw_cursor cursor = run.cursor;                                        \
-    lw_offset column = run.column;                                        \
-    int at = run.at;                                                      \
-    LW_ROW_VALUES(LW_DECLARE_FOR_TRACK)                                   \
-    LW_NO_UNROLL                                                          \
-    for (const int end = visited + run.count; visited < end; visited++) { \
-        if (goes_down) {                                                  \
-            LW_ROW_VALUES(LW_FOR_TRACK)                                   \
-        }                                                                 \
-        if (pass == LW_PREFETCHING_PASS) {                                \
-            LW_STREAMS(LW_PREFETCH)                                       \
-        }                                                                 \
-        LW_ELEMENT_STEPS                                                  \
-        LW_EACH_VARYING cursor.at[k] += run.steps.of[k];                  \
-        column += run.column_step;                                        \
-        at = (at + run.totals_step) & last_total;                         \
+#define LW_INNER_LOOP                                                        \
+    lw_cursor cursor = series.cursor;                                        \
+    lw_offset column = series.column;                                        \
+    int at = series.at;                                                      \
+    LW_ROW_VALUES(LW_DECLARE_FOR_TRACK)                                      \
+    LW_NO_UNROLL                                                             \
+    for (const int end = visited + series.count; visited < end; visited++) { \
+        if (goes_down) {                                                     \
+            LW_ROW_VALUES(LW_FOR_TRACK)                                      \
+        }                                                                    \
+        if (pass == LW_PREFETCHING_PASS) {                                   \
+            LW_STREAMS(LW_PREFETCH)                                          \
+        }                                                                    \
+        LW_ELEMENT_STEPS                                                     \
+        LW_EACH_VARYING cursor.at[k] += series.steps.of[k];                  \
+        column += series.column_step;                                        \
+        at = (at + series.totals_step) & last_total;                         \
     }
 
 #define LW_OWN_LOOP(its_pass)                                                       \
@@ -142,7 +143,8 @@ LW_COLD void lw_work(LW_POINTERS restrict lw_layout_ref layout, __global lw_tota
                 {
                     for (lw_strand_rest rest = lw_strand_in(layout, &band, span, round, strand);
                          lw_goes_on(&rest);) {
-                        const lw_run run = lw_next_run(layout, first_row, &band, span, &rest, strand);
+                        const lw_series series =
+                            lw_next_series(layout, first_row, &band, span, &rest, strand);
 #if LW_LOOP_FOR_EACH_PASS
                         LW_OWN_LOOP(0)
                         LW_OWN_LOOP(1)

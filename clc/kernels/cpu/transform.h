@@ -1,11 +1,11 @@
 /* The CPU's shell of a Fourier transform. One work-item has a tile in private memory. */
-#include "kernels/transform/ports.h"
+#include "kernels/transform/gates.h"
 
-#define LW_EACH_ELEMENT(port)                            \
-    LW_NO_UNROLL for (uint t = 0; t < (port).depth; t++) \
+#define LW_EACH_ELEMENT(gate)                            \
+    LW_NO_UNROLL for (uint t = 0; t < (gate).depth; t++) \
         LW_NO_UNROLL for (uint lane = 0; lane < 1U << walk->tile_bits; lane++)
 
-LW_INLINE void lw_fill_tile(const lw_transform_walk *walk, const lw_tile *tile, const lw_port_view *view,
+LW_INLINE void lw_fill_tile(const lw_transform_walk *walk, const lw_tile *tile, const lw_gate_view *view,
                             const __global lw_pair *tables, lw_real *values)
 {
     LW_EACH_ELEMENT(walk->in)
@@ -15,7 +15,7 @@ LW_INLINE void lw_fill_tile(const lw_transform_walk *walk, const lw_tile *tile, 
     }
 }
 
-LW_INLINE void lw_empty_tile(const lw_transform_walk *walk, const lw_tile *tile, const lw_port_view *view,
+LW_INLINE void lw_empty_tile(const lw_transform_walk *walk, const lw_tile *tile, const lw_gate_view *view,
                              const __global lw_pair *tables, const lw_real *values)
 {
     LW_EACH_ELEMENT(walk->out)

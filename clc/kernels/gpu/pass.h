@@ -26,7 +26,8 @@
                 const lw_span span = lw_span_of(layout, dealing, team.part);
                 column = span.first + strand.column;
                 turn.cursor = lw_band_start(layout, team);
-                turn.count = lw_take_run(&strand, &turn.cursor, layout, span, dealing.spacing_bits, INT_MAX);
+                turn.count =
+                    lw_take_series(&strand, &turn.cursor, layout, span, dealing.spacing_bits, INT_MAX);
             }
             lw_set_lane_slot(&turn.cursor, layout, LW_LANE_SLOT); /* as arguments, which take no registers */
             LW_NO_UNROLL

@@ -1,14 +1,14 @@
 /* The GPU's shell of a Fourier transform. A tile is in local memory, and all the work-items of its group move
  * it, in the order of global memory. */
-#include "kernels/transform/ports.h"
+#include "kernels/transform/gates.h"
 
 enum { LW_LOADS_AHEAD = 4 };
 
-#define LW_EACH_NUMBER(port, at_once)                                                  \
-    LW_NO_UNROLL for (uint number = LW_ITEM; number < (port).depth << walk->tile_bits; \
+#define LW_EACH_NUMBER(gate, at_once)                                                  \
+    LW_NO_UNROLL for (uint number = LW_ITEM; number < (gate).depth << walk->tile_bits; \
                       number += (at_once)*LW_GROUP_SIZE)
 
-LW_INLINE void lw_fill_plainly(const lw_transform_walk *walk, const lw_tile *tile, const lw_port_view *view,
+LW_INLINE void lw_fill_plainly(const lw_transform_walk *walk, const lw_tile *tile, const lw_gate_view *view,
                                const __global lw_pair *tables, __local lw_real *values, uint packing)
 {
     const uint last = (walk->in.depth << walk->tile_bits) - 1;
@@ -31,7 +31,7 @@ LW_INLINE void lw_fill_plainly(const lw_transform_walk *walk, const lw_tile *til
     }
 }
 
-LW_INLINE void lw_fill_tile(const lw_transform_walk *walk, const lw_tile *tile, const lw_port_view *view,
+LW_INLINE void lw_fill_tile(const lw_transform_walk *walk, const lw_tile *tile, const lw_gate_view *view,
                             const __global lw_pair *tables, __local lw_real *values)
 {
     if (lw_is_plain(&walk->in) && walk->in.packing == LW_PAIRED) {
@@ -49,7 +49,7 @@ LW_INLINE void lw_fill_tile(const lw_transform_walk *walk, const lw_tile *tile, 
     }
 }
 
-LW_INLINE void lw_empty_tile(const lw_transform_walk *walk, const lw_tile *tile, const lw_port_view *view,
+LW_INLINE void lw_empty_tile(const lw_transform_walk *walk, const lw_tile *tile, const lw_gate_view *view,
                              const __global lw_pair *tables, const __local lw_real *values)
 {
     LW_EACH_NUMBER(walk->out, 1)

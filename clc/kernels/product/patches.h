@@ -1,25 +1,25 @@
 /* The kernel for a CPU, shaped like host/src/cpu/product/. A work-item takes a patch of sums. For each run it
- * packs the columns' factor into panels, and the rows' a strip at a time, and holds a few rows of chains in
+ * packs the columns' factor into panels, and the rows' a slab at a time, and holds a few rows of chains in
  * registers. All of that is private, and fits the second-level cache. */
 #include "kernels/product/squares.h"
 
 enum {
     LW_PANEL_VECTORS = sizeof(lw_sums) == 64 ? 4 : 2, /* vectors so wide come with 32 registers */
-    LW_STRIP_ROWS = 8 * LW_REGISTER_ROWS,             /* whole squares, at any width */
-    LW_STRIP_PITCH = LW_CHAIN_RUN / LW_WIDTH + 1      /* the odd vector spreads the rows over the cache */
+    LW_SLAB_ROWS = 8 * LW_REGISTER_ROWS,              /* whole squares, at any width */
+    LW_SLAB_PITCH = LW_CHAIN_RUN / LW_WIDTH + 1       /* the odd vector spreads the rows over the cache */
 };
 
-LW_COLD void lw_add_chains(const LW_SUM *strip, const lw_sums *panel, int terms, lw_sums *totals)
+LW_COLD void lw_add_chains(const LW_SUM *slab, const lw_sums *panel, int terms, lw_sums *totals)
 {
     lw_sums chains[LW_REGISTER_ROWS * LW_PANEL_VECTORS];
     LW_UNROLL
     for (int i = 0; i < LW_REGISTER_ROWS * LW_PANEL_VECTORS; i++)
         chains[i] = 0;
     LW_NO_UNROLL
-    for (int t = 0; t < terms; t++, strip++, panel += LW_PANEL_VECTORS) {
+    for (int t = 0; t < terms; t++, slab++, panel += LW_PANEL_VECTORS) {
         LW_UNROLL
         for (int i = 0; i < LW_REGISTER_ROWS * LW_PANEL_VECTORS; i++)
-            chains[i] = lw_add_product((lw_sums)strip[i / LW_PANEL_VECTORS * LW_STRIP_PITCH * LW_WIDTH],
+            chains[i] = lw_add_product((lw_sums)slab[i / LW_PANEL_VECTORS * LW_SLAB_PITCH * LW_WIDTH],
                                        panel[i % LW_PANEL_VECTORS], chains[i]);
     }
     LW_UNROLL
@@ -33,7 +33,7 @@ LW_INLINE int lw_round_up(int n, int unit) { return (n + unit - 1) / unit * unit
 LW_COLD void lw_add_run(const lw_factor *a, const lw_factor *b, int rows, int vectors, lw_offset first,
                         int terms, lw_sums *totals)
 {
-    lw_sums panels[LW_PATCH_VECTORS * LW_CHAIN_RUN], strip[LW_STRIP_ROWS * LW_STRIP_PITCH];
+    lw_sums panels[LW_PATCH_VECTORS * LW_CHAIN_RUN], slab[LW_SLAB_ROWS * LW_SLAB_PITCH];
     for (int t = 0; t < terms; t += LW_WIDTH)
         for (int v = 0; v < vectors; v++) {
             int in_panel = v % LW_PANEL_VECTORS;
@@ -41,15 +41,15 @@ LW_COLD void lw_add_run(const lw_factor *a, const lw_factor *b, int rows, int ve
                            panels + (v - in_panel) * LW_CHAIN_RUN + t * LW_PANEL_VECTORS + in_panel,
                            LW_PANEL_VECTORS);
         }
-    for (int top = 0; top < rows; top += LW_STRIP_ROWS) {
-        const int height = min(rows - top, (int)LW_STRIP_ROWS);
+    for (int top = 0; top < rows; top += LW_SLAB_ROWS) {
+        const int height = min(rows - top, (int)LW_SLAB_ROWS);
         for (int r = 0; r < height; r += LW_WIDTH)
             for (int t = 0; t < terms; t += LW_WIDTH)
                 lw_read_square(a, top + r, first + t, terms - t, true,
-                               strip + r * LW_STRIP_PITCH + t / LW_WIDTH, LW_STRIP_PITCH);
+                               slab + r * LW_SLAB_PITCH + t / LW_WIDTH, LW_SLAB_PITCH);
         for (int r = 0; r < height; r += LW_REGISTER_ROWS)
             for (int v = 0; v < vectors; v += LW_PANEL_VECTORS)
-                lw_add_chains((const LW_SUM *)(strip + r * LW_STRIP_PITCH), panels + v * LW_CHAIN_RUN, terms,
+                lw_add_chains((const LW_SUM *)(slab + r * LW_SLAB_PITCH), panels + v * LW_CHAIN_RUN, terms,
                               totals + (top + r) * LW_PATCH_VECTORS + v);
     }
 }

@@ -89,7 +89,7 @@ LW_INLINE void lw_sort_octet(LW_NEAR lw_values *chunk, lw_sort_pass pass, int oc
 /* ---- To and from a chunk ---- */
 
 typedef struct lw_spot {
-    uint panel;
+    uint deck;
     lw_offset vector;
     bool exists;
 } lw_spot;
@@ -102,9 +102,9 @@ LW_INLINE lw_spot lw_spot_of(const lw_sort_walk *walk, uint group, int i)
     const lw_offset upper = (lw_offset)(group >> walk->skipped) << (LW_OWN_BITS - low_bits) | i >> low_bits;
     const lw_offset number = (upper << walk->skipped | middle) << low_bits | (i & ((1 << low_bits) - 1));
     lw_spot spot;
-    spot.panel = (uint)(number >> walk->panel_bits);
-    spot.vector = number - ((lw_offset)spot.panel << walk->panel_bits);
-    spot.exists = spot.panel < walk->rows.bands && spot.vector < walk->vectors;
+    spot.deck = (uint)(number >> walk->deck_bits);
+    spot.vector = number - ((lw_offset)spot.deck << walk->deck_bits);
+    spot.exists = spot.deck < walk->rows.bands && spot.vector < walk->vectors;
     return spot;
 }
 
@@ -139,12 +139,12 @@ LW_INLINE void lw_store_keys(__global LW_VALUE_BITS *sorted, const lw_sort_walk 
 }
 
 #define LW_EACH_OF_CHUNK for (int i = (int)LW_ITEM; i < LW_CHUNK; i += LW_GROUP_SIZE)
-#define LW_KEPT_AT(spot) (spot.panel * walk->vectors + spot.vector)
+#define LW_KEPT_AT(spot) (spot.deck * walk->vectors + spot.vector)
 
-/* `band` is that of the panel before, which is mostly the same. */
-#define LW_ENTER_PANEL(spot)                \
-    if (spot.exists && spot.panel != panel) \
-    band = lw_band_at(&walk->rows, panel = spot.panel)
+/* `band` is that of the deck before, which is mostly the same. */
+#define LW_ENTER_DECK(spot)               \
+    if (spot.exists && spot.deck != deck) \
+    band = lw_band_at(&walk->rows, deck = spot.deck)
 
 #if LW_GPU_SHAPE
 LW_INLINE
@@ -156,12 +156,12 @@ void lw_work(const __global LW_VALUE_BITS *keys, __global LW_VALUE_BITS *sorted,
              uint group)
 {
     if (walk->loads) {
-        uint panel = UINT_MAX;
+        uint deck = UINT_MAX;
         lw_band band = {0};
         LW_NO_UNROLL LW_EACH_OF_CHUNK
         {
             const lw_spot spot = lw_spot_of(walk, group, i);
-            LW_ENTER_PANEL(spot);
+            LW_ENTER_DECK(spot);
             LW_IN_CHUNK(i) = spot.exists ? lw_load_keys(keys, walk, &band, spot.vector) : LW_LARGEST;
         }
     } else {
@@ -184,13 +184,13 @@ void lw_work(const __global LW_VALUE_BITS *keys, __global LW_VALUE_BITS *sorted,
     LW_MEET();
 
     walk += lw_fresh_zero();
-    uint panel = UINT_MAX;
+    uint deck = UINT_MAX;
     lw_band band = {0};
     LW_NO_UNROLL LW_EACH_OF_CHUNK
     {
         const lw_spot spot = lw_spot_of(walk, group, i);
         if (spot.exists && walk->stores) {
-            LW_ENTER_PANEL(spot);
+            LW_ENTER_DECK(spot);
             lw_store_keys(sorted, walk, &band, spot.vector, LW_IN_CHUNK(i));
         } else if (spot.exists) {
             kept[LW_KEPT_AT(spot)] = LW_IN_CHUNK(i);

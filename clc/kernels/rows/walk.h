@@ -44,16 +44,16 @@ typedef struct lw_scan_walk {
     unsigned term_bits;        /* log2 of the terms in a GPU's tile */
 } lw_scan_walk;
 
-/* A sort's launch takes chunks of vectors into local memory, and through some passes there. The panels of
- * stage/sort.h count as 2^panel_bits vectors each. A chunk has the lowest `network.floor` bits of a vector's
+/* A sort's launch takes chunks of vectors into local memory, and through some passes there. The decks of
+ * stage/sort.h count as 2^deck_bits vectors each. A chunk has the lowest `network.floor` bits of a vector's
  * number, and then `skipped` are left out; with a flip, those are mirrored in its upper half. */
 typedef struct lw_sort_walk {
     lw_rows rows;
-    lw_field vectors;   /* in a panel */
+    lw_field vectors;   /* in a deck */
     lw_network network; /* as the chunk sees it */
     int chunk_bits;
-    int block_bits; /* as the panel does */
-    unsigned panel_bits, skipped, mirrors, passes;
+    int block_bits; /* as the deck does */
+    unsigned deck_bits, skipped, mirrors, passes;
     unsigned loads,
         stores; /* whether the chunks come from the input and go to the output, not the partials */
 } lw_sort_walk;

@@ -22,14 +22,14 @@ LW_SLOW_PATH void lw_transform_tile(LW_OPERANDS(__global lw_real *), const lw_tr
                                     LW_TILE_SPACE lw_real *values)
 {
     lw_tile tile = lw_own_tile(walk);
-    const lw_port_view in = lw_view_of(walk, &walk->in, tile.band, LW_IN_RE, LW_IN_PARTS, partials);
+    const lw_gate_view in = lw_view_of(walk, &walk->in, tile.band, LW_IN_RE, LW_IN_PARTS, partials);
     lw_fill_tile(walk, &tile, &in, tables, values);
     lw_meet();
     const uint start = lw_run_passes(walk, &tile, tables, values);
     /* Worked out again, it takes no registers during the passes. */
     walk += lw_fresh_zero();
     tile = lw_own_tile(walk);
-    const lw_port_view out = lw_view_of(walk, &walk->out, tile.band, LW_OUT_RE, LW_OUT_PARTS, partials);
+    const lw_gate_view out = lw_view_of(walk, &walk->out, tile.band, LW_OUT_RE, LW_OUT_PARTS, partials);
     lw_empty_tile(walk, &tile, &out, tables, values + start);
 }
 

@@ -19,20 +19,20 @@ enum {
     LW_TANGLING    /* to or from the spectrum of real rows of an even length */
 };
 
-typedef struct lw_transform_port {
+typedef struct lw_transform_gate {
     lw_field in_partials; /* where it starts there, in complex values; or -1 for the operands */
     lw_field factors;     /* where the tables have what each element is multiplied by; or 0 */
     unsigned count;       /* of elements in a row; the rest are zeros, or are dropped */
     unsigned packing, treatment;
     unsigned across;                  /* whether neighbours in memory are in different columns */
     unsigned depth, depth_reciprocal; /* the elements of a column, and 2^31 over that, rounded up */
-} lw_transform_port;
+} lw_transform_gate;
 
 /* The tables are complex values. At t * span + k is the twiddle of leg t, for element k of transforms of
  * `span`. */
 typedef struct lw_transform_walk {
     lw_rows rows;
-    lw_transform_port in, out;
+    lw_transform_gate in, out;
     lw_field radices;           /* a byte for each, from the lowest */
     lw_field roots, untangling; /* in the tables; each large prime in turn has its roots of unity */
     lw_field places;            /* there too, as unsigned integers: where each element of a column starts */

@@ -3,8 +3,8 @@
 #include <string.h>
 
 /* Lines that carry on from each other are counted as one. */
-static void count_into(const lw_loops *loops, const lw_grid *packed, int64_t first, lw_run outer,
-                       lw_run inner)
+static void count_into(const lw_loops *loops, const lw_grid *packed, int64_t first, lw_series outer,
+                       lw_series inner)
 {
     if (packed->row_stride == inner.count * packed->column_stride &&
         outer.stride == inner.count * inner.stride) {
@@ -16,8 +16,8 @@ static void count_into(const lw_loops *loops, const lw_grid *packed, int64_t fir
                                                         inner.stride, packed->first + i * packed->row_stride);
 }
 
-static void copy_runs(const lw_loops *loops, const lw_access *access, lw_run outer, lw_run inner,
-                      const lw_grid *packed, ptrdiff_t to_upper, bool writes)
+static void copy_series(const lw_loops *loops, const lw_access *access, lw_series outer, lw_series inner,
+                        const lw_grid *packed, ptrdiff_t to_upper, bool writes)
 {
     int64_t offset = access->offset + outer.offset + inner.offset;
     if (!access->data) {
@@ -40,8 +40,8 @@ static void copy_runs(const lw_loops *loops, const lw_access *access, lw_run out
 
 /* A single line goes as a rectangle of the inner index's last two axes where it can, so that a transposed
  * operand is still read along its cache lines. */
-static void widen_to_rectangle(const lw_merged_axes *axes, int64_t first, int64_t count, lw_run *outer,
-                               const lw_run *inner)
+static void widen_to_rectangle(const lw_merged_axes *axes, int64_t first, int64_t count, lw_series *outer,
+                               const lw_series *inner)
 {
     int last = axes->rank - 1;
     if (last == 0 || inner->count < axes->shape[last])
@@ -55,10 +55,10 @@ static void copy_tile(const lw_loops *loops, const lw_access *access, const lw_t
                       const char *upper, bool writes)
 {
     for (int64_t i = 0, lines; i < tile->height; i += lines) {
-        lw_run whole = lw_outer_run(access, tile, i);
+        lw_series whole = lw_outer_series(access, tile, i);
         lines = whole.count;
         for (int64_t j = 0, taken; j < tile->width; j += taken) {
-            lw_run outer = whole, inner = lw_run_at(&access->inner, tile->inner + j, tile->width - j);
+            lw_series outer = whole, inner = lw_series_at(&access->inner, tile->inner + j, tile->width - j);
             lw_grid packed = {buffer + (i * tile->width + j) * access->size, tile->width * access->size,
                               access->size};
             taken = inner.count;
@@ -67,14 +67,15 @@ static void copy_tile(const lw_loops *loops, const lw_access *access, const lw_t
                 packed.row_stride = inner.count * access->size;
                 taken *= outer.count;
             }
-            copy_runs(loops, access, outer, inner, &packed, upper ? upper - buffer : 0, writes);
+            copy_series(loops, access, outer, inner, &packed, upper ? upper - buffer : 0, writes);
         }
     }
 }
 
 bool lw_holds_tile(lw_held *held, const lw_access *access, const lw_tile *tile)
 {
-    lw_run outer = lw_outer_run(access, tile, 0), inner = lw_run_at(&access->inner, tile->inner, tile->width);
+    lw_series outer = lw_outer_series(access, tile, 0),
+              inner = lw_series_at(&access->inner, tile->inner, tile->width);
     lw_held wanted = {outer.offset + inner.offset, inner.count == tile->width ? -1 : tile->inner,
                       tile->height, tile->width, outer.stride};
     if (outer.count < tile->height)

@@ -39,36 +39,37 @@ typedef struct lw_held {
 } lw_held;
 
 /* Equally spaced elements. */
-typedef struct lw_run {
+typedef struct lw_series {
     int64_t offset, count, stride;
-} lw_run;
+} lw_series;
 
 /* As many as possible of the `count` elements from index `first`. */
-static inline lw_run lw_run_at(const lw_merged_axes *axes, int64_t first, int64_t count)
+static inline lw_series lw_series_at(const lw_merged_axes *axes, int64_t first, int64_t count)
 {
     int last = axes->rank - 1;
-    lw_run run = {0, count, axes->strides[last]};
+    lw_series series = {0, count, axes->strides[last]};
     if (last > 0)
-        run.count = lw_least(count, axes->shape[last] - first % axes->shape[last]);
+        series.count = lw_least(count, axes->shape[last] - first % axes->shape[last]);
     for (int axis = last; axis > 0; axis--) {
-        run.offset += first % axes->shape[axis] * axes->strides[axis];
+        series.offset += first % axes->shape[axis] * axes->strides[axis];
         first /= axes->shape[axis];
     }
-    run.offset += first * axes->strides[0];
-    return run;
+    series.offset += first * axes->strides[0];
+    return series;
 }
 
-static inline lw_run lw_outer_run(const lw_access *access, const lw_tile *tile, int64_t line)
+static inline lw_series lw_outer_series(const lw_access *access, const lw_tile *tile, int64_t line)
 {
-    lw_run run = lw_run_at(&access->outer, tile->outer + line, tile->height - line);
-    run.stride *= 1 + tile->skip;
-    return run;
+    lw_series series = lw_series_at(&access->outer, tile->outer + line, tile->height - line);
+    series.stride *= 1 + tile->skip;
+    return series;
 }
 
 /* Whether the tile is in memory, and two strides lead through it. */
 static inline bool lw_tile_grid(const lw_access *access, const lw_tile *tile, lw_grid *grid)
 {
-    lw_run outer = lw_outer_run(access, tile, 0), inner = lw_run_at(&access->inner, tile->inner, tile->width);
+    lw_series outer = lw_outer_series(access, tile, 0),
+              inner = lw_series_at(&access->inner, tile->inner, tile->width);
     if (!access->data || outer.count < tile->height || inner.count < tile->width)
         return false;
     *grid =

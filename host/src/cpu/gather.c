@@ -20,13 +20,14 @@ SIZED int64_t index_at(const char *sought, ptrdiff_t size, int64_t extent)
 }
 
 /* Lines of evenly spaced elements, in the table at index 0 and among what is sought. */
-typedef struct patch {
+typedef struct rectangle {
     int64_t lines, width;
     lw_grid table, sought;
     int64_t known_lines; /* as far as the same strides lead, if later slices are worth prefetching; else 0 */
-} patch;
+} rectangle;
 
-SIZED void take_strided(const lw_lookup_job *job, patch p, size_t size, ptrdiff_t index_size, int64_t apart)
+SIZED void take_strided(const lw_lookup_job *job, rectangle p, size_t size, ptrdiff_t index_size,
+                        int64_t apart)
 {
     const int64_t extent = job->table->indexed_extent;
     char *results = job->results;
@@ -42,7 +43,7 @@ SIZED void take_strided(const lw_lookup_job *job, patch p, size_t size, ptrdiff_
 }
 
 /* The usual strides are constants to the compiler. */
-SIZED void take_elements(const lw_lookup_job *job, patch p, size_t size, ptrdiff_t index_size)
+SIZED void take_elements(const lw_lookup_job *job, rectangle p, size_t size, ptrdiff_t index_size)
 {
     if (p.table.column_stride != 0 || p.sought.column_stride != index_size ||
         job->table->indexed_stride != (int64_t)size) {
@@ -54,7 +55,7 @@ SIZED void take_elements(const lw_lookup_job *job, patch p, size_t size, ptrdiff
     take_strided(job, p, size, index_size, (int64_t)size);
 }
 
-SIZED void take_by(const lw_lookup_job *job, patch p, ptrdiff_t index_size)
+SIZED void take_by(const lw_lookup_job *job, rectangle p, ptrdiff_t index_size)
 {
     switch (job->table->size) {
     case 1:
@@ -71,7 +72,7 @@ SIZED void take_by(const lw_lookup_job *job, patch p, ptrdiff_t index_size)
     }
 }
 
-SIZED void take_slices(const lw_lookup_job *job, patch p, size_t bytes)
+SIZED void take_slices(const lw_lookup_job *job, rectangle p, size_t bytes)
 {
     const int64_t extent = job->table->indexed_extent, apart = job->table->indexed_stride,
                   index_size = job->sought_size;
@@ -83,7 +84,7 @@ SIZED void take_slices(const lw_lookup_job *job, patch p, size_t bytes)
 }
 
 /* The processor cannot guess where the next slices are, and long ones fill its window of instructions. */
-static void prefetch_slices(const lw_lookup_job *job, patch p, size_t bytes)
+static void prefetch_slices(const lw_lookup_job *job, rectangle p, size_t bytes)
 {
     const lw_access *table = job->table;
     for (int64_t line = SLICES_AHEAD; line < p.lines + SLICES_AHEAD && line < p.known_lines; line++) {
@@ -94,7 +95,7 @@ static void prefetch_slices(const lw_lookup_job *job, patch p, size_t bytes)
     }
 }
 
-static void take(const lw_lookup_job *job, patch p)
+static void take(const lw_lookup_job *job, rectangle p)
 {
     size_t bytes = (size_t)(p.width * job->table->size);
     if (p.table.column_stride != job->table->size ||
@@ -148,21 +149,22 @@ static void search(const lw_lookup_job *job, const char *table, int64_t count)
 
 static bool stays(const lw_merged_axes *axes) { return axes->rank == 1 && axes->strides[0] == 0; }
 
-/* Shrinks the patch until two strides lead through this operand's part. */
-static lw_grid fit(const lw_access *access, const lw_tile *tile, int64_t line, int64_t at, patch *p)
+/* Shrinks the rectangle until two strides lead through this operand's part. */
+static lw_grid fit(const lw_access *access, const lw_tile *tile, int64_t line, int64_t at, rectangle *p)
 {
-    lw_run outer = lw_run_at(&access->outer, tile->outer + line * (1 + tile->skip), p->lines);
-    lw_run inner = lw_run_at(&access->inner, tile->inner + at, p->width);
+    lw_series outer = lw_series_at(&access->outer, tile->outer + line * (1 + tile->skip), p->lines);
+    lw_series inner = lw_series_at(&access->inner, tile->inner + at, p->width);
     p->lines = inner.count < p->width ? 1 : outer.count;
     p->width = inner.count;
     return (lw_grid){access->data + (access->offset + outer.offset + inner.offset),
                      outer.stride * (1 + tile->skip), inner.stride};
 }
 
-static patch patch_at(const lw_lookup_job *job, const lw_tile *tile, int64_t first, int64_t count)
+static rectangle rectangle_at(const lw_lookup_job *job, const lw_tile *tile, int64_t first, int64_t count)
 {
     const lw_access *table = job->table;
-    patch p = {1, count, {table->data + table->offset, 0, 0}, {(char *)job->sought, 0, job->sought_step}, 0};
+    rectangle p = {
+        1, count, {table->data + table->offset, 0, 0}, {(char *)job->sought, 0, job->sought_step}, 0};
     if (stays(&table->outer) && stays(&table->inner) && !job->indices)
         return p;
     int64_t line = first / tile->width, at = first - line * tile->width;
@@ -186,7 +188,7 @@ void lw_look_up(lw_lookup_job job, const lw_tile *tile, int64_t first, int64_t c
             done = lw_least(count, SEARCHED_AT_ONCE);
             search(&job, job.table->data + job.table->offset, done);
         } else {
-            patch p = patch_at(&job, tile, first, count);
+            rectangle p = rectangle_at(&job, tile, first, count);
             done = p.lines * p.width;
             take(&job, p);
         }

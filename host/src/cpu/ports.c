@@ -75,7 +75,7 @@ static void open_input(const lw_worker *worker, int slot, lw_port_list list, con
         port->cursor = (lw_cursor){grid.first, grid.row_stride, step};
         return;
     }
-    lw_run outer = lw_outer_run(access, &part, 0);
+    lw_series outer = lw_outer_series(access, &part, 0);
     ptrdiff_t pitch =
         fit_to_buffer(&part, lines, outer.stride != 0 || outer.count < part.height, access->size);
     port->cursor = (lw_cursor){port->buffer, pitch, step};

@@ -16,9 +16,10 @@ typedef struct lw_fetch {
  * one side. */
 static inline lw_fetch lw_fetch_of(const lw_access *access, const lw_tile *tile, int64_t ahead, int64_t work)
 {
-    lw_run outer = lw_outer_run(access, tile, 0), inner = lw_run_at(&access->inner, tile->inner, tile->width);
-    lw_run along = inner.stride == access->size ? inner : outer,
-           between = inner.stride == access->size ? outer : inner;
+    lw_series outer = lw_outer_series(access, tile, 0),
+              inner = lw_series_at(&access->inner, tile->inner, tile->width);
+    lw_series along = inner.stride == access->size ? inner : outer,
+              between = inner.stride == access->size ? outer : inner;
     int64_t bytes = along.count * access->size, pieces = between.count;
     lw_fetch fetch = {
         (uintptr_t)access->data + (uintptr_t)(access->offset + outer.offset + inner.offset + ahead),

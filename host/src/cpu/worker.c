@@ -383,7 +383,7 @@ static void feed_terms(const lw_worker *worker, const lw_reduction *reduction, l
     lw_cursor shift = row_numbers(worker, reduction->shift, is_wide ? (const void *)&wide[1] : &narrow[1]);
     lw_tally *squares = reduction->term_fold == LW_BOTH_SUMS ? &worker->tallies[reduction->squares] : NULL;
     const lw_access *x = &worker->walk->operands[reduction->terms_of];
-    lw_run rows = lw_outer_run(x, tile, 0);
+    lw_series rows = lw_outer_series(x, tile, 0);
     lw_tally_feed_terms(
         tally, squares, tile->width, x->data + (x->offset + rows.offset + tile->inner * x->size), rows.stride,
         reduction->term_fold, (lw_term_numbers){scale.first, shift.first, scale.step, shift.step});

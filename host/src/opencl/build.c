@@ -1,6 +1,6 @@
 #include "opencl/build.h"
 #include "opencl/cache.h"
-#include "opencl/guard.h"
+#include "opencl/isolation.h"
 #include <inttypes.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -155,15 +155,15 @@ void lw_cl_programs_destroy(lw_cl_device *device)
 {
     lw_cl_programs *programs = device->programs;
     if (programs && !lw_cl_forked()) {
-        lw_cl_guard guard;
-        lw_cl_guard_enter(&guard, false);
+        lw_cl_isolation isolation;
+        lw_cl_isolation_enter(&isolation, false);
         for (const slot *place = programs->slots; place < programs->slots + KEPT_PROGRAMS; place++) {
             if (place->owes_binary)
                 save_if_allowed(device, place->program, place->key);
             if (place->program)
                 lw_cl.ReleaseProgram(place->program);
         }
-        lw_cl_guard_leave(&guard);
+        lw_cl_isolation_leave(&isolation);
         pthread_cond_destroy(&programs->build_ended);
         pthread_mutex_destroy(&programs->lock);
     }
@@ -181,8 +181,8 @@ static lw_status load_or_build(lw_cl_device *device, const lw_cache_key *key, co
                        "a variable that OpenCL compilers read has changed since \"%s\" took the self-test: "
                        "close the device, and open it again",
                        device->identity.name);
-    lw_cl_guard guard;
-    lw_cl_guard_enter(&guard, !atomic_load(&device->programs->compiler_started));
+    lw_cl_isolation isolation;
+    lw_cl_isolation_enter(&isolation, !atomic_load(&device->programs->compiler_started));
     lw_status status = LW_OK;
     *program = key ? load_binary(device, *key, options) : NULL;
     if (!*program) {
@@ -195,7 +195,7 @@ static lw_status load_or_build(lw_cl_device *device, const lw_cache_key *key, co
         if (status == LW_OK)
             atomic_store(&device->programs->compiler_started, true);
     }
-    lw_cl_guard_leave(&guard);
+    lw_cl_isolation_leave(&isolation);
     return status;
 }
 

@@ -1,5 +1,5 @@
 /* Finds this machine's OpenCL devices, and opens the one that a selector names. */
-#include "opencl/guard.h"
+#include "opencl/isolation.h"
 #include "opencl/properties.h"
 #include <CL/cl_ext.h>
 #include <pthread.h>
@@ -116,10 +116,10 @@ static lw_status take_census(census **result)
     census *found = calloc(1, sizeof *found);
     if (!found)
         return lw_out_of_memory();
-    lw_cl_guard guard;
-    lw_cl_guard_enter(&guard, true);
+    lw_cl_isolation isolation;
+    lw_cl_isolation_enter(&isolation, true);
     lw_status status = list_devices(found);
-    lw_cl_guard_leave(&guard);
+    lw_cl_isolation_leave(&isolation);
     if (status == LW_OK)
         *result = found;
     else
@@ -184,11 +184,11 @@ static lw_status create_queue(cl_platform_id platform, cl_device_id id, const ch
 
 static lw_status open_at(const census *found, size_t index, lw_device **device)
 {
-    lw_cl_guard guard;
-    lw_cl_guard_enter(&guard, true);
+    lw_cl_isolation isolation;
+    lw_cl_isolation_enter(&isolation, true);
     lw_status status =
         create_queue(found->identities[index].platform, found->ids[index], selectors[index], device);
-    lw_cl_guard_leave(&guard);
+    lw_cl_isolation_leave(&isolation);
     return status;
 }
 

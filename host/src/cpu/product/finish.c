@@ -77,18 +77,19 @@ static void finish_box(const lw_finish *finish, const lw_plan *plan, const box *
     (void)lw_run_kernel(&(lw_runner){.threads = 1}, finish->kernel, &part, lw_arena_take(&arena, 0));
 }
 
-void lw_finish_patch(const lw_finish *finish, const lw_layout *layout, const lw_plan *plan,
+void lw_finish_patch(const lw_finish *finish, const lw_blocking *blocking, const lw_plan *plan,
                      const lw_patch *patch, char *sums, void *scratch)
 {
     box b = {{0}, {0}, {0}};
-    fit_box(&b, plan, layout->batch_axes, patch->batch, 1, 0);
+    fit_box(&b, plan, blocking->batch_axes, patch->batch, 1, 0);
     for (int64_t row = 0, rows; row < patch->rows; row += rows) {
-        rows = fit_box(&b, plan, layout->row_axes, patch->first_row + row, patch->rows - row, patch->columns);
+        rows =
+            fit_box(&b, plan, blocking->row_axes, patch->first_row + row, patch->rows - row, patch->columns);
         for (int64_t column = 0, columns; column < patch->columns; column += columns) {
-            columns = fit_box(&b, plan, layout->column_axes, patch->first_column + column,
+            columns = fit_box(&b, plan, blocking->column_axes, patch->first_column + column,
                               patch->columns - column, 1);
             int64_t first = row * patch->columns + column;
-            finish_box(finish, plan, &b, sums + first * layout->column_factor.type->sum_size, scratch);
+            finish_box(finish, plan, &b, sums + first * blocking->column_factor.type->sum_size, scratch);
         }
     }
 }

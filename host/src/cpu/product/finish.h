@@ -15,5 +15,5 @@ void lw_finish_destroy(lw_finish *finish);
 size_t lw_finish_scratch_size(const lw_finish *finish);
 
 /* `sums` has no gaps. */
-void lw_finish_patch(const lw_finish *finish, const lw_layout *layout, const lw_plan *plan,
+void lw_finish_patch(const lw_finish *finish, const lw_blocking *blocking, const lw_plan *plan,
                      const lw_patch *patch, char *sums, void *scratch);

@@ -19,7 +19,7 @@ typedef struct product_kernel {
 typedef struct product_job { /* NOLINT(clang-analyzer-optin.performance.Padding): `next` has its own line */
     const product_kernel *kernel;
     const lw_plan *plan;
-    lw_layout layout;
+    lw_blocking blocking;
     int64_t patches, segments; /* `segments` is 1 unless threads share them out */
     size_t patch_bytes;        /* with its rows in whole panels */
     char *workers, *partials;
@@ -44,35 +44,35 @@ static worker start_worker(const product_job *j, size_t thread)
 /* Successive patches have what can be used again: packed columns, or for pairs the same memory. */
 static void enter_patch(worker *w, int64_t index)
 {
-    const lw_layout *l = &w->job->layout;
+    const lw_blocking *blocking = &w->job->blocking;
     int64_t batch = index, row = 0, column = 0;
-    if (l->row_patches > 1 || l->column_patches > 1) {
-        int64_t fastest = l->method == LW_PAIRED ? l->batches : l->row_patches;
-        row = l->method == LW_PAIRED ? 0 : index % fastest;
-        column = index / fastest % l->column_patches;
-        batch = l->method == LW_PAIRED ? index % fastest : index / fastest / l->column_patches;
+    if (blocking->row_patches > 1 || blocking->column_patches > 1) {
+        int64_t fastest = blocking->method == LW_PAIRED ? blocking->batches : blocking->row_patches;
+        row = blocking->method == LW_PAIRED ? 0 : index % fastest;
+        column = index / fastest % blocking->column_patches;
+        batch = blocking->method == LW_PAIRED ? index % fastest : index / fastest / blocking->column_patches;
     }
-    row *= l->patch_rows;
-    column *= l->patch_columns;
+    row *= blocking->patch_rows;
+    column *= blocking->patch_columns;
     w->index = index;
-    w->patch = (lw_patch){batch, row, lw_least(l->patch_rows, l->rows - row), column,
-                          lw_least(l->patch_columns, l->columns - column)};
+    w->patch = (lw_patch){batch, row, lw_least(blocking->patch_rows, blocking->rows - row), column,
+                          lw_least(blocking->patch_columns, blocking->columns - column)};
 }
 
 static void sum_into(const worker *w, int64_t first, int64_t terms, lw_sums sums)
 {
-    const lw_layout *l = &w->job->layout;
-    lw_sums chains = {NULL, l->patch_columns * l->column_factor.type->sum_size};
-    if (lw_holds_chains(l))
+    const lw_blocking *blocking = &w->job->blocking;
+    lw_sums chains = {NULL, blocking->patch_columns * blocking->column_factor.type->sum_size};
+    if (lw_holds_chains(blocking))
         chains.first = w->room->sums + LW_SUM_BYTES - w->job->patch_bytes;
-    lw_sum_patch(l, &w->patch, first, terms, sums, chains, w->room);
+    lw_sum_patch(blocking, &w->patch, first, terms, sums, chains, w->room);
 }
 
 static void sum_segment(void *context, int64_t first, int64_t terms, char *sums)
 {
     const worker *w = context;
     sum_into(w, first, terms,
-             (lw_sums){sums, w->patch.columns * w->job->layout.column_factor.type->sum_size});
+             (lw_sums){sums, w->patch.columns * w->job->blocking.column_factor.type->sum_size});
 }
 
 static char *partial_of(const worker *w, int64_t segment)
@@ -90,19 +90,19 @@ static void recall_segment(void *context, int64_t first, int64_t terms, char *su
 static void run_patch(worker *w)
 {
     const product_job *j = w->job;
-    const lw_layout *l = &j->layout;
-    if (l->sums_in_output) {
+    const lw_blocking *blocking = &j->blocking;
+    if (blocking->sums_in_output) {
         const lw_plan_operand *output = &j->plan->operands[1];
-        int64_t offset = output->offset + lw_offset_at(&l->output_batch, w->patch.batch) +
-                         w->patch.first_row * l->output_pitch +
-                         w->patch.first_column * l->column_factor.type->sum_size;
-        sum_into(w, 0, l->terms, (lw_sums){(char *)output->data + offset, l->output_pitch});
+        int64_t offset = output->offset + lw_offset_at(&blocking->output_batch, w->patch.batch) +
+                         w->patch.first_row * blocking->output_pitch +
+                         w->patch.first_column * blocking->column_factor.type->sum_size;
+        sum_into(w, 0, blocking->terms, (lw_sums){(char *)output->data + offset, blocking->output_pitch});
         return;
     }
-    lw_levels levels = {j->segments > 1 ? recall_segment : sum_segment, w, l->types->add,
+    lw_levels levels = {j->segments > 1 ? recall_segment : sum_segment, w, blocking->types->add,
                         (size_t)(w->patch.rows * w->patch.columns), j->patch_bytes};
-    lw_sum_levels(&levels, 0, l->terms, w->room->sums);
-    lw_finish_patch(&j->kernel->finish, l, j->plan, &w->patch, w->room->sums, w->room + 1);
+    lw_sum_levels(&levels, 0, blocking->terms, w->room->sums);
+    lw_finish_patch(&j->kernel->finish, blocking, j->plan, &w->patch, w->room->sums, w->room + 1);
 }
 
 static void run_patches(worker *w, int64_t first, int64_t end)
@@ -119,7 +119,7 @@ static void run_segments(worker *w, int64_t first, int64_t end)
     for (int64_t item = first; item < end; item++) {
         int64_t segment = item % j->segments, term = segment * LW_SEGMENT;
         enter_patch(w, item / j->segments);
-        sum_segment(w, term, lw_least(LW_SEGMENT, j->layout.terms - term), partial_of(w, segment));
+        sum_segment(w, term, lw_least(LW_SEGMENT, j->blocking.terms - term), partial_of(w, segment));
     }
 }
 
@@ -132,7 +132,7 @@ static void run_task(void *data, size_t thread)
     const int64_t items = j->patches * j->segments;
     lw_float_modes modes = lw_float_modes_enter();
     for (int64_t first; (first = atomic_load_explicit(&j->next, memory_order_relaxed)) < items;) {
-        int64_t claim = lw_most(1, (items - first) / (2 * (int64_t)j->layout.threads));
+        int64_t claim = lw_most(1, (items - first) / (2 * (int64_t)j->blocking.threads));
         first = atomic_fetch_add_explicit(&j->next, claim, memory_order_relaxed);
         (j->segments > 1 ? run_segments : run_patches)(&w, first, lw_least(first + claim, items));
     }
@@ -141,20 +141,22 @@ static void run_task(void *data, size_t thread)
 
 static void divide_work(product_job *j)
 {
-    lw_layout *l = &j->layout;
-    j->patches = l->batches * l->row_patches * l->column_patches;
-    j->patch_bytes = (size_t)(l->patch_rows * l->patch_columns * l->column_factor.type->sum_size);
-    j->segments =
-        lw_shares_evenly(j->patches, l->threads) ? 1 : lw_most(1, lw_divide_up(l->terms, LW_SEGMENT));
-    l->threads = (int)lw_least(l->threads, j->patches * j->segments);
+    lw_blocking *blocking = &j->blocking;
+    j->patches = blocking->batches * blocking->row_patches * blocking->column_patches;
+    j->patch_bytes =
+        (size_t)(blocking->patch_rows * blocking->patch_columns * blocking->column_factor.type->sum_size);
+    j->segments = lw_shares_evenly(j->patches, blocking->threads)
+                      ? 1
+                      : lw_most(1, lw_divide_up(blocking->terms, LW_SEGMENT));
+    blocking->threads = (int)lw_least(blocking->threads, j->patches * j->segments);
     atomic_init(&j->next, 0);
 }
 
 static void run_job(product_job *j, const lw_runner *runner)
 {
-    if (j->layout.threads > 1)
-        runner->parallel_for(runner->scheduler, (size_t)j->layout.threads, run_task, j);
-    if (j->layout.threads == 1 || j->segments > 1) {
+    if (j->blocking.threads > 1)
+        runner->parallel_for(runner->scheduler, (size_t)j->blocking.threads, run_task, j);
+    if (j->blocking.threads == 1 || j->segments > 1) {
         worker w = start_worker(j, 0);
         run_patches(&w, 0, j->patches);
     }
@@ -167,12 +169,12 @@ static lw_status run(lw_device *device, void *kernel, const lw_plan *plan, lw_su
     j.kernel = kernel;
     j.plan = plan;
     lw_float_modes modes = lw_float_modes_enter();
-    lw_lay_out_product(&j.layout, &j.kernel->types, plan, runner->threads);
+    lw_choose_blocking(&j.blocking, &j.kernel->types, plan, runner->threads);
     divide_work(&j);
 
-    size_t worker_bytes = (size_t)j.layout.threads * j.kernel->worker_size;
+    size_t worker_bytes = (size_t)j.blocking.threads * j.kernel->worker_size;
     size_t partial_bytes = j.segments > 1 ? (size_t)(j.patches * j.segments) * j.patch_bytes : 0;
-    bool borrows = !submission->scratch || j.layout.threads > 1;
+    bool borrows = !submission->scratch || j.blocking.threads > 1;
     j.workers = borrows ? lw_borrow_memory(runner, worker_bytes + partial_bytes) : submission->scratch;
     if (j.workers) {
         j.partials = j.workers + worker_bytes;

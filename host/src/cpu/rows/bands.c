@@ -63,32 +63,32 @@ lw_grid lw_band_grid(const lw_bands *bands, int index, int64_t band)
 
 /* ---- Threads ---- */
 
-lw_team lw_team_for(lw_device *device, int64_t work)
+lw_gang lw_gang_for(lw_device *device, int64_t work)
 {
     lw_runner *runner = lw_cpu_runner(device);
-    return (lw_team){.runner = runner,
+    return (lw_gang){.runner = runner,
                      .threads = (int)lw_most(1, lw_least(runner->threads, work / WORK_PER_THREAD))};
 }
 
-lw_status lw_team_equip(lw_team *team, const lw_submission *submission, size_t each, size_t shared)
+lw_status lw_gang_equip(lw_gang *gang, const lw_submission *submission, size_t each, size_t shared)
 {
-    team->each = (each + LW_CACHE_LINE - 1) & -LW_CACHE_LINE;
-    size_t bytes = (size_t)(team->threads - 1) * team->each + (shared ? team->each + shared : each);
-    team->borrows = !submission->scratch || bytes > submission->scratch_size;
-    team->memory = team->borrows ? lw_borrow_memory(team->runner, bytes) : submission->scratch;
-    return team->memory ? LW_OK : lw_out_of_memory();
+    gang->each = (each + LW_CACHE_LINE - 1) & -LW_CACHE_LINE;
+    size_t bytes = (size_t)(gang->threads - 1) * gang->each + (shared ? gang->each + shared : each);
+    gang->borrows = !submission->scratch || bytes > submission->scratch_size;
+    gang->memory = gang->borrows ? lw_borrow_memory(gang->runner, bytes) : submission->scratch;
+    return gang->memory ? LW_OK : lw_out_of_memory();
 }
 
-void lw_team_release(const lw_team *team)
+void lw_gang_release(const lw_gang *gang)
 {
-    if (team->borrows)
-        lw_return_memory(team->runner, team->memory);
+    if (gang->borrows)
+        lw_return_memory(gang->runner, gang->memory);
 }
 
 typedef struct sharing {
-    const lw_team *team;
+    const lw_gang *gang;
     int64_t count;
-    lw_team_work *work;
+    lw_gang_work *work;
     const void *job;
     _Atomic int64_t next;
 } sharing;
@@ -97,23 +97,23 @@ typedef struct sharing {
 static void run_task(void *data, size_t thread)
 {
     sharing *s = data;
-    int64_t shares = s->team->threads > 1 ? 2 * s->team->threads : 1;
+    int64_t shares = s->gang->threads > 1 ? 2 * s->gang->threads : 1;
     lw_float_modes modes = lw_float_modes_enter();
     for (int64_t first; (first = atomic_load_explicit(&s->next, memory_order_relaxed)) < s->count;) {
         int64_t claim = lw_most(1, (s->count - first) / shares);
         first = atomic_fetch_add_explicit(&s->next, claim, memory_order_relaxed);
         if (first < s->count)
-            s->work(s->job, s->team->memory + thread * s->team->each, first,
+            s->work(s->job, s->gang->memory + thread * s->gang->each, first,
                     lw_least(first + claim, s->count));
     }
     lw_float_modes_leave(modes);
 }
 
-void lw_team_share(const lw_team *team, int64_t count, lw_team_work *work, const void *job)
+void lw_gang_share(const lw_gang *gang, int64_t count, lw_gang_work *work, const void *job)
 {
-    sharing s = {team, count, work, job, 0};
-    if (team->threads > 1 && count > 1)
-        team->runner->parallel_for(team->runner->scheduler, (size_t)lw_least(team->threads, count), run_task,
+    sharing s = {gang, count, work, job, 0};
+    if (gang->threads > 1 && count > 1)
+        gang->runner->parallel_for(gang->runner->scheduler, (size_t)lw_least(gang->threads, count), run_task,
                                    &s);
     else
         run_task(&s, 0);

@@ -56,21 +56,21 @@ static inline void lw_fill(const lw_row_kernel *kernel, void *to, int64_t count,
 }
 
 /* Threads, each with its own memory. */
-typedef struct lw_team {
+typedef struct lw_gang {
     lw_runner *runner;
     int threads;
     char *memory;
     size_t each;
     bool borrows;
-} lw_team;
+} lw_gang;
 
 /* As many as `work` simple ops are worth. */
-lw_team lw_team_for(lw_device *device, int64_t work);
+lw_gang lw_gang_for(lw_device *device, int64_t work);
 
 /* `each` bytes for each thread, and `shared` after them. Release it unless this fails. */
-lw_status lw_team_equip(lw_team *team, const lw_submission *submission, size_t each, size_t shared);
-void lw_team_release(const lw_team *team);
+lw_status lw_gang_equip(lw_gang *gang, const lw_submission *submission, size_t each, size_t shared);
+void lw_gang_release(const lw_gang *gang);
 
 /* Calls `work` on ranges that make up `count` items, in the default floating-point modes. */
-typedef void lw_team_work(const void *job, char *memory, int64_t first, int64_t end);
-void lw_team_share(const lw_team *team, int64_t count, lw_team_work *work, const void *job);
+typedef void lw_gang_work(const void *job, char *memory, int64_t first, int64_t end);
+void lw_gang_share(const lw_gang *gang, int64_t count, lw_gang_work *work, const void *job);

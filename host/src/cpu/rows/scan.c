@@ -9,14 +9,14 @@
 enum {
     BLOCK = LW_CHAIN_RUN * LW_CHAIN_RUN,
     MOST_LEVELS = 7,
-    PANEL_BYTES = LW_CHAIN_RUN * LW_CACHE_LINE,
-    PANEL_TERMS = 64, /* of long rows that go through the panel side by side */
+    BUFFER_BYTES = LW_CHAIN_RUN * LW_CACHE_LINE,
+    BUFFER_TERMS = 64, /* of long rows that go through the buffer side by side */
     FEW_ROWS = 8,
     COST = 2
 };
 
 typedef struct room {
-    char panel[PANEL_BYTES];
+    char buffer[BUFFER_BYTES];
     char lanes[(MOST_LEVELS + 1) * LW_SCAN_PITCH]; /* the state of lw_scan_loop */
     uint64_t row[MOST_LEVELS + 1];                 /* the same for a row whose runs are the lanes */
 } room;
@@ -49,10 +49,10 @@ static void scan_band(const scan_job *j, room *r, int64_t band)
     const ptrdiff_t size = (ptrdiff_t)kernel->size;
     const lw_grid x = lw_band_grid(&j->bands, 0, band), y = lw_band_grid(&j->bands, 1, band);
     const int64_t width = lw_band_rows(&j->bands, band), length = j->bands.length;
-    const lw_grid panel = {r->panel, width * size, size};
-    bool reads_panel = x.column_stride != size, writes_panel = y.column_stride != size;
+    const lw_grid buffer = {r->buffer, width * size, size};
+    bool reads_buffer = x.column_stride != size, writes_buffer = y.column_stride != size;
     int64_t most =
-        reads_panel || writes_panel ? lw_power_of_two_within(PANEL_BYTES / panel.row_stride) : length;
+        reads_buffer || writes_buffer ? lw_power_of_two_within(BUFFER_BYTES / buffer.row_stride) : length;
     for (ptrdiff_t level = 0; level <= j->levels; level++)
         lw_fill(kernel, r->lanes + level * LW_SCAN_PITCH, width, j->identity);
     for (int64_t done = 0, terms; done < length; done += terms) {
@@ -60,13 +60,13 @@ static void scan_band(const scan_job *j, room *r, int64_t band)
             carry(j, r->lanes, LW_SCAN_PITCH, width, done);
         terms = lw_least(lw_least(most, LW_CHAIN_RUN), length - done);
         lw_grid given = lw_grid_at(x, done, 0), wanted = lw_grid_at(y, done, 0);
-        const lw_grid *from = reads_panel ? &panel : &given, *to = writes_panel ? &panel : &wanted;
-        if (reads_panel)
-            lw_copy_grid(kernel->loops, kernel->size, terms, width, &given, &panel);
+        const lw_grid *from = reads_buffer ? &buffer : &given, *to = writes_buffer ? &buffer : &wanted;
+        if (reads_buffer)
+            lw_copy_grid(kernel->loops, kernel->size, terms, width, &given, &buffer);
         j->scan((size_t)terms, (size_t)width, from->first, from->row_stride, to->first, to->row_stride,
                 r->lanes, j->levels);
-        if (writes_panel)
-            lw_copy_grid(kernel->loops, kernel->size, terms, width, &panel, &wanted);
+        if (writes_buffer)
+            lw_copy_grid(kernel->loops, kernel->size, terms, width, &buffer, &wanted);
     }
 }
 
@@ -83,7 +83,7 @@ static int64_t band_width(const scan_job *j, int threads)
     for (int i = 0; i < 2 && bands->axis >= 0; i++)
         if (bands->plan->operands[i].strides[bands->axis] != 1)
             widest = lw_least(
-                widest, lw_power_of_two_within(PANEL_BYTES / size / lw_least(bands->length, PANEL_TERMS)));
+                widest, lw_power_of_two_within(BUFFER_BYTES / size / lw_least(bands->length, BUFFER_TERMS)));
     return lw_least(widest, lw_divide_up(lw_divide_up(lw_plan_rows(bands->plan), threads), line) * line);
 }
 
@@ -93,20 +93,20 @@ static int64_t band_width(const scan_job *j, int threads)
 static void scan_runs(const scan_job *j, room *r, lw_grid x, const lw_grid *y, int64_t terms, int64_t runs)
 {
     const lw_row_kernel *kernel = j->kernel;
-    const lw_grid panel = {r->panel, LW_CACHE_LINE, (ptrdiff_t)kernel->size};
+    const lw_grid buffer = {r->buffer, LW_CACHE_LINE, (ptrdiff_t)kernel->size};
     char *before = r->lanes + LW_SCAN_PITCH;
-    lw_copy_grid(kernel->loops, kernel->size, terms, runs, &x, &panel);
+    lw_copy_grid(kernel->loops, kernel->size, terms, runs, &x, &buffer);
     lw_fill(kernel, r->lanes, runs, j->identity);
-    j->fold->down((size_t)terms, (size_t)runs, r->panel, LW_CACHE_LINE, r->lanes, r->lanes);
+    j->fold->down((size_t)terms, (size_t)runs, r->buffer, LW_CACHE_LINE, r->lanes, r->lanes);
     memcpy(before, &r->row[1], kernel->size);
-    j->scan((size_t)runs, 1, r->lanes, panel.column_stride, before + kernel->size, panel.column_stride,
+    j->scan((size_t)runs, 1, r->lanes, buffer.column_stride, before + kernel->size, buffer.column_stride,
             (char *)&r->row[1], 0);
     if (!y)
         return;
     lw_fill(kernel, r->lanes, runs, j->identity);
-    j->scan((size_t)terms, (size_t)runs, r->panel, LW_CACHE_LINE, r->panel, LW_CACHE_LINE, r->lanes,
+    j->scan((size_t)terms, (size_t)runs, r->buffer, LW_CACHE_LINE, r->buffer, LW_CACHE_LINE, r->lanes,
             j->levels);
-    lw_copy_grid(kernel->loops, kernel->size, terms, runs, &panel, y);
+    lw_copy_grid(kernel->loops, kernel->size, terms, runs, &buffer, y);
 }
 
 static lw_grid as_runs(lw_grid row, int64_t position)
@@ -190,20 +190,20 @@ static lw_status run(lw_device *device, void *compiled, const lw_plan *plan, lw_
     if (length == 0)
         return LW_OK;
     j.levels = lw_chain_levels(length) - 1;
-    lw_team team = lw_team_for(device, rows * length * COST);
+    lw_gang gang = lw_gang_for(device, rows * length * COST);
     bool takes_runs = j.bands.line < FEW_ROWS && length / LW_CHAIN_RUN > j.bands.line;
-    bool shares_blocks = takes_runs && rows < team.threads && blocks > 1;
-    lw_set_band_width(&j.bands, takes_runs ? 1 : band_width(&j, team.threads));
-    LW_TRY(lw_team_equip(&team, submission, sizeof(room),
+    bool shares_blocks = takes_runs && rows < gang.threads && blocks > 1;
+    lw_set_band_width(&j.bands, takes_runs ? 1 : band_width(&j, gang.threads));
+    LW_TRY(lw_gang_equip(&gang, submission, sizeof(room),
                          shares_blocks ? (size_t)blocks * sizeof *j.totals : 0));
     if (!shares_blocks)
-        lw_team_share(&team, j.bands.count, takes_runs ? scan_rows : scan_bands, &j);
+        lw_gang_share(&gang, j.bands.count, takes_runs ? scan_rows : scan_bands, &j);
     for (; shares_blocks && j.row < rows; j.row++) {
-        j.totals = (uint64_t *)(team.memory + (size_t)team.threads * team.each);
-        lw_team_share(&team, blocks - 1, total_blocks, &j);
-        lw_team_share(&team, blocks, scan_blocks, &j);
+        j.totals = (uint64_t *)(gang.memory + (size_t)gang.threads * gang.each);
+        lw_gang_share(&gang, blocks - 1, total_blocks, &j);
+        lw_gang_share(&gang, blocks, scan_blocks, &j);
     }
-    lw_team_release(&team);
+    lw_gang_release(&gang);
     return LW_OK;
 }
 

@@ -178,13 +178,13 @@ static lw_status run(lw_device *device, void *compiled, const lw_plan *plan, lw_
                      lw_lane_is_float(kernel->lane) && lw_plan_row_length(plan) > LW_CHAIN_RUN};
     if (j.extent == 0)
         return LW_OK;
-    lw_team team = lw_team_for(device, lw_plan_rows(plan) * (j.bands.length * COST + j.extent));
-    lw_set_band_width(&j.bands, band_width(&j, team.threads));
-    team.threads = (int)lw_least(team.threads, j.bands.count);
+    lw_gang gang = lw_gang_for(device, lw_plan_rows(plan) * (j.bands.length * COST + j.extent));
+    lw_set_band_width(&j.bands, band_width(&j, gang.threads));
+    gang.threads = (int)lw_least(gang.threads, j.bands.count);
     size_t bytes = j.has_runs ? room_for(j.bands.length, j.extent, (size_t)j.bands.width * kernel->size) : 0;
-    LW_TRY(lw_team_equip(&team, submission, bytes, 0));
-    lw_team_share(&team, j.bands.count, scatter_bands, &j);
-    lw_team_release(&team);
+    LW_TRY(lw_gang_equip(&gang, submission, bytes, 0));
+    lw_gang_share(&gang, j.bands.count, scatter_bands, &j);
+    lw_gang_release(&gang);
     return LW_OK;
 }
 

@@ -14,7 +14,7 @@ enum {
 typedef struct sort_job {
     const lw_row_kernel *kernel;
     lw_bands bands;
-    lw_sort_panel panel;
+    lw_sort_deck deck;
     int lane_bits, vector_bits; /* log2 of a vector's lanes and bytes */
     /* What the threads are at, where they share one row. */
     int64_t band;
@@ -23,12 +23,12 @@ typedef struct sort_job {
     int passes;
 } sort_job;
 
-static int64_t spans_in(const sort_job *j, int bits) { return ((j->panel.vectors - 1) >> bits) + 1; }
+static int64_t spans_in(const sort_job *j, int bits) { return ((j->deck.vectors - 1) >> bits) + 1; }
 
 static void run_pass(const sort_job *j, char *vectors, const lw_sort_pass *pass, int64_t first, int64_t end)
 {
-    end = lw_least(end, lw_round_up_to_bits(j->panel.vectors, pass->bits));
-    j->kernel->row_loops->sort(vectors, (size_t)j->panel.vectors, pass, (size_t)first >> LW_OCTET_BITS,
+    end = lw_least(end, lw_round_up_to_bits(j->deck.vectors, pass->bits));
+    j->kernel->row_loops->sort(vectors, (size_t)j->deck.vectors, pass, (size_t)first >> LW_OCTET_BITS,
                                (size_t)end >> LW_OCTET_BITS);
 }
 
@@ -38,10 +38,10 @@ static void run_passes(const sort_job *j, char *vectors, lw_network network, int
 {
     int inner = (bits + j->vector_bits > FAR_BITS ? FAR_BITS : NEAR_BITS) - j->vector_bits;
     int64_t end = first + ((int64_t)1 << bits);
-    while (passes > 0 && !lw_is_sorted(&j->panel, &network)) {
+    while (passes > 0 && !lw_is_sorted(&j->deck, &network)) {
         lw_network from = network;
-        int count = bits > inner ? lw_take_passes_within(&j->panel, &network, inner, passes) : 0;
-        for (int64_t at = first; count > 0 && at < lw_least(end, j->panel.vectors); at += (int64_t)1 << inner)
+        int count = bits > inner ? lw_take_passes_within(&j->deck, &network, inner, passes) : 0;
+        for (int64_t at = first; count > 0 && at < lw_least(end, j->deck.vectors); at += (int64_t)1 << inner)
             run_passes(j, vectors, from, count, at, inner);
         if (count == 0) {
             lw_sort_pass pass = lw_take_pass(&network);
@@ -53,7 +53,7 @@ static void run_passes(const sort_job *j, char *vectors, lw_network network, int
 
 /* ---- To and from the vectors ---- */
 
-static bool has_a_row_in_each_lane(const sort_job *j) { return j->panel.network.lane_bits == 0; }
+static bool has_a_row_in_each_lane(const sort_job *j) { return j->deck.network.lane_bits == 0; }
 
 static lw_grid grid_of(const sort_job *j, char *vectors, int64_t first)
 {
@@ -66,7 +66,7 @@ static void load(const sort_job *j, char *vectors, int64_t band, int64_t first, 
 {
     const lw_row_kernel *kernel = j->kernel;
     lw_grid x = lw_band_grid(&j->bands, 0, band), to = grid_of(j, vectors, first);
-    int bits = j->panel.network.lane_bits;
+    int bits = j->deck.network.lane_bits;
     int64_t count = lw_most(0, lw_least(end << bits, j->bands.length) - (first << bits));
     if (count > 0 && has_a_row_in_each_lane(j)) {
         x = lw_grid_at(x, first, 0);
@@ -83,7 +83,7 @@ static void load(const sort_job *j, char *vectors, int64_t band, int64_t first, 
 /* Vectors of one block. Each lane holds a stretch of the row. */
 static void store_stretches(const sort_job *j, char *vectors, lw_grid y, int64_t first, int64_t count)
 {
-    int block_bits = j->panel.network.block_bits;
+    int block_bits = j->deck.network.block_bits;
     int64_t block = first >> block_bits << block_bits, start = (block << j->lane_bits) + first - block;
     int64_t left = j->bands.length - start;
     int64_t whole =
@@ -113,7 +113,7 @@ static void store(const sort_job *j, char *vectors, int64_t band, int64_t first,
         return;
     }
     for (int64_t next; first < end; first = next) {
-        next = lw_least(end, lw_round_up_to_bits(first + 1, j->panel.network.block_bits));
+        next = lw_least(end, lw_round_up_to_bits(first + 1, j->deck.network.block_bits));
         store_stretches(j, vectors, y, first, next - first);
     }
 }
@@ -122,9 +122,9 @@ static void sort_bands(const void *context, char *vectors, int64_t first, int64_
 {
     const sort_job *j = context;
     for (int64_t band = first; band < end; band++) {
-        load(j, vectors, band, 0, j->panel.vectors);
-        run_passes(j, vectors, j->panel.network, INT_MAX, 0, j->panel.bits);
-        store(j, vectors, band, 0, j->panel.vectors);
+        load(j, vectors, band, 0, j->deck.vectors);
+        run_passes(j, vectors, j->deck.network, INT_MAX, 0, j->deck.bits);
+        store(j, vectors, band, 0, j->deck.vectors);
     }
 }
 
@@ -139,7 +139,7 @@ static void run_within_spans(const void *context, char *memory, int64_t first, i
     for (int64_t at = first << span_bits(j), next; at < end << span_bits(j); at = next) {
         next = at + ((int64_t)1 << span_bits(j));
         if (j->network.level == LW_OCTET_BITS)
-            load(j, j->vectors, j->band, at, lw_least(next, j->panel.vectors));
+            load(j, j->vectors, j->band, at, lw_least(next, j->deck.vectors));
         run_passes(j, j->vectors, j->network, j->passes, at, span_bits(j));
     }
 }
@@ -157,22 +157,22 @@ static void store_spans(const void *context, char *memory, int64_t first, int64_
 {
     const sort_job *j = context;
     (void)memory;
-    store(j, j->vectors, j->band, first << span_bits(j), lw_least(end << span_bits(j), j->panel.vectors));
+    store(j, j->vectors, j->band, first << span_bits(j), lw_least(end << span_bits(j), j->deck.vectors));
 }
 
-static void sort_together(sort_job *j, const lw_team *team)
+static void sort_together(sort_job *j, const lw_gang *gang)
 {
-    for (lw_network network = j->panel.network; !lw_is_sorted(&j->panel, &network);) {
+    for (lw_network network = j->deck.network; !lw_is_sorted(&j->deck, &network);) {
         j->network = network;
-        j->passes = lw_take_passes_within(&j->panel, &network, span_bits(j), INT_MAX);
+        j->passes = lw_take_passes_within(&j->deck, &network, span_bits(j), INT_MAX);
         if (j->passes > 0) {
-            lw_team_share(team, spans_in(j, span_bits(j)), run_within_spans, j);
+            lw_gang_share(gang, spans_in(j, span_bits(j)), run_within_spans, j);
         } else {
             int bits = lw_take_pass(&network).bits;
-            lw_team_share(team, spans_in(j, bits) << (bits - span_bits(j)), run_across_spans, j);
+            lw_gang_share(gang, spans_in(j, bits) << (bits - span_bits(j)), run_across_spans, j);
         }
     }
-    lw_team_share(team, spans_in(j, span_bits(j)), store_spans, j);
+    lw_gang_share(gang, spans_in(j, span_bits(j)), store_spans, j);
 }
 
 static lw_status run(lw_device *device, void *compiled, const lw_plan *plan, lw_submission *submission)
@@ -186,19 +186,19 @@ static lw_status run(lw_device *device, void *compiled, const lw_plan *plan, lw_
         return LW_OK;
     bool takes_lanes = 4 * j.bands.line >= 3 * lanes && j.bands.length <= 1 << span_bits(&j);
     lw_set_band_width(&j.bands, takes_lanes ? lanes : 1);
-    j.panel = lw_sort_panel_of(j.bands.length, takes_lanes ? 0 : j.lane_bits);
-    lw_team team = lw_team_for(device, lw_plan_extent(plan, 0, plan->rank) * COST);
-    bool shares_rows = j.bands.count % team.threads != 0 && spans_in(&j, span_bits(&j)) > j.bands.count;
-    size_t bytes = (size_t)j.panel.vectors << j.vector_bits;
+    j.deck = lw_sort_deck_of(j.bands.length, takes_lanes ? 0 : j.lane_bits);
+    lw_gang gang = lw_gang_for(device, lw_plan_extent(plan, 0, plan->rank) * COST);
+    bool shares_rows = j.bands.count % gang.threads != 0 && spans_in(&j, span_bits(&j)) > j.bands.count;
+    size_t bytes = (size_t)j.deck.vectors << j.vector_bits;
     if (!shares_rows)
-        team.threads = (int)lw_least(team.threads, j.bands.count);
-    LW_TRY(lw_team_equip(&team, submission, shares_rows ? 0 : bytes, shares_rows ? bytes : 0));
-    j.vectors = team.memory;
+        gang.threads = (int)lw_least(gang.threads, j.bands.count);
+    LW_TRY(lw_gang_equip(&gang, submission, shares_rows ? 0 : bytes, shares_rows ? bytes : 0));
+    j.vectors = gang.memory;
     if (!shares_rows)
-        lw_team_share(&team, j.bands.count, sort_bands, &j);
+        lw_gang_share(&gang, j.bands.count, sort_bands, &j);
     for (; shares_rows && j.band < j.bands.count; j.band++)
-        sort_together(&j, &team);
-    lw_team_release(&team);
+        sort_together(&j, &gang);
+    lw_gang_release(&gang);
     return LW_OK;
 }
 

@@ -3,8 +3,8 @@
 #include "cpu/transform/rows.h"
 
 enum {
-    LONGEST_ACROSS = 4096, /* longer strips leave the second-level cache */
-    SHORT_STRIP = 64,      /* a shorter one is no faster */
+    LONGEST_ACROSS = 4096, /* longer bundles leave the second-level cache */
+    SHORT_BUNDLE = 64,     /* a shorter one is no faster */
     MOST_IMBALANCE = 256   /* of a split's sides; above the largest radix, so some split is within it */
 };
 
@@ -26,7 +26,7 @@ static int64_t largest_area(const lw_transform_unit *unit, int64_t period)
     return 2 * period + 4 * unit->lanes * unit->lanes;
 }
 
-/* The passes of the head, or 0. Few idle lanes count most, and then short strips. Of equals, a
+/* The passes of the head, or 0. Few idle lanes count most, and then short bundles. Of equals, a
  * longer head is better if it fills its lanes: its twiddles are shared between them. */
 static int choose_split(const lw_transform_unit *unit, const lw_transform_method *method)
 {
@@ -36,7 +36,7 @@ static int choose_split(const lw_transform_unit *unit, const lw_transform_method
         lines *= method->radices[count - 1];
         int64_t columns = method->period / lines, longer = lw_most(lines, columns);
         int64_t area = in_vectors(unit, lines) * in_vectors(unit, columns),
-                cost = area + lw_most(longer, SHORT_STRIP);
+                cost = area + lw_most(longer, SHORT_BUNDLE);
         const bool is_better = cost < least_cost || (cost == least_cost && columns % unit->lanes == 0);
         if (area <= largest_area(unit, method->period) &&
             longer <= MOST_IMBALANCE * lw_least(lines, columns) && is_better)
@@ -53,24 +53,24 @@ static lw_transform_needs add_up(lw_transform_needs needs)
     return needs;
 }
 
-static size_t room_bytes(const lw_transform_unit *unit, int64_t strip_length)
+static size_t room_bytes(const lw_transform_unit *unit, int64_t bundle_length)
 {
-    return complex_bytes(unit, (2 * in_vectors(unit, strip_length) + LW_LARGEST_RADIX) * unit->lanes);
+    return complex_bytes(unit, (2 * in_vectors(unit, bundle_length) + LW_LARGEST_RADIX) * unit->lanes);
 }
 
-/* The counts are those of a strip, a convolution and a real row's sequences, and the last two may be 0. */
-static lw_transform_needs needs_across(const lw_transform_unit *unit, int64_t strip, int64_t period,
+/* The counts are those of a bundle, a convolution and a real row's sequences, and the last two may be 0. */
+static lw_transform_needs needs_across(const lw_transform_unit *unit, int64_t bundle, int64_t period,
                                        int64_t points)
 {
-    return add_up((lw_transform_needs){.room = room_bytes(unit, strip),
+    return add_up((lw_transform_needs){.room = room_bytes(unit, bundle),
                                        .convolution = complex_bytes(unit, period * unit->lanes),
                                        .sequence = complex_bytes(unit, points * unit->lanes)});
 }
 
-static lw_transform_needs needs_along(const lw_transform_unit *unit, int64_t strip, size_t matrix,
+static lw_transform_needs needs_along(const lw_transform_unit *unit, int64_t bundle, size_t matrix,
                                       int64_t period, int64_t points)
 {
-    return add_up((lw_transform_needs){.room = room_bytes(unit, strip),
+    return add_up((lw_transform_needs){.room = room_bytes(unit, bundle),
                                        .matrix = (matrix + LW_CACHE_LINE - 1) & -LW_CACHE_LINE,
                                        .convolution = period ? 2 * lw_part_bytes(unit, period) : 0,
                                        .sequence = points ? 2 * lw_part_bytes(unit, points) : 0});
@@ -81,7 +81,7 @@ static lw_transform_needs needs_along(const lw_transform_unit *unit, int64_t str
 typedef struct builder {
     lw_transform_plan *plan;
     lw_arena arena;
-    lw_strip_pass *next_pass;
+    lw_bundle_pass *next_pass;
 } builder;
 
 static const void *make_roots(builder *b, int64_t prime)
@@ -93,9 +93,9 @@ static const void *make_roots(builder *b, int64_t prime)
     return table;
 }
 
-/* `lines` is the length of the transforms that the strip starts from, and lane 0 has element `first` of
+/* `lines` is the length of the transforms that the bundle starts from, and lane 0 has element `first` of
  * those. */
-static void fill_twiddles(const lw_transform_unit *unit, const lw_strip_pass *pass, char *table,
+static void fill_twiddles(const lw_transform_unit *unit, const lw_bundle_pass *pass, char *table,
                           int64_t lines, int64_t first, int64_t lanes)
 {
     const int64_t radix = (int64_t)pass->radix, span = (int64_t)pass->span;
@@ -108,30 +108,30 @@ static void fill_twiddles(const lw_transform_unit *unit, const lw_strip_pass *pa
             }
 }
 
-/* For the passes from `first` to `end`. Those of a tail have twiddles for each lane of each strip. */
-static lw_strip_plan make_strip(builder *b, int first, int end)
+/* For the passes from `first` to `end`. Those of a tail have twiddles for each lane of each bundle. */
+static lw_bundle_plan make_bundle(builder *b, int first, int end)
 {
     const lw_transform_method *method = &b->plan->method;
     const lw_transform_unit *unit = &b->plan->unit;
     const int64_t length = lw_radix_product(method, first, end), lines = lw_radix_product(method, 0, first);
     const int64_t lanes = first ? unit->lanes : 1, position = 2 * lanes * unit->size;
-    const int64_t strips = lw_divide_up(lines, lanes),
+    const int64_t bundles = lw_divide_up(lines, lanes),
                   blocks = first < end ? length / method->radices[first] : 0;
     uint32_t *places = lw_arena_take(&b->arena, (size_t)blocks * sizeof *places);
     for (int64_t i = 0; places && i < blocks; i++)
         places[i] = (uint32_t)lw_reversed_digits(method, first, end, i);
-    char *twiddles = lw_arena_take(&b->arena, (size_t)(strips * length * position));
-    const lw_strip_plan strip = {(size_t)length, b->next_pass, end - first, places};
+    char *twiddles = lw_arena_take(&b->arena, (size_t)(bundles * length * position));
+    const lw_bundle_plan bundle = {(size_t)length, b->next_pass, end - first, places};
     for (int64_t i = first, span = 1; i < end; span *= method->radices[i++]) {
         const int64_t radix = method->radices[i];
         char *own = twiddles ? twiddles + (span - 1) * position : NULL;
-        lw_strip_pass *pass = b->next_pass++;
-        *pass = (lw_strip_pass){(size_t)radix, (size_t)span, (size_t)(length / span / radix), own,
-                                radix > LW_LARGEST_BUTTERFLY ? make_roots(b, radix) : NULL};
-        for (int64_t s = 0; own && s < strips; s++)
+        lw_bundle_pass *pass = b->next_pass++;
+        *pass = (lw_bundle_pass){(size_t)radix, (size_t)span, (size_t)(length / span / radix), own,
+                                 radix > LW_LARGEST_BUTTERFLY ? make_roots(b, radix) : NULL};
+        for (int64_t s = 0; own && s < bundles; s++)
             fill_twiddles(unit, pass, own + s * length * position, lines, s * lanes, lanes);
     }
-    return strip;
+    return bundle;
 }
 
 static lw_factors make_factors(builder *b, int64_t count,
@@ -151,17 +151,17 @@ static void make_split(builder *b, int head_passes, int64_t convolved, int64_t r
     lw_transform_plan *plan = b->plan;
     const lw_transform_unit *unit = &plan->unit;
     lw_row_split *split = &plan->split;
-    split->head = make_strip(b, 0, head_passes);
-    split->tail = make_strip(b, head_passes, plan->method.radix_count);
+    split->head = make_bundle(b, 0, head_passes);
+    split->tail = make_bundle(b, head_passes, plan->method.radix_count);
     const int64_t lines = (int64_t)split->head.length, columns = (int64_t)split->tail.length;
     const int64_t position = 2 * unit->lanes * unit->size;
     split->twiddle_pitch = (size_t)(columns * position);
-    /* One more position keeps the strips out of each other's cache sets. */
-    split->strip_pitch = (size_t)((in_vectors(unit, columns) + 1) * position);
-    plan->head_strips = (size_t)lw_divide_up(columns, unit->lanes);
-    plan->tail_strips = (size_t)lw_divide_up(lines, unit->lanes);
+    /* One more position keeps the bundles out of each other's cache sets. */
+    split->bundle_pitch = (size_t)((in_vectors(unit, columns) + 1) * position);
+    plan->head_bundles = (size_t)lw_divide_up(columns, unit->lanes);
+    plan->tail_bundles = (size_t)lw_divide_up(lines, unit->lanes);
     plan->fills_lanes = lines % unit->lanes == 0 && 3 * in_vectors(unit, columns) <= 4 * columns;
-    plan->needs[1] = needs_along(unit, lw_most(lines, columns), plan->tail_strips * split->strip_pitch,
+    plan->needs[1] = needs_along(unit, lw_most(lines, columns), plan->tail_bundles * split->bundle_pitch,
                                  convolved, real_points);
 }
 
@@ -179,7 +179,7 @@ static size_t lay_out(lw_transform_plan *plan, const lw_transform_unit *unit, in
     plan->goes_along = head_passes > 0;
     plan->goes_across = !plan->goes_along || (method->period <= LONGEST_ACROSS && unit->lanes > 1);
     if (plan->goes_across) {
-        plan->whole = make_strip(&b, 0, method->radix_count);
+        plan->whole = make_bundle(&b, 0, method->radix_count);
         plan->needs[0] = needs_across(unit, method->period, convolved, real_points);
     }
     if (plan->goes_along)
@@ -214,13 +214,13 @@ lw_transform_sizes lw_transform_size_limits(const lw_transform_unit *unit, int64
     int64_t side = 1;
     while (side < period && side * side < MOST_IMBALANCE * period)
         side *= 2;
-    /* Three strips have places, twiddles and roots. A place is no larger than a complex number. */
-    const size_t strips = 2 * complex_bytes(unit, whole) + 3 * complex_bytes(unit, side) +
-                          complex_bytes(unit, area) +
-                          (size_t)2 * LW_MOST_RADICES * complex_bytes(unit, LW_LARGEST_RADIX);
+    /* Three bundles have places, twiddles and roots. A place is no larger than a complex number. */
+    const size_t bundles = 2 * complex_bytes(unit, whole) + 3 * complex_bytes(unit, side) +
+                           complex_bytes(unit, area) +
+                           (size_t)2 * LW_MOST_RADICES * complex_bytes(unit, LW_LARGEST_RADIX);
     const size_t factors = 4 * lw_part_bytes(unit, length) + 2 * lw_part_bytes(unit, convolved);
     return (lw_transform_sizes){
-        (sizeof(lw_transform_plan) | (LW_CACHE_LINE - 1)) + 1 + strips + factors,
+        (sizeof(lw_transform_plan) | (LW_CACHE_LINE - 1)) + 1 + bundles + factors,
         larger_total(needs_across(unit, whole, lw_least(convolved, whole), lw_least(real_points, whole)),
                      needs_along(unit, side, complex_bytes(unit, area + in_vectors(unit, side)), convolved,
                                  real_points))};

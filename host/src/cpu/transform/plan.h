@@ -17,7 +17,7 @@ static inline lw_transform_unit lw_transform_unit_of(const lw_loops *loops, lw_t
     return (lw_transform_unit){own, (int64_t)own->lanes(), type == LW_F64 ? 8 : 4};
 }
 
-/* The bytes that a way of running takes, in this order: what one thread needs for strips, then what threads
+/* The bytes that a way of running takes, in this order: what one thread needs for bundles, then what threads
  * share if they work on one row. Real rows have two sequences. */
 typedef struct lw_transform_needs {
     size_t room, matrix, convolution, sequence, total;
@@ -32,11 +32,11 @@ typedef struct lw_transform_plan {
         goes_along;              /* whether it can take a row in each lane, and one row in all; one is true */
     bool fills_lanes;            /* whether the latter wastes few of them */
     lw_transform_needs needs[2]; /* across, and along */
-    lw_strip_plan whole;
+    lw_bundle_plan whole;
     lw_row_split split;
-    size_t head_strips, tail_strips;
+    size_t head_bundles, tail_bundles;
     lw_factors untangling, chirp, filter; /* the last is transformed */
-    lw_strip_pass passes[2 * LW_MOST_RADICES];
+    lw_bundle_pass passes[2 * LW_MOST_RADICES];
 } lw_transform_plan;
 
 /* The bytes of a plan, and of the memory that it needs to be made or to run on one thread. */

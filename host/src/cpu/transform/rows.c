@@ -11,7 +11,7 @@ static lw_complex_view from_element(lw_complex_view x, int64_t first)
                              x.lane};
 }
 
-/* A plain view of the job's own memory: a strip, or two arrays. */
+/* A plain view of the job's own memory: a bundle, or two arrays. */
 static lw_complex_view own_view(const lw_transform_job *job, size_t offset, size_t bytes)
 {
     const lw_transform_unit *unit = &job->plan->unit;
@@ -96,12 +96,12 @@ void lw_run_passes(const lw_transform_job *job, const lw_complex_view *x, const 
     const shared_row row = {job, x, y};
     if (!job->is_one_row) {
         plan->unit.loops->across(&plan->whole, x, y, job->rows, job->room);
-    } else if (job->team) {
-        lw_team_share(job->team, (int64_t)plan->head_strips, run_heads, &row);
-        lw_team_share(job->team, (int64_t)plan->tail_strips, run_tails, &row);
+    } else if (job->gang) {
+        lw_gang_share(job->gang, (int64_t)plan->head_bundles, run_heads, &row);
+        lw_gang_share(job->gang, (int64_t)plan->tail_bundles, run_tails, &row);
     } else {
-        run_heads(&row, job->room, 0, (int64_t)plan->head_strips);
-        run_tails(&row, job->room, 0, (int64_t)plan->tail_strips);
+        run_heads(&row, job->room, 0, (int64_t)plan->head_bundles);
+        run_tails(&row, job->room, 0, (int64_t)plan->tail_bundles);
     }
 }
 

@@ -11,7 +11,7 @@ typedef struct lw_transform_job {
     bool is_one_row;
     size_t rows;
     char *room, *shared; /* as in lw_transform_needs */
-    const lw_team *team; /* null, or threads to share one row, each with a room */
+    const lw_gang *gang; /* null, or threads to share one row, each with a room */
 } lw_transform_job;
 
 /* For one thread, and one row until `rows` is set. */

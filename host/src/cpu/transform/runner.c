@@ -6,7 +6,7 @@
 
 enum {
     COST = 6,                     /* of an element, in simple ops */
-    SHORTEST_ALONG = 64,          /* below this, the steps between strips cost more than transposing rows */
+    SHORTEST_ALONG = 64,          /* below this, the steps between bundles cost more than transposing rows */
     SHORTEST_RAGGED_ALONG = 1024, /* the same where one row would leave lanes idle */
     BAND_POINTS = 2048,           /* in a lane of a band, so that finding its rows costs little */
     MOST_CACHED_BYTES =
@@ -220,10 +220,10 @@ static void run_bands(const void *context, char *memory, int64_t first, int64_t 
         run_band(b, &job, band);
 }
 
-static void run_rows_together(const batch *b, const lw_team *team)
+static void run_rows_together(const batch *b, const lw_gang *gang)
 {
-    lw_transform_job job = {b->plan, true, 1, team->memory, team->memory + (size_t)team->threads * team->each,
-                            team};
+    lw_transform_job job = {b->plan, true, 1, gang->memory, gang->memory + (size_t)gang->threads * gang->each,
+                            gang};
     lw_float_modes modes = lw_float_modes_enter();
     for (int64_t band = 0; band < b->bands.count; band++)
         run_band(b, &job, band);
@@ -261,17 +261,17 @@ static lw_status run_by(const lw_transform_plan *own, lw_device *device, const t
         b.relay_bytes = relay_part_bytes(&kernel->unit, b.bands.length, b.at_once);
     }
     const lw_transform_needs *needs = &own->needs[b.is_one_row];
-    lw_team team =
-        lw_team_for(device, lw_plan_rows(plan) * period * (lw_convolves(&own->method) ? 2 * COST : COST));
-    if (b.is_one_row && b.bands.count < team.threads && period >= SHORTEST_SHARED) {
-        LW_TRY(lw_team_equip(&team, submission, needs->room, needs->total - needs->room + 2 * b.relay_bytes));
-        run_rows_together(&b, &team);
+    lw_gang gang =
+        lw_gang_for(device, lw_plan_rows(plan) * period * (lw_convolves(&own->method) ? 2 * COST : COST));
+    if (b.is_one_row && b.bands.count < gang.threads && period >= SHORTEST_SHARED) {
+        LW_TRY(lw_gang_equip(&gang, submission, needs->room, needs->total - needs->room + 2 * b.relay_bytes));
+        run_rows_together(&b, &gang);
     } else {
-        team.threads = (int)lw_least(team.threads, b.bands.count);
-        LW_TRY(lw_team_equip(&team, submission, needs->total + 2 * b.relay_bytes, 0));
-        lw_team_share(&team, b.bands.count, run_bands, &b);
+        gang.threads = (int)lw_least(gang.threads, b.bands.count);
+        LW_TRY(lw_gang_equip(&gang, submission, needs->total + 2 * b.relay_bytes, 0));
+        lw_gang_share(&gang, b.bands.count, run_bands, &b);
     }
-    lw_team_release(&team);
+    lw_gang_release(&gang);
     return LW_OK;
 }
 
@@ -287,7 +287,7 @@ static inline bool view_of_row(const transform_kernel *kernel, const lw_plan *pl
     return step == lw_row_step(kernel->rows.stage, plan, last);
 }
 
-/* Forming bands and a team takes as long as a row of a few hundred points. False if they are needed. */
+/* Forming bands and a gang takes as long as a row of a few hundred points. False if they are needed. */
 static bool run_one_row(const transform_kernel *kernel, const lw_plan *plan, char *work)
 {
     const lw_transform_plan *own = kernel->reserved;

@@ -43,32 +43,32 @@ lw_status lw_cl_sort(lw_cl_rows_job *job)
 {
     const int width_bits = job->form->width_bits;
     bool in_lanes = puts_rows_in_lanes(job);
-    const lw_sort_panel panel = lw_sort_panel_of(job->rows.length, in_lanes ? 0 : width_bits);
+    const lw_sort_deck deck = lw_sort_deck_of(job->rows.length, in_lanes ? 0 : width_bits);
     const int most_bits = job->form->chunk_bits;
     const int chunk_bits =
-        job->form->group_bits ? most_bits : (int)lw_least(lw_most(panel.bits, CPU_CHUNK_BITS), most_bits);
+        job->form->group_bits ? most_bits : (int)lw_least(lw_most(deck.bits, CPU_CHUNK_BITS), most_bits);
     lw_cl_set_bands(&job->rows, in_lanes ? width_bits : 0);
-    if (panel.bits > chunk_bits) {
-        size_t bytes = (size_t)(job->rows.bands * panel.vectors) * job->form->total_size;
+    if (deck.bits > chunk_bits) {
+        size_t bytes = (size_t)(job->rows.bands * deck.vectors) * job->form->total_size;
         if (bytes > job->run->device->base.max_allocation)
             return lw_fail(LW_ERR_UNSUPPORTED,
                            "this sort needs %zu bytes, more than \"%s\" allocates at once", bytes,
                            job->run->device->identity.name);
         LW_TRY(lw_cl_take_partials(job->run, bytes, &job->partials));
     }
-    size_t groups = (size_t)lw_ceil_div((int64_t)job->rows.bands << panel.bits, (int64_t)1 << chunk_bits);
-    for (lw_network network = panel.network; !lw_is_sorted(&panel, &network);) {
+    size_t groups = (size_t)lw_ceil_div((int64_t)job->rows.bands << deck.bits, (int64_t)1 << chunk_bits);
+    for (lw_network network = deck.network; !lw_is_sorted(&deck, &network);) {
         lw_sort_walk walk = {.rows = job->rows,
-                             .vectors = panel.vectors,
+                             .vectors = deck.vectors,
                              .network = network,
                              .chunk_bits = chunk_bits,
                              .block_bits = network.block_bits,
-                             .panel_bits = (unsigned)panel.bits,
+                             .deck_bits = (unsigned)deck.bits,
                              .loads = network.level == LW_OCTET_BITS};
-        walk.passes = (unsigned)lw_take_passes_within(&panel, &network, chunk_bits, INT_MAX);
+        walk.passes = (unsigned)lw_take_passes_within(&deck, &network, chunk_bits, INT_MAX);
         if (walk.passes == 0)
             spread_chunks(&network, &walk);
-        walk.stores = lw_is_sorted(&panel, &network);
+        walk.stores = lw_is_sorted(&deck, &network);
         LW_TRY(lw_cl_launch_rows(job, job->plan, &walk, groups));
     }
     return LW_OK;

@@ -10,13 +10,13 @@ enum {
     ON_OPERANDS = -1
 };
 
-typedef struct transform_trip {
+typedef struct transform_state {
     const lw_cl_rows_job *job;
     const lw_cl_transform_tables *tables;
     const lw_plan *plan; /* whose buffers the kernel takes */
     lw_rows rows;
     int64_t half; /* of the partials */
-} transform_trip;
+} transform_state;
 
 /* ---- The operands ---- */
 
@@ -58,9 +58,9 @@ static bool has_rows_side_by_side(lw_rows *rows, int track)
     return rows->extents[0] > 1 && llabs(lw_cl_track(rows, track)[0]) < llabs(rows->steps[track]);
 }
 
-static lw_transform_port port_on_operands(transform_trip *self, int track, int first, int last)
+static lw_transform_gate gate_on_operands(transform_state *self, int track, int first, int last)
 {
-    return (lw_transform_port){.in_partials = ON_OPERANDS,
+    return (lw_transform_gate){.in_partials = ON_OPERANDS,
                                .count = (unsigned)self->tables->method.points,
                                .packing = packing_of(&self->rows, track, self->plan->operands[first].data,
                                                      self->plan->operands[last].data),
@@ -70,9 +70,9 @@ static lw_transform_port port_on_operands(transform_trip *self, int track, int f
 /* ---- Launches ---- */
 
 /* In the half that `other` is not in. */
-static lw_transform_port port_in_partials(const transform_trip *self, const lw_transform_port *other)
+static lw_transform_gate gate_in_partials(const transform_state *self, const lw_transform_gate *other)
 {
-    return (lw_transform_port){.in_partials = other->in_partials == 0 ? self->half : 0,
+    return (lw_transform_gate){.in_partials = other->in_partials == 0 ? self->half : 0,
                                .count = (unsigned)self->tables->method.period,
                                .packing = LW_PAIRED,
                                .across = self->rows.band_bits > 0};
@@ -85,14 +85,14 @@ static int tile_bits_for(const lw_cl_form *form, const lw_cl_sweep *sweep)
                          lw_most(USUAL_TILE_BITS - depth_bits, lw_cl_least_tile_bits(form)));
 }
 
-static void set_depth(lw_transform_port *port, int64_t depth)
+static void set_depth(lw_transform_gate *gate, int64_t depth)
 {
-    port->depth = (unsigned)depth;
-    port->depth_reciprocal = 0x7fffffffU / port->depth + 1;
+    gate->depth = (unsigned)depth;
+    gate->depth_reciprocal = 0x7fffffffU / gate->depth + 1;
 }
 
-/* On rows of `length` elements. The walk has its ports and `swaps`. */
-static lw_status launch(const transform_trip *self, const lw_cl_sweep *sweep, int64_t length,
+/* On rows of `length` elements. The walk has its gates and `swaps`. */
+static lw_status launch(const transform_state *self, const lw_cl_sweep *sweep, int64_t length,
                         lw_transform_walk *walk)
 {
     const lw_transform_method *method = &self->tables->method;
@@ -125,11 +125,11 @@ static lw_status launch(const transform_trip *self, const lw_cl_sweep *sweep, in
 }
 
 /* All the passes. If `out` is not on the operands, it is given the half of the partials that they end in. */
-static lw_status run_passes(const transform_trip *self, lw_transform_port in, lw_transform_port *out,
+static lw_status run_passes(const transform_state *self, lw_transform_gate in, lw_transform_gate *out,
                             bool swaps)
 {
     for (int i = 0; i < self->tables->sweep_count; i++) {
-        lw_transform_walk walk = {.in = in, .out = port_in_partials(self, &in)};
+        lw_transform_walk walk = {.in = in, .out = gate_in_partials(self, &in)};
         in = walk.out;
         if (i + 1 == self->tables->sweep_count) {
             out->in_partials = out->in_partials == ON_OPERANDS ? ON_OPERANDS : in.in_partials;
@@ -141,12 +141,12 @@ static lw_status run_passes(const transform_trip *self, lw_transform_port in, lw
     return LW_OK;
 }
 
-static lw_status transform_complex(const transform_trip *self, lw_transform_port in, lw_transform_port *out)
+static lw_status transform_complex(const transform_state *self, lw_transform_gate in, lw_transform_gate *out)
 {
     const lw_cl_transform_tables *tables = self->tables;
     if (!lw_convolves(&tables->method))
         return run_passes(self, in, out, false);
-    lw_transform_port between = port_in_partials(self, &in);
+    lw_transform_gate between = gate_in_partials(self, &in);
     in.factors = tables->chirp;
     between.factors = tables->filter;
     LW_TRY(run_passes(self, in, &between, false));
@@ -162,14 +162,15 @@ static bool takes_one_launch(const lw_cl_transform_tables *tables)
 }
 
 /* A launch of its own untangles what no tile has whole. */
-static lw_status transform_from_pairs(const transform_trip *self, lw_transform_port in, lw_transform_port out)
+static lw_status transform_from_pairs(const transform_state *self, lw_transform_gate in,
+                                      lw_transform_gate out)
 {
     const lw_cl_transform_tables *tables = self->tables;
     if (takes_one_launch(tables)) {
         out.treatment = LW_TANGLING;
         return run_passes(self, in, &out, false);
     }
-    lw_transform_port tangled = port_in_partials(self, &in);
+    lw_transform_gate tangled = gate_in_partials(self, &in);
     tangled.count = in.count;
     LW_TRY(transform_complex(self, in, &tangled));
     tangled.factors = 0;
@@ -180,13 +181,13 @@ static lw_status transform_from_pairs(const transform_trip *self, lw_transform_p
     return launch(self, &no_passes, out.count, &(lw_transform_walk){.in = tangled, .out = out});
 }
 
-static lw_status transform_rows(transform_trip *self)
+static lw_status transform_rows(transform_state *self)
 {
     const lw_transform_method *method = &self->tables->method;
     const lw_transform_kind kind = self->job->run->kernel->stage->variant;
     const int inputs = lw_transform_inputs(kind);
-    lw_transform_port in = port_on_operands(self, LW_IN_RE, 0, inputs - 1);
-    lw_transform_port out = port_on_operands(self, LW_OUT_RE, inputs, self->plan->operand_count - 1);
+    lw_transform_gate in = gate_on_operands(self, LW_IN_RE, 0, inputs - 1);
+    lw_transform_gate out = gate_on_operands(self, LW_OUT_RE, inputs, self->plan->operand_count - 1);
     if (kind != LW_TRANSFORM_COMPLEX && !method->is_halved)
         in.treatment = out.treatment = LW_ODD_LENGTH;
     if (kind == LW_TRANSFORM_TO_REAL && method->is_halved)
@@ -201,20 +202,20 @@ static lw_status transform_rows(transform_trip *self)
 static lw_status transform_filter(const lw_cl_rows_job *job, lw_cl_transform_tables *tables)
 {
     lw_plan_operand operands[LW_TRACKS];
-    transform_trip self = {job,
-                           tables,
-                           &(lw_plan){.operand_count = job->plan->operand_count, .operands = operands},
-                           {.extents = {1}},
-                           tables->method.period};
+    transform_state self = {job,
+                            tables,
+                            &(lw_plan){.operand_count = job->plan->operand_count, .operands = operands},
+                            {.extents = {1}},
+                            tables->method.period};
     for (int track = 0; track < LW_TRACKS; track++) {
         operands[track] = (lw_plan_operand){.data = tables->buffer, .memory = LW_MEMORY_OPENCL};
         self.rows.bases[track] = 2 * tables->filter + track % 2;
         self.rows.steps[track] = 2;
     }
     lw_cl_set_bands(&self.rows, 0);
-    lw_transform_port port = {
+    lw_transform_gate gate = {
         .in_partials = ON_OPERANDS, .count = (unsigned)tables->method.period, .packing = LW_PAIRED};
-    LW_TRY(run_passes(&self, port, &port, false));
+    LW_TRY(run_passes(&self, gate, &gate, false));
     tables->has_filter = true;
     return LW_OK;
 }
@@ -233,7 +234,7 @@ static int band_bits_for(const lw_cl_rows_job *job, const lw_cl_transform_tables
 static lw_status run_box(lw_cl_rows_job *job, lw_cl_transform_tables *tables, bool is_wide)
 {
     const lw_stage *stage = job->run->kernel->stage;
-    transform_trip self = {job, tables, job->plan, job->rows, 0};
+    transform_state self = {job, tables, job->plan, job->rows, 0};
     set_tracks(&self.rows, stage->variant, tables->method.is_halved);
     lw_cl_set_bands(&self.rows, band_bits_for(job, tables, is_wide));
     self.half = self.rows.bands * tables->method.period << self.rows.band_bits;

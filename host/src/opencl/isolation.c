@@ -1,11 +1,11 @@
-#include "opencl/guard.h"
+#include "opencl/isolation.h"
 #include <pthread.h>
 
 enum { STANDARD_SIGNALS = 32 };
 
-/* Only the first of overlapping guards saves, because a later one could see the driver's handlers. */
+/* Only the first of overlapping isolations saves, because a later one could see the driver's handlers. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static int open_guards;
+static int open_isolations;
 static struct sigaction saved[STANDARD_SIGNALS];
 
 static void save_handlers(void)
@@ -24,28 +24,28 @@ static void restore_handlers(void)
     }
 }
 
-void lw_cl_guard_enter(lw_cl_guard *guard, bool signals)
+void lw_cl_isolation_enter(lw_cl_isolation *isolation, bool signals)
 {
-    fegetenv(&guard->modes);
+    fegetenv(&isolation->modes);
     fesetenv(FE_DFL_ENV);
-    guard->signals = signals;
+    isolation->signals = signals;
     if (!signals)
         return;
-    sigaltstack(NULL, &guard->signal_stack);
+    sigaltstack(NULL, &isolation->signal_stack);
     pthread_mutex_lock(&lock);
-    if (open_guards++ == 0)
+    if (open_isolations++ == 0)
         save_handlers();
     pthread_mutex_unlock(&lock);
 }
 
-void lw_cl_guard_leave(const lw_cl_guard *guard)
+void lw_cl_isolation_leave(const lw_cl_isolation *isolation)
 {
-    if (guard->signals) {
+    if (isolation->signals) {
         pthread_mutex_lock(&lock);
         restore_handlers();
-        open_guards--;
+        open_isolations--;
         pthread_mutex_unlock(&lock);
-        sigaltstack(&guard->signal_stack, NULL);
+        sigaltstack(&isolation->signal_stack, NULL);
     }
-    fesetenv(&guard->modes);
+    fesetenv(&isolation->modes);
 }

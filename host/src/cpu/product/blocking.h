@@ -6,7 +6,7 @@
 #include "cpu/product/levels.h"
 
 /* The bytes of a thread's buffers. The panels and the sums are meant to share the second-level cache. */
-enum { LW_PANEL_BYTES = 288 << 10, LW_STRIP_BYTES = 112 << 10, LW_SUM_BYTES = 256 << 10 };
+enum { LW_PANEL_BYTES = 288 << 10, LW_SLAB_BYTES = 112 << 10, LW_SUM_BYTES = 256 << 10 };
 
 typedef struct lw_product_types {
     lw_factor_type factors[2];
@@ -23,7 +23,7 @@ typedef enum lw_method {
 } lw_method;
 
 /* A patch is the rectangle of sums that a thread takes from its first term to its last. */
-typedef struct lw_layout {
+typedef struct lw_blocking {
     const lw_product_types *types;
     lw_method method;
     unsigned batch_axes, row_axes, column_axes;
@@ -43,14 +43,15 @@ typedef struct lw_layout {
     int64_t output_pitch;
 
     int threads;
-} lw_layout;
+} lw_blocking;
 
-void lw_lay_out_product(lw_layout *layout, const lw_product_types *types, const lw_plan *plan, int threads);
+void lw_choose_blocking(lw_blocking *blocking, const lw_product_types *types, const lw_plan *plan,
+                        int threads);
 
 /* Whether chains must wait in memory between the blocks of a run. */
-static inline bool lw_holds_chains(const lw_layout *layout)
+static inline bool lw_holds_chains(const lw_blocking *blocking)
 {
-    return layout->depth < LW_CHAIN_RUN && layout->depth < layout->terms;
+    return blocking->depth < LW_CHAIN_RUN && blocking->depth < blocking->terms;
 }
 
 /* From four patches a thread on, an odd one out matters little. */
@@ -59,7 +60,7 @@ static inline bool lw_shares_evenly(int64_t patches, int threads)
     return patches >= 4 * (int64_t)threads || patches % threads == 0;
 }
 
-static inline int64_t lw_panel_width(const lw_layout *layout)
+static inline int64_t lw_panel_width(const lw_blocking *blocking)
 {
-    return layout->column_factor.type->lanes << layout->width;
+    return blocking->column_factor.type->lanes << blocking->width;
 }

@@ -2,24 +2,24 @@
 #pragma once
 #include "kernels/transform/tile.h"
 
-/* A port's memory, from the first row of the band. */
-typedef struct lw_port_view {
+/* A gate's memory, from the first row of the band. */
+typedef struct lw_gate_view {
     __global lw_real *re, *im;
     lw_offset re_step, im_step, re_between, im_between;
     uint rows;
-} lw_port_view;
+} lw_gate_view;
 
 /* In the partials, a band's rows are side by side. */
-LW_INLINE lw_port_view lw_view_of(const lw_transform_walk *walk, const lw_transform_port *port,
+LW_INLINE lw_gate_view lw_view_of(const lw_transform_walk *walk, const lw_transform_gate *gate,
                                   uint band_number, int track, __global lw_real *re, __global lw_real *im,
                                   __global lw_real *partials)
 {
     const lw_rows *rows = &walk->rows;
     const lw_band band = lw_band_at(rows, band_number);
-    if (port->in_partials >= 0) {
-        partials += 2 * (port->in_partials + ((lw_offset)band_number * walk->period << rows->band_bits));
-        const lw_port_view view = {partials + (port->packing == LW_SWAPPED),
-                                   partials + (port->packing == LW_PAIRED),
+    if (gate->in_partials >= 0) {
+        partials += 2 * (gate->in_partials + ((lw_offset)band_number * walk->period << rows->band_bits));
+        const lw_gate_view view = {partials + (gate->packing == LW_SWAPPED),
+                                   partials + (gate->packing == LW_PAIRED),
                                    2 << rows->band_bits,
                                    2 << rows->band_bits,
                                    2,
@@ -27,7 +27,7 @@ LW_INLINE lw_port_view lw_view_of(const lw_transform_walk *walk, const lw_transf
                                    band.rows};
         return view;
     }
-    const lw_port_view view = {re + band.at[track],
+    const lw_gate_view view = {re + band.at[track],
                                im + band.at[track + 1],
                                rows->steps[track],
                                rows->steps[track + 1],
@@ -39,7 +39,7 @@ LW_INLINE lw_port_view lw_view_of(const lw_transform_walk *walk, const lw_transf
 
 #define LW_PART(view, part, row, j) (view)->part[(row) * (view)->part##_between + (j) * (view)->part##_step]
 
-LW_INLINE lw_pair lw_fetch(const lw_port_view *view, uint packing, uint row, uint j)
+LW_INLINE lw_pair lw_fetch(const lw_gate_view *view, uint packing, uint row, uint j)
 {
     if (packing == LW_PAIRED)
         return *(const __global lw_pair *)&LW_PART(view, re, row, j);
@@ -48,7 +48,7 @@ LW_INLINE lw_pair lw_fetch(const lw_port_view *view, uint packing, uint row, uin
     return (lw_pair)(LW_PART(view, re, row, j), LW_PART(view, im, row, j));
 }
 
-LW_INLINE void lw_deliver(const lw_port_view *view, uint packing, uint row, uint j, lw_pair x)
+LW_INLINE void lw_deliver(const lw_gate_view *view, uint packing, uint row, uint j, lw_pair x)
 {
     x = (lw_pair)(v_canonical(x.x), v_canonical(x.y));
     if (packing == LW_PAIRED) {
@@ -92,7 +92,7 @@ LW_INLINE uint lw_wrapped(const lw_transform_walk *walk, uint j)
 }
 
 /* The way to real rows is the inverse, which swaps the parts. */
-LW_INLINE lw_pair lw_treated_input(const lw_transform_walk *walk, const lw_port_view *view,
+LW_INLINE lw_pair lw_treated_input(const lw_transform_walk *walk, const lw_gate_view *view,
                                    const __global lw_pair *tables, uint row, uint j)
 {
     const uint packing = walk->in.packing, treatment = walk->in.treatment, opposite = walk->points - j;
@@ -129,13 +129,13 @@ LW_INLINE lw_element lw_element_at(const lw_transform_walk *walk, const lw_tile 
     return element;
 }
 
-/* Numbered in the order of the port's memory. */
-LW_INLINE lw_element lw_element_of(const lw_transform_walk *walk, const lw_transform_port *port,
+/* Numbered in the order of the gate's memory. */
+LW_INLINE lw_element lw_element_of(const lw_transform_walk *walk, const lw_transform_gate *gate,
                                    const lw_tile *tile, uint rows, uint number)
 {
-    const uint outer = port->across ? number >> walk->tile_bits : lw_quotient(number, port->depth_reciprocal);
-    return port->across ? lw_element_at(walk, tile, rows, number - (outer << walk->tile_bits), outer)
-                        : lw_element_at(walk, tile, rows, outer, number - outer * port->depth);
+    const uint outer = gate->across ? number >> walk->tile_bits : lw_quotient(number, gate->depth_reciprocal);
+    return gate->across ? lw_element_at(walk, tile, rows, number - (outer << walk->tile_bits), outer)
+                        : lw_element_at(walk, tile, rows, outer, number - outer * gate->depth);
 }
 
 LW_INLINE uint lw_input_index(const lw_transform_walk *walk, const lw_tile *tile, const lw_element *e)
@@ -168,13 +168,13 @@ LW_INLINE lw_pair lw_kept(const lw_transform_walk *walk, const LW_TILE_SPACE lw_
     return (lw_pair)(values[slot], values[LW_TILE_ROOM + slot]);
 }
 
-LW_INLINE bool lw_is_plain(const lw_transform_port *port)
+LW_INLINE bool lw_is_plain(const lw_transform_gate *gate)
 {
-    return port->treatment == LW_AS_THEY_ARE && !port->factors;
+    return gate->treatment == LW_AS_THEY_ARE && !gate->factors;
 }
 
 /* What is not there becomes zeros. */
-LW_INLINE void lw_fill_element(const lw_transform_walk *walk, const lw_tile *tile, const lw_port_view *view,
+LW_INLINE void lw_fill_element(const lw_transform_walk *walk, const lw_tile *tile, const lw_gate_view *view,
                                const __global lw_pair *tables, LW_TILE_SPACE lw_real *values,
                                const lw_element *e)
 {
@@ -184,7 +184,7 @@ LW_INLINE void lw_fill_element(const lw_transform_walk *walk, const lw_tile *til
 }
 
 /* A tile that is untangled has whole rows. */
-LW_INLINE void lw_empty_element(const lw_transform_walk *walk, const lw_tile *tile, const lw_port_view *view,
+LW_INLINE void lw_empty_element(const lw_transform_walk *walk, const lw_tile *tile, const lw_gate_view *view,
                                 const __global lw_pair *tables, const LW_TILE_SPACE lw_real *values,
                                 const lw_element *e)
 {

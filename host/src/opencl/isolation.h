@@ -8,13 +8,13 @@
 #include <signal.h>
 #include <stdbool.h>
 
-typedef struct lw_cl_guard {
+typedef struct lw_cl_isolation {
     fenv_t modes;
     stack_t signal_stack;
     bool signals;
-} lw_cl_guard;
+} lw_cl_isolation;
 
-/* Guards may overlap on any threads. Ask for `signals` only where a driver may be starting: a handler that
- * another thread of the application installs meanwhile is undone too. */
-void lw_cl_guard_enter(lw_cl_guard *guard, bool signals);
-void lw_cl_guard_leave(const lw_cl_guard *guard);
+/* Isolations may overlap on any threads. Ask for `signals` only where a driver may be starting: a handler
+ * that another thread of the application installs meanwhile is undone too. */
+void lw_cl_isolation_enter(lw_cl_isolation *isolation, bool signals);
+void lw_cl_isolation_leave(const lw_cl_isolation *isolation);
