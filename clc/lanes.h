@@ -1,8 +1,9 @@
 /* The lane vocabulary in OpenCL C. docs/internals/lanes.md defines the words.
  *
- * This is read once per pass, with LW_LANE_BITS and the width LW_LANES set, and the passes overload each
- * other. Integer lanes are unsigned, since signed overflow is undefined. A mask is what OpenCL's comparisons
- * give: 1 for true in a scalar, and -1 in a vector. Without LW_HAS_F64, 64-bit lanes have no float words. */
+ * This is read once per instance, with LW_LANE_BITS and the width LW_LANES set, and the instances overload
+ * each other. Integer lanes are unsigned, since signed overflow is undefined. A mask is what OpenCL's
+ * comparisons give: 1 for true in a scalar, and -1 in a vector. Without LW_HAS_F64, 64-bit lanes have no
+ * float words. */
 #pragma once
 
 #undef LW_BY_SIZE

@@ -1,7 +1,8 @@
 /* Stamps out the overloads of one op for one type: LW_OVERLOAD_<signature>(T, I, KIND, FN, BODY).
  *
- * T is the type, I the signed integer of its size, and KIND says how it is held in lanes. In each pass this
- * wraps BODY at the pass's width. The scalar pass comes last, and vectorize.h fills in the other widths. */
+ * T is the type, I the signed integer of its size, and KIND says how it is held in lanes. In each instance
+ * this wraps BODY at the instance's width. The scalar instance comes last, and vectorize.h fills in the other
+ * widths. */
 #pragma once
 
 #define LW_HOLD_FLOAT(x) (x)
@@ -32,7 +33,7 @@
     LW_INLINE vfloat FN(LW_VECTOR(T) a, LW_VECTOR(T) b) { return BODY(a, b); }             \
     LW_IF_SCALAR(_CLC_BINARY_VECTORIZE(LW_INLINE, lw_real, FN, T, T))
 
-/* In a pass of 32-bit lanes. */
+/* In an instance of 32-bit lanes. */
 #define LW_OVERLOAD_HALVES(T, I, KIND, FN, BODY)                               \
     LW_INLINE LW_VECTOR(ulong) FN(LW_VECTOR(ulong) a, LW_VECTOR(ulong) b)      \
     {                                                                          \

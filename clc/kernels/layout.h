@@ -31,15 +31,7 @@ typedef struct lw_layout {
     lw_field strides[LW_VARYING_COUNT * LW_STRIDE_COUNT]; /* rusticl gets the size of nested arrays wrong */
 } lw_layout;
 
-#if LW_LAYOUT_IN_BUFFER
-typedef const __global lw_layout *lw_layout_ref;
-#define LW_LAYOUT_PARAMETER const __global lw_layout *restrict given
-#define LW_LAYOUT given
-#else
-typedef const __private lw_layout *lw_layout_ref;
-#define LW_LAYOUT_PARAMETER const lw_layout given
-#define LW_LAYOUT (&given)
-#endif
+#include "kernels/layout_parameter.h"
 
 /* One vector of each operand. Only the lanes from `first` to `end` exist. */
 typedef struct lw_cursor {

@@ -5,7 +5,6 @@
 #include "cpu/naive.h"
 #include <fenv.h>
 #include <math.h>
-#include <stdlib.h>
 
 enum { SHORT = 130, LONG = 1031 };
 

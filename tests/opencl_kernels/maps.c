@@ -1,4 +1,3 @@
-#include "base/types.h"
 #include "opencl_kernels/trial.h"
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,7 +1,6 @@
 /* Choosing among devices, on a machine that is made up: the driver's answers are those of the tables here. */
 #include "cases.h"
 #include <CL/cl_ext.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 

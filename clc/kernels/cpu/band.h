@@ -9,9 +9,9 @@
 #include "kernels/reduction.h"
 
 typedef struct lw_band {
-    int rows, tracks, vectors; /* vectors of rows */
-    uint track_bits;           /* log2 of the tracks that there is room for */
-    uint lane_bits;            /* log2 of a track's totals in a block */
+    int rows, vectors; /* vectors of rows */
+    uint track_bits;   /* log2 of the tracks that there is room for */
+    uint lane_bits;    /* log2 of a track's totals in a block */
 } lw_band;
 
 typedef struct lw_tally {
@@ -32,7 +32,6 @@ LW_INLINE void lw_measure_band(lw_layout_ref layout, int room, lw_band *band)
 {
     band->rows = min(room, 1 << layout->walk.band_bits);
     band->vectors = (band->rows + LW_WIDTH - 1) / LW_WIDTH;
-    band->tracks = layout->walk.across ? band->vectors : band->rows;
     band->track_bits = layout->walk.band_bits - (LW_WIDTH_BITS - lw_vector_bits(layout));
     band->lane_bits = layout->walk.tree_bits - lw_vector_bits(layout);
 }

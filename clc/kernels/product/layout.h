@@ -69,15 +69,7 @@ typedef struct lw_layout {
     lw_field strides[LW_OPERAND_COUNT * LW_PRODUCT_SLOTS];
 } lw_layout;
 
-#if LW_LAYOUT_IN_BUFFER
-typedef const __global lw_layout *lw_layout_ref;
-#define LW_LAYOUT_PARAMETER const __global lw_layout *restrict given
-#define LW_LAYOUT given
-#else
-typedef const __private lw_layout *lw_layout_ref;
-#define LW_LAYOUT_PARAMETER const lw_layout given
-#define LW_LAYOUT (&given)
-#endif
+#include "kernels/layout_parameter.h"
 
 /* The outer axes of the terms, innermost first, are in a buffer: a GPU cannot index an argument. */
 #define LW_PARAMETERS \

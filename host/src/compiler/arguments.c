@@ -1,5 +1,4 @@
 #include "compiler/arguments.h"
-#include <stdlib.h>
 
 int lw_tuple_append(lw_typed *t, int tuple, int item)
 {

@@ -1,5 +1,4 @@
 #include "compiler/compile.h"
-#include "base/error.h"
 #include "compiler/complex.h"
 #include "compiler/infer.h"
 #include "compiler/lower.h"

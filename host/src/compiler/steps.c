@@ -1,6 +1,5 @@
 #include "compiler/steps.h"
 #include "base/error.h"
-#include <stdlib.h>
 
 lw_steps lw_steps_new(void) { return (lw_steps){.steps = LW_POOL(lw_step, sizeof(lw_step))}; }
 

@@ -1,5 +1,4 @@
 #include "compiler/typed.h"
-#include "base/error.h"
 #include "compiler/build.h"
 #include "compiler/infer.h"
 #include "language/nearest.h"

@@ -2,7 +2,6 @@
 #include "base/error.h"
 #include "cpu/packed.h"
 #include "cpu/run.h"
-#include "cpu/tally.h"
 #include <stdlib.h>
 
 /* A turn's buffers should stay in the first-level cache, and a tile's in the second. But a short turn costs

@@ -2,7 +2,6 @@
 #include "cpu/gather.h"
 #include "cpu/ports.h"
 #include "tree.h"
-#include <string.h>
 
 /* A line of fewer bytes is not worth a first turn that only aligns the others. */
 enum { ALIGNED_LINE_BYTES = 4096 };

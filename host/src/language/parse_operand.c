@@ -3,7 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-bool lw_parse_module(lw_parser *parser)
+/* Moves past `np.` and the submodules after it, and returns whether it was there. */
+static bool parse_module(lw_parser *parser)
 {
     lw_lexer *lexer = &parser->lexer;
     if (!(lw_token_is_name(&lexer->token, "np") || lw_token_is_name(&lexer->token, "numpy")) ||
@@ -128,7 +129,7 @@ static int parse_atom(lw_parser *parser)
         return parse_parentheses(parser);
     if (lw_parser_accept(parser, "["))
         return parse_items(parser, empty_list(parser), "]", lw_parse_expression);
-    bool is_numpy = lw_parse_module(parser);
+    bool is_numpy = parse_module(parser);
     if (parser->lexer.token.kind == LW_TOKEN_NAME && lw_lexer_precedes(&parser->lexer, "("))
         return lw_parse_call(parser, -1, is_numpy);
     return parse_word(parser, is_numpy);

@@ -1,7 +1,6 @@
 /* Statements. */
 #include "language/parser.h"
 #include "base/error.h"
-#include <stdlib.h>
 #include <string.h>
 
 static lw_name *define(lw_parser *parser, const lw_token *target, int value)

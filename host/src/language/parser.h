@@ -64,9 +64,6 @@ int lw_parse_augmented(lw_parser *parser, int target);
 /* A name, literal, call or bracket, with the subscripts and attributes after it. */
 int lw_parse_operand(lw_parser *parser);
 
-/* Moves past `np.` and the submodules after it, and returns whether it was there. */
-bool lw_parse_module(lw_parser *parser);
-
 /* ---- parse_call.c ---- */
 
 /* From the function's name. `receiver` is what a method is called on, or -1. A call that is plainly NumPy's

@@ -53,8 +53,8 @@ static void include(lw_clc_reader *reader, const char *name, size_t length, bool
         return;
     bool is_once = strstr(file->text, "#pragma once") != NULL;
     if (is_once)
-        (void)fprintf(reader->out, "#ifndef LW_READ_%d_%d\n#define LW_READ_%d_%d\n", index, reader->pass,
-                      index, reader->pass);
+        (void)fprintf(reader->out, "#ifndef LW_READ_%d_%d\n#define LW_READ_%d_%d\n", index, reader->instance,
+                      index, reader->instance);
     reader->done[index] = true; /* ends a cycle */
     copy_lines(reader, file, is_certain);
     reader->done[index] = is_once && is_certain;

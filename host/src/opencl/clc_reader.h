@@ -5,10 +5,10 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-/* One pass. `#pragma once` means once in it. */
+/* One instance. `#pragma once` means once in it. */
 typedef struct lw_clc_reader {
     FILE *out;
-    int pass;
+    int instance;
     bool done[LW_CLC_FILE_LIMIT];
 } lw_clc_reader;
 

@@ -1,5 +1,6 @@
 /* The form of a stage's kernel: what is fixed when it is built, and what its launches must know of that. */
 #pragma once
+#include "base/integers.h"
 #include "opencl/device.h"
 
 enum {
@@ -44,9 +45,3 @@ static inline bool lw_cl_has_strides(const lw_stage_operand *operand)
 {
     return operand->level != LW_LEVEL_UNIFORM;
 }
-
-static inline int lw_floor_log2(uint64_t x) { return x ? 63 - __builtin_clzll(x) : 0; }
-static inline int lw_ceil_log2(uint64_t x) { return x > 1 ? lw_floor_log2(x - 1) + 1 : 0; }
-static inline int64_t lw_ceil_div(int64_t a, int64_t b) { return a / b + (a % b != 0); }
-static inline int64_t lw_least(int64_t a, int64_t b) { return a < b ? a : b; }
-static inline int64_t lw_most(int64_t a, int64_t b) { return a > b ? a : b; }

@@ -169,7 +169,7 @@ lw_cl_geometry lw_cl_reduce_geometry(const lw_cl_job *job, const lw_box *box, in
                                         lw_vector_bits(job, walk));
     walk->last_pass = (unsigned)job->stage->pass_count;
     (job->form->group_bits ? lw_tile_gpu_reduction : lw_tile_cpu_reduction)(job, walk, piece_bits);
-    walk->tiles_along = (unsigned)lw_ceil_div(walk->rows, walk->tile_rows);
+    walk->tiles_along = (unsigned)lw_divide_up(walk->rows, walk->tile_rows);
     geometry.groups = walk->tiles_along;
     return geometry;
 }

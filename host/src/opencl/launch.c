@@ -189,7 +189,7 @@ lw_status lw_cl_split_pass(const lw_cl_run_state *run, lw_cl_split *split, const
     lw_walk *walk = &split->geometry.walk;
     walk->last_pass = (unsigned)pass;
     walk->first_part = (unsigned)(first / walk->tile_columns);
-    size_t parts = (size_t)lw_ceil_div(end - first, walk->tile_columns);
+    size_t parts = (size_t)lw_divide_up(end - first, walk->tile_columns);
     return enqueue(run, plan, &split->box, &split->geometry, split->geometry.groups * parts,
                    split->partials.buffer);
 }

@@ -1,5 +1,6 @@
-/* The source is a prologue and up to four passes: lanes of 64 and of 32 bits, each at the native width and
- * then at width 1. A pass is the vocabulary, the bodies, and a line of overloads.h for each op and type. */
+/* The source is a prologue and up to four instances: lanes of 64 and of 32 bits, each at the native width and
+ * then at width 1. An instance is the vocabulary, the bodies, and a line of overloads.h for each op and type.
+ */
 #include "opencl/library_source.h"
 #include "opencl/clc_reader.h"
 
@@ -56,7 +57,7 @@ static void read_body(lw_clc_reader *reader, int op, lw_type type)
     lw_clc_read(reader, name);
 }
 
-/* A body that works on halves belongs to the passes of 32 bits. */
+/* A body that works on halves belongs to the instances of 32 bits. */
 static unsigned body_types(const lw_library_needs *needs, int op)
 {
     return needs->types[op] && lw_op_rows[op].signature == LW_HALVES ? 1U << LW_U32 : needs->types[op];
@@ -94,13 +95,13 @@ static unsigned needed_types(const lw_library_needs *needs, int bits)
     return types & (bits == 64 ? wide : ~wide);
 }
 
-static void write_pass(FILE *out, const lw_library_needs *needs, int bits, bool is_native)
+static void write_instance(FILE *out, const lw_library_needs *needs, int bits, bool is_native)
 {
     unsigned types = needed_types(needs, bits);
     const char *lane_file = needs->lane_file[bits == 64];
     if (!types && !lane_file)
         return;
-    lw_clc_reader reader = {.out = out, .pass = bits + is_native};
+    lw_clc_reader reader = {.out = out, .instance = bits + is_native};
     (void)fprintf(out, "#if %s && LW_NATIVE_WIDTH != %d\n#define LW_LANE_BITS %d\n#define LW_LANES %s\n",
                   bits == 64 ? "LW_HAS_I64" : "1", is_native ? 1 : needs->only_width, bits,
                   is_native ? "LW_NATIVE_WIDTH" : "1");
@@ -121,8 +122,8 @@ void lw_write_library_part(FILE *out, const lw_library_needs *needs)
     lw_write_clc_file(out, "prologue.h");
     /* With the 32-bit overloads in sight, a float literal passed for a double would be ambiguous. */
     for (int bits = 64; bits >= 32; bits /= 2) {
-        write_pass(out, needs, bits, true);
-        write_pass(out, needs, bits, false);
+        write_instance(out, needs, bits, true);
+        write_instance(out, needs, bits, false);
     }
     (void)fputs("#undef _CLC_NATIVE_WIDTH\n#define _CLC_NATIVE_WIDTH 1\n", out);
     restart_lines(out);

@@ -46,7 +46,7 @@ static void fill_fields(product_launch *self, const lw_box *box, const int *axes
 
 static int64_t count_parts(const lw_product_walk *walk)
 {
-    return lw_most(lw_ceil_div(walk->terms, walk->part_terms), 1);
+    return lw_most(lw_divide_up(walk->terms, walk->part_terms), 1);
 }
 
 static lw_status launch_level(product_launch *self, lw_cl_kernel *kernel, int64_t tiles)
@@ -77,7 +77,7 @@ static lw_status launch_levels(product_launch *self, lw_cl_kernel *first)
             second_place = parts * sums;
     if (parts > 1) {
         LW_TRY(lw_cl_kernel_build(run->device, thin));
-        size_t vectors = (size_t)(second_place + lw_ceil_div(parts, LW_CHAIN_RUN) * sums);
+        size_t vectors = (size_t)(second_place + lw_divide_up(parts, LW_CHAIN_RUN) * sums);
         LW_TRY(lw_cl_take_partials(run, vectors * first->form.total_size, &self->partials));
     }
     walk->to = parts > 1 ? 0 : -1;

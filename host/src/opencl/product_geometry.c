@@ -84,19 +84,19 @@ bool lw_cl_product_suits_tiles(const lw_cl_device *device, const lw_product_walk
 
 static int64_t count_tiles(lw_product_walk *walk)
 {
-    walk->tiles_down = (unsigned)lw_ceil_div(walk->extents[LW_SLOT_OF_ROWS], walk->tile_rows);
-    walk->tiles_across = (unsigned)lw_ceil_div(walk->vectors, walk->tile_vectors);
+    walk->tiles_down = (unsigned)lw_divide_up(walk->extents[LW_SLOT_OF_ROWS], walk->tile_rows);
+    walk->tiles_across = (unsigned)lw_divide_up(walk->vectors, walk->tile_vectors);
     return (int64_t)walk->tiles_down * walk->tiles_across * walk->batches;
 }
 
 /* Patches of equal height, and lower ones while that leaves a core without work. */
 static void size_patches(const lw_cl_device *device, lw_product_walk *walk)
 {
-    int64_t rows = walk->extents[LW_SLOT_OF_ROWS], down = lw_ceil_div(rows, LW_PATCH_ROWS);
+    int64_t rows = walk->extents[LW_SLOT_OF_ROWS], down = lw_divide_up(rows, LW_PATCH_ROWS);
     walk->tile_vectors = LW_PATCH_VECTORS;
     do
         walk->tile_rows =
-            (unsigned)(lw_ceil_div(lw_ceil_div(rows, down++), LW_REGISTER_ROWS) * LW_REGISTER_ROWS);
+            (unsigned)(lw_divide_up(lw_divide_up(rows, down++), LW_REGISTER_ROWS) * LW_REGISTER_ROWS);
     while (walk->tile_rows > LW_PATCH_ROWS / 4 && count_tiles(walk) < device->limits.compute_units);
 }
 
@@ -110,7 +110,7 @@ static int64_t units_to_fill(const lw_cl_device *device, const lw_cl_form *form)
 int64_t lw_cl_deal_product(const lw_cl_device *device, const lw_cl_form *form, lw_product_walk *walk)
 {
     unsigned width = 1U << form->width_bits, side = 1U << form->group_bits / 2;
-    walk->vectors = (unsigned)lw_ceil_div(walk->extents[LW_SLOT_OF_COLUMNS], width);
+    walk->vectors = (unsigned)lw_divide_up(walk->extents[LW_SLOT_OF_COLUMNS], width);
     walk->tile_rows = form->is_tiled ? 2 * side * width : walk->method == LW_SUM_OUTER ? LW_THIN_ROWS : 1;
     walk->tile_vectors = form->is_tiled ? 2 * side : 1;
     if (form->is_tiled && form->group_bits == 0)
@@ -120,7 +120,7 @@ int64_t lw_cl_deal_product(const lw_cl_device *device, const lw_cl_form *form, l
         (int64_t)walk->batches * walk->extents[LW_SLOT_OF_ROWS] * walk->vectors * (int64_t)form->total_size;
     int64_t most_parts = lw_least(MOST_PARTIAL_BYTES, (int64_t)device->base.max_allocation / 2) / bytes;
     bool splits_runs =
-        tiles < units_to_fill(device, form) && lw_ceil_div(walk->terms, LW_CHAIN_RUN) <= most_parts;
+        tiles < units_to_fill(device, form) && lw_divide_up(walk->terms, LW_CHAIN_RUN) <= most_parts;
     walk->part_terms =
         splits_runs || walk->method == LW_SUM_PARTIALS ? LW_CHAIN_RUN : LW_CHAIN_RUN * LW_CHAIN_RUN;
     return tiles;
@@ -133,7 +133,7 @@ size_t lw_cl_product_groups(const lw_cl_device *device, const lw_cl_form *form, 
     walk->units_per_item =
         form->group_bits
             ? 1
-            : (unsigned)lw_ceil_div(units, (int64_t)device->limits.compute_units * GROUPS_PER_CORE);
-    return (size_t)lw_ceil_div(units, form->group_bits && !form->is_tiled ? 1U << form->group_bits
-                                                                          : walk->units_per_item);
+            : (unsigned)lw_divide_up(units, (int64_t)device->limits.compute_units * GROUPS_PER_CORE);
+    return (size_t)lw_divide_up(units, form->group_bits && !form->is_tiled ? 1U << form->group_bits
+                                                                           : walk->units_per_item);
 }

@@ -24,7 +24,7 @@ static inline int lw_vector_bits(const lw_cl_job *job, const lw_walk *walk)
 
 static inline void lw_round_up_lines(lw_walk *walk, int64_t band_rows)
 {
-    walk->extents[0] = lw_ceil_div(walk->line, band_rows) * band_rows;
+    walk->extents[0] = lw_divide_up(walk->line, band_rows) * band_rows;
     walk->rows = walk->rows / walk->line * (unsigned)walk->extents[0];
 }
 
@@ -32,7 +32,7 @@ static inline void lw_split_rows(lw_walk *walk, int64_t part_bits, int piece_bit
 {
     walk->tile_columns = 1U << lw_least(part_bits, piece_bits ? piece_bits : LW_LAUNCH_BITS);
     bool is_split = piece_bits || walk->columns > walk->tile_columns;
-    walk->parts = is_split ? (unsigned)lw_ceil_div(walk->columns, walk->tile_columns) : 0;
+    walk->parts = is_split ? (unsigned)lw_divide_up(walk->columns, walk->tile_columns) : 0;
 }
 
 /* For groups of this many rows. */

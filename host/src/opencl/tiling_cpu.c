@@ -21,20 +21,20 @@ size_t lw_tile_cpu_map(const lw_cl_job *job, lw_walk *walk, bool has_transposed)
 {
     int64_t width = 1 << job->form->width_bits, room = job->form->tile_vectors;
     int64_t columns = lw_least(has_transposed ? NARROW_TILE_COLUMNS : GROUP_ELEMENTS, walk->columns);
-    int64_t rows = lw_least(lw_ceil_div(GROUP_ELEMENTS, columns), walk->line);
+    int64_t rows = lw_least(lw_divide_up(GROUP_ELEMENTS, columns), walk->line);
     if (walk->transposed) {
         rows = lw_least(lw_least(TRANSPOSED_ROWS, room / 2), walk->line);
         columns = width * lw_least(1 << lw_floor_log2((uint64_t)(room / rows - 1)),
-                                   lw_ceil_div(walk->columns, width));
+                                   lw_divide_up(walk->columns, width));
     }
     walk->tile_columns = (unsigned)columns;
     walk->tile_rows = (unsigned)rows;
-    walk->tiles_along = (unsigned)lw_ceil_div(walk->columns, columns);
+    walk->tiles_along = (unsigned)lw_divide_up(walk->columns, columns);
     lw_round_up_lines(walk, rows);
     int64_t tiles = (int64_t)walk->tiles_along * (walk->rows / rows);
     walk->group_tiles =
-        (unsigned)lw_ceil_div(least_group_elements(walk, walk->tiles_along * columns), rows * columns);
-    return (size_t)lw_ceil_div(tiles, walk->group_tiles);
+        (unsigned)lw_divide_up(least_group_elements(walk, walk->tiles_along * columns), rows * columns);
+    return (size_t)lw_divide_up(tiles, walk->group_tiles);
 }
 
 /* Rows that are neighbours in memory are read in long stretches, as far as that leaves a band for every unit.
@@ -51,8 +51,7 @@ static int choose_band_bits(const lw_cl_job *job, const lw_walk *walk, bool rows
     return (int)lw_most(bits, job->form->width_bits - lw_vector_bits(job, walk));
 }
 
-/* What the same place in the loop reads later: a strand's next vector, the next band, or a page further on.
- */
+/* What this place in the loop reads later: a strand's next vector, the next band, or a page further on. */
 static void choose_prefetch(const lw_cl_job *job, lw_walk *walk)
 {
     bool band_is_small =
@@ -77,14 +76,15 @@ void lw_tile_cpu_reduction(const lw_cl_job *job, lw_walk *walk, int piece_bits)
     int64_t parts = (int64_t)job->device->limits.compute_units * GROUPS_PER_UNIT / (walk->rows / band_rows);
     int64_t part_bits = lw_usual_part_bits(band_rows);
     if (!piece_bits)
-        part_bits = parts < 4 ? LW_LAUNCH_BITS
-                              : lw_most(part_bits, lw_ceil_log2((uint64_t)lw_ceil_div(walk->columns, parts)));
+        part_bits = parts < 4
+                        ? LW_LAUNCH_BITS
+                        : lw_most(part_bits, lw_ceil_log2((uint64_t)lw_divide_up(walk->columns, parts)));
     lw_split_rows(walk, part_bits, piece_bits);
 
     int64_t columns = lw_most(lw_least(walk->columns, walk->tile_columns), 1);
     walk->tile_rows =
-        (unsigned)(band_rows * lw_ceil_div(least_group_elements(walk, columns), band_rows * columns));
-    int64_t vectors = walk->across ? band_rows / width * columns : band_rows * lw_ceil_div(columns, width);
+        (unsigned)(band_rows * lw_divide_up(least_group_elements(walk, columns), band_rows * columns));
+    int64_t vectors = walk->across ? band_rows / width * columns : band_rows * lw_divide_up(columns, width);
     choose_prefetch(job, walk);
     walk->keeps = !walk->parts && walk->column_axes <= 1 && vectors <= job->form->kept_vectors;
 }

@@ -21,11 +21,11 @@ static bool leaves_units_idle(const lw_cl_job *job, int64_t groups) { return 8 *
 size_t lw_tile_gpu_map(const lw_cl_job *job, lw_walk *walk, bool has_transposed)
 {
     int group_bits = job->form->group_bits, width = 1 << job->form->width_bits;
-    int64_t vectors = lw_ceil_div(walk->columns, width), ahead = has_transposed ? 1 : job->form->ahead;
+    int64_t vectors = lw_divide_up(walk->columns, width), ahead = has_transposed ? 1 : job->form->ahead;
     while (ahead > 1 && leaves_units_idle(job, vectors * walk->rows / ahead >> group_bits))
         ahead /= 2;
     int64_t bits =
-        lw_ceil_log2((uint64_t)lw_most(lw_ceil_div(vectors, ahead), lw_least(vectors, 1 << LINE_BITS)));
+        lw_ceil_log2((uint64_t)lw_most(lw_divide_up(vectors, ahead), lw_least(vectors, 1 << LINE_BITS)));
     if (has_transposed)
         bits = lw_least(bits, lw_most(LINE_BITS, group_bits - lw_ceil_log2(walk->rows)));
 
@@ -41,8 +41,8 @@ size_t lw_tile_gpu_map(const lw_cl_job *job, lw_walk *walk, bool has_transposed)
     walk->team_bits = (unsigned)lw_least(bits, group_bits);
     walk->tile_columns = (unsigned)(width * ahead) << walk->team_bits;
     walk->tile_rows = 1U << (group_bits - (int)walk->team_bits);
-    walk->tiles_along = (unsigned)lw_ceil_div(walk->columns, walk->tile_columns);
-    return walk->tiles_along * (size_t)lw_ceil_div(walk->rows, walk->tile_rows);
+    walk->tiles_along = (unsigned)lw_divide_up(walk->columns, walk->tile_columns);
+    return walk->tiles_along * (size_t)lw_divide_up(walk->rows, walk->tile_rows);
 }
 
 /* ---- Reductions ---- */
@@ -51,13 +51,13 @@ static int64_t band_count(const lw_walk *walk) { return walk->rows >> walk->band
 
 static int64_t groups_in_part(const lw_cl_job *job, const lw_walk *walk)
 {
-    return lw_ceil_div(band_count(walk), 1 << (job->form->group_bits - (int)walk->team_bits));
+    return lw_divide_up(band_count(walk), 1 << (job->form->group_bits - (int)walk->team_bits));
 }
 
 /* The leaves of the tree over this many columns. */
 static int64_t strand_count(const lw_cl_job *job, const lw_walk *walk, int64_t columns)
 {
-    return lw_most(lw_ceil_div(columns, LW_TREE_BLOCK), 1)
+    return lw_most(lw_divide_up(columns, LW_TREE_BLOCK), 1)
            << ((int)walk->tree_bits - lw_vector_bits(job, walk));
 }
 
@@ -67,7 +67,7 @@ static int64_t most_team_bits(const lw_cl_job *job, const lw_walk *walk, int64_t
     const lw_cl_form *form = job->form;
     int64_t vector_bytes = (form->leading_count ? job->stage->steps[form->leading[0]].size : 4)
                            << form->width_bits;
-    int64_t teams = walk->across ? lw_least(lw_ceil_div(bytes, vector_bytes), band_count(walk)) : 1;
+    int64_t teams = walk->across ? lw_least(lw_divide_up(bytes, vector_bytes), band_count(walk)) : 1;
     return form->group_bits - lw_least(lw_ceil_log2((uint64_t)teams), form->group_bits - 1);
 }
 
@@ -79,7 +79,7 @@ static void choose_team(const lw_cl_job *job, lw_walk *walk)
     int64_t bits = lw_ceil_log2((uint64_t)strand_count(job, walk, walk->columns));
     int64_t busy = units_of(job) * GROUPS_PER_UNIT << job->form->group_bits;
     if (walk->across)
-        bits = lw_least(bits, lw_ceil_log2((uint64_t)lw_ceil_div(busy, band_count(walk))));
+        bits = lw_least(bits, lw_ceil_log2((uint64_t)lw_divide_up(busy, band_count(walk))));
     walk->team_bits = (unsigned)lw_least(bits, most_team_bits(job, walk, 4 * (int64_t)SECTOR_BYTES));
 
     int64_t vectors = walk->columns >> lw_vector_bits(job, walk);
@@ -93,14 +93,14 @@ static void choose_team(const lw_cl_job *job, lw_walk *walk)
  * idle. */
 static int64_t choose_part_bits(const lw_cl_job *job, const lw_walk *walk, int piece_bits)
 {
-    int64_t groups = groups_in_part(job, walk), group_rows = lw_ceil_div(walk->rows, groups);
+    int64_t groups = groups_in_part(job, walk), group_rows = lw_divide_up(walk->rows, groups);
     int64_t usual = lw_usual_part_bits(group_rows);
     if (piece_bits)
         return usual;
     int64_t parts =
         lw_least(units_of(job) * GROUPS_PER_UNIT / groups, MOST_JOINING_ROUNDS << walk->team_bits);
     int64_t bits = parts < 4 ? LW_LAUNCH_BITS
-                             : lw_most(usual, lw_ceil_log2((uint64_t)lw_ceil_div(walk->columns, parts)));
+                             : lw_most(usual, lw_ceil_log2((uint64_t)lw_divide_up(walk->columns, parts)));
     if (2 * groups >= units_of(job) && walk->columns <= (int64_t)1 << bits)
         return bits;
     int64_t columns = lw_least(walk->columns, (int64_t)1 << LW_LAUNCH_BITS);
@@ -108,10 +108,10 @@ static int64_t choose_part_bits(const lw_cl_job *job, const lw_walk *walk, int p
         columns * group_rows >> LEAST_SPLIT_GROUP_BITS == 0)
         return bits;
     while (bits > LW_BLOCK_BITS &&
-           leaves_units_idle(job, groups * lw_ceil_div(walk->columns, (int64_t)1 << bits)))
+           leaves_units_idle(job, groups * lw_divide_up(walk->columns, (int64_t)1 << bits)))
         bits--;
     return bits -
-           (bits == LW_BLOCK_BITS && 2 * groups * lw_ceil_div(walk->columns, LW_TREE_BLOCK) < units_of(job));
+           (bits == LW_BLOCK_BITS && 2 * groups * lw_divide_up(walk->columns, LW_TREE_BLOCK) < units_of(job));
 }
 
 static lw_dealing deal_strands(const lw_cl_job *job, const lw_walk *walk, bool follows_tree)
@@ -121,7 +121,7 @@ static lw_dealing deal_strands(const lw_cl_job *job, const lw_walk *walk, bool f
                           .is_half = follows_tree && walk->tile_columns < LW_TREE_BLOCK};
     dealing.block_bits = follows_tree ? LW_BLOCK_BITS : dealing.spacing_bits + FREE_STRAND_BITS;
     dealing.strand_bits = dealing.spacing_bits - vector_bits - dealing.is_half;
-    int64_t blocks = lw_ceil_div(lw_least(walk->columns, walk->tile_columns), 1 << dealing.block_bits);
+    int64_t blocks = lw_divide_up(lw_least(walk->columns, walk->tile_columns), 1 << dealing.block_bits);
     dealing.strands = (unsigned)lw_most(blocks, 1) << dealing.strand_bits;
     return dealing;
 }
@@ -137,7 +137,7 @@ void lw_tile_gpu_reduction(const lw_cl_job *job, lw_walk *walk, int piece_bits)
     /* Each member holds one level of the tree of rounds. */
     int64_t leaves =
         lw_most(strand_count(job, walk, lw_least(walk->columns, walk->tile_columns)), walk->parts);
-    while (lw_ceil_log2((uint64_t)lw_ceil_div(leaves, 1 << walk->team_bits)) > 1 << walk->team_bits)
+    while (lw_ceil_log2((uint64_t)lw_divide_up(leaves, 1 << walk->team_bits)) > 1 << walk->team_bits)
         walk->team_bits++;
     unsigned index_bits = (unsigned)job->form->group_bits - walk->team_bits;
     walk->tile_rows = 1U << (index_bits + walk->band_bits);

@@ -4,7 +4,6 @@
 #include "runtime/device.h"
 #include "runtime/parts.h"
 #include <stdlib.h>
-#include <string.h>
 
 static lw_status parse(lw_program *program, const lw_source *source)
 {

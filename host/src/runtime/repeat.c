@@ -1,6 +1,5 @@
 #include "runtime/repeat.h"
 #include "array/view.h"
-#include "runtime/device.h"
 #include <stddef.h>
 #include <string.h>
 

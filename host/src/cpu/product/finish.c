@@ -1,7 +1,6 @@
 #include "cpu/product/finish.h"
 #include "cpu/arena.h"
 #include "cpu/run.h"
-#include "stage/product.h"
 #include <string.h>
 
 lw_status lw_finish_init(lw_finish *finish, const lw_loops *loops, const lw_stage *product)

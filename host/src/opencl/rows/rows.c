@@ -16,9 +16,9 @@ void lw_cl_set_bands(lw_rows *rows, int band_bits)
 size_t lw_cl_batch_bands(const lw_cl_rows_job *job, lw_rows *rows, int64_t work_in_band)
 {
     int64_t items = (int64_t)job->run->device->limits.compute_units * ITEMS_PER_UNIT;
-    rows->batch = (unsigned)lw_most(lw_ceil_div(rows->bands, items),
-                                    lw_ceil_div(WORK_PER_ITEM, lw_most(work_in_band, 1)));
-    return (size_t)lw_ceil_div(rows->bands, rows->batch);
+    rows->batch = (unsigned)lw_most(lw_divide_up(rows->bands, items),
+                                    lw_divide_up(WORK_PER_ITEM, lw_most(work_in_band, 1)));
+    return (size_t)lw_divide_up(rows->bands, rows->batch);
 }
 
 lw_status lw_cl_launch_rows(const lw_cl_rows_job *job, const lw_plan *plan, const void *walk, size_t groups)

@@ -103,7 +103,7 @@ lw_status lw_cl_scan(lw_cl_rows_job *job)
     lw_scan_level levels[LW_MOST_CARRIES + 1] = {{0}};
     int64_t end = 0, runs = walk.rows.length;
     for (unsigned k = 0; k < walk.carry_count; k++, end += runs * job->count) {
-        runs = lw_ceil_div(runs, LW_CHAIN_RUN);
+        runs = lw_divide_up(runs, LW_CHAIN_RUN);
         levels[k] = walk.carries[k] = (lw_scan_level){end, runs};
     }
     if (end > 0) {

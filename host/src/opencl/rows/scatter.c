@@ -14,7 +14,7 @@ static lw_status scatter_sorted(lw_cl_rows_job *job, lw_scatter_walk *walk)
     lw_rows *rows = &walk->rows;
     lw_cl_set_bands(rows, rows_share_indices(job) ? job->form->width_bits : 0);
     walk->goes_across = rows->axes > 0 && lw_cl_track(rows, LW_SUMS)[0] == 1;
-    walk->room = 2 * lw_ceil_div(rows->length, LW_CHAIN_RUN);
+    walk->room = 2 * lw_divide_up(rows->length, LW_CHAIN_RUN);
     int levels = rows->length > 0 ? lw_chain_levels(rows->length) : 0;
     if (levels > 1)
         LW_TRY(lw_cl_take_partials(job->run, (size_t)(rows->bands * walk->room) * job->form->total_size,
@@ -22,7 +22,7 @@ static lw_status scatter_sorted(lw_cl_rows_job *job, lw_scatter_walk *walk)
     for (walk->level = -1; walk->level < levels; walk->level++) {
         walk->items = (unsigned)(rows->bands * (walk->level < 0 ? walk->extent : rows->length));
         LW_TRY(lw_cl_launch_rows(job, job->plan, walk,
-                                 (size_t)lw_ceil_div(walk->items, (int64_t)1 << job->form->group_bits)));
+                                 (size_t)lw_divide_up(walk->items, (int64_t)1 << job->form->group_bits)));
     }
     return LW_OK;
 }
@@ -31,7 +31,7 @@ static lw_status scatter_in_one_pass(lw_cl_rows_job *job, lw_scatter_walk *walk)
 {
     lw_rows *rows = &walk->rows;
     lw_type type = job->run->kernel->stage->operands[0].type;
-    int share_bits = lw_ceil_log2((uint64_t)lw_ceil_div(job->count, job->run->device->limits.compute_units));
+    int share_bits = lw_ceil_log2((uint64_t)lw_divide_up(job->count, job->run->device->limits.compute_units));
     int64_t band_bits = lw_least(lw_most(share_bits - 1, job->form->width_bits), WIDEST_BAND_BITS);
     lw_cl_set_bands(rows, rows_share_indices(job) ? (int)band_bits : 0);
     size_t groups = lw_cl_batch_bands(job, rows, (rows->length + walk->extent) << rows->band_bits);

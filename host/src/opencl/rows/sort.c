@@ -56,7 +56,7 @@ lw_status lw_cl_sort(lw_cl_rows_job *job)
                            job->run->device->identity.name);
         LW_TRY(lw_cl_take_partials(job->run, bytes, &job->partials));
     }
-    size_t groups = (size_t)lw_ceil_div((int64_t)job->rows.bands << deck.bits, (int64_t)1 << chunk_bits);
+    size_t groups = (size_t)lw_divide_up((int64_t)job->rows.bands << deck.bits, (int64_t)1 << chunk_bits);
     for (lw_network network = deck.network; !lw_is_sorted(&deck, &network);) {
         lw_sort_walk walk = {.rows = job->rows,
                              .vectors = deck.vectors,

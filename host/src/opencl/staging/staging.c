@@ -169,7 +169,7 @@ static lw_status run_piece(journey *self)
     }
     int outer = self->on_device.kept_rank;
     lw_box read = self->box;
-    read.shape[outer] = lw_ceil_div(self->end, lw_box_extent(&read, outer + 1, self->on_device.rank));
+    read.shape[outer] = lw_divide_up(self->end, lw_box_extent(&read, outer + 1, self->on_device.rank));
     load_replicas(self, &read);
     return depart(self, launch_piece);
 }
