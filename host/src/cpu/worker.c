@@ -2,7 +2,6 @@
 #include "cpu/gather.h"
 #include "cpu/ports.h"
 #include "tree.h"
-#include <string.h>
 
 /* A line of fewer bytes is not worth a first turn that only aligns the others. */
 enum { ALIGNED_LINE_BYTES = 4096 };
@@ -66,7 +65,7 @@ static void prefetch(lw_worker *worker, int64_t work)
 typedef struct pass_through {
     lw_port_list ports;
     const lw_instruction *instructions, *end_instructions;
-    const lw_port *streamed; /* the first of a chain */
+    const lw_port *streamed; /* the first of a linked list */
     bool prefetches;
     const lw_tile *tile;
     int64_t span_start; /* row-major in the tile */
@@ -383,7 +382,7 @@ static void feed_terms(const lw_worker *worker, const lw_reduction *reduction, l
     lw_cursor shift = row_numbers(worker, reduction->shift, is_wide ? (const void *)&wide[1] : &narrow[1]);
     lw_tally *squares = reduction->term_fold == LW_BOTH_SUMS ? &worker->tallies[reduction->squares] : NULL;
     const lw_access *x = &worker->walk->operands[reduction->terms_of];
-    lw_run rows = lw_outer_run(x, tile, 0);
+    lw_series rows = lw_outer_series(x, tile, 0);
     lw_tally_feed_terms(
         tally, squares, tile->width, x->data + (x->offset + rows.offset + tile->inner * x->size), rows.stride,
         reduction->term_fold, (lw_term_numbers){scale.first, shift.first, scale.step, shift.step});
