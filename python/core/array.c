@@ -53,7 +53,7 @@ static bool lay_out(lw_array *view, lw_type type, int rank, const int64_t *shape
         view->shape[axis] = shape[axis];
         view->strides[axis] = stride;
         if (shape[axis] < 0)
-            return refuse_shape(rank, shape, "has a negative extent");
+            return refuse_shape(rank, shape, "has a negative size");
         if (__builtin_mul_overflow(stride, shape[axis] ? shape[axis] : 1, &stride) ||
             __builtin_mul_overflow(stride, 2 * sizeof(double), &bytes))
             return refuse_shape(rank, shape, "is too large");
@@ -317,7 +317,7 @@ static PyMemberDef members[] = {
 
 static PyGetSetDef properties[] = {
     {"dtype", get_dtype, NULL, "The type of the elements.", NULL},
-    {"shape", get_shape, NULL, "The extent of each axis.", NULL},
+    {"shape", get_shape, NULL, "The size of each axis.", NULL},
     {"size", get_size, NULL, "The number of elements.", NULL},
     {"T", array_transposed, NULL, "A view with the axes in reverse.", NULL},
     {"mT", array_matrix_transposed, NULL, "A view in which the last two axes have changed places.", NULL},

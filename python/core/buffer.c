@@ -32,14 +32,14 @@ int array_get_buffer(PyObject *self, Py_buffer *buffer, int flags)
 {
     const lw_array *view = &((array_object *)self)->view;
     const char *refusal = why_not_exported(view, flags);
-    Py_ssize_t *extents = refusal ? NULL : PyMem_Calloc(LW_MAX_RANK, 2 * sizeof *extents);
-    if (!extents) {
+    Py_ssize_t *shape = refusal ? NULL : PyMem_Calloc(LW_MAX_RANK, 2 * sizeof *shape);
+    if (!shape) {
         buffer->obj = refusal ? PyErr_Format(PyExc_BufferError, "%s", refusal) : PyErr_NoMemory();
         return -1;
     }
-    Py_ssize_t size = (Py_ssize_t)lw_type_size(view->type), *strides = extents + LW_MAX_RANK;
+    Py_ssize_t size = (Py_ssize_t)lw_type_size(view->type), *strides = shape + LW_MAX_RANK;
     for (int axis = 0; axis < view->rank; axis++) {
-        extents[axis] = view->shape[axis];
+        shape[axis] = view->shape[axis];
         strides[axis] = view->strides[axis] * size;
     }
     bool has_shape = asks_for(flags, PyBUF_ND);
@@ -50,9 +50,9 @@ int array_get_buffer(PyObject *self, Py_buffer *buffer, int flags)
                           .readonly = (view->flags & LW_ARRAY_READ_ONLY) != 0,
                           .ndim = has_shape ? view->rank : 1,
                           .format = asks_for(flags, PyBUF_FORMAT) ? formats[view->type] : NULL,
-                          .shape = has_shape && view->rank ? extents : NULL,
+                          .shape = has_shape && view->rank ? shape : NULL,
                           .strides = asks_for(flags, PyBUF_STRIDES) && view->rank ? strides : NULL,
-                          .internal = extents};
+                          .internal = shape};
     return 0;
 }
 

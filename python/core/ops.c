@@ -167,11 +167,11 @@ static bool broadcast_together(const op_entry *op, operands *in)
         in->shape[axis] = 1;
     for (int i = 0; i < in->count; i++) {
         const lw_array *view = &in->arrays[i]->view;
-        int64_t *extent = in->shape + in->rank - view->rank;
+        int64_t *sizes = in->shape + in->rank - view->rank;
         for (int axis = 0; axis < view->rank; axis++) {
-            if (extent[axis] == 1) {
-                extent[axis] = view->shape[axis];
-            } else if (view->shape[axis] != 1 && view->shape[axis] != extent[axis]) {
+            if (sizes[axis] == 1) {
+                sizes[axis] = view->shape[axis];
+            } else if (view->shape[axis] != 1 && view->shape[axis] != sizes[axis]) {
                 const lw_array *other = &in->arrays[i - 1]->view;
                 return refuse_shapes("%s: shapes %R and %R do not broadcast", op->info->name,
                                      i == 1 ? other->shape : in->shape, i == 1 ? other->rank : in->rank,

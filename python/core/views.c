@@ -22,35 +22,34 @@ static Py_ssize_t axes_used(PyObject *key)
     return used;
 }
 
-static bool add_axis(lw_array *view, int64_t extent, int64_t stride)
+static bool add_axis(lw_array *view, int64_t size, int64_t stride)
 {
     if (view->rank == LW_MAX_RANK) {
         PyErr_Format(PyExc_IndexError, "an array has at most %d axes", LW_MAX_RANK);
         return false;
     }
-    view->shape[view->rank] = extent;
+    view->shape[view->rank] = size;
     view->strides[view->rank++] = stride;
     return true;
 }
 
 static bool subscript_axis(const lw_array *array, int axis, PyObject *item, lw_array *view)
 {
-    Py_ssize_t extent = array->shape[axis], start, stop, step;
-    int64_t stride = array->strides[axis], size = (int64_t)lw_type_size(array->type);
+    Py_ssize_t size = array->shape[axis], start, stop, step;
+    int64_t stride = array->strides[axis], bytes = (int64_t)lw_type_size(array->type);
     if (PySlice_Check(item)) {
         if (PySlice_Unpack(item, &start, &stop, &step) < 0)
             return false;
-        Py_ssize_t length = PySlice_AdjustIndices(extent, &start, &stop, step);
-        view->offset += length > 0 ? start * stride * size : 0;
+        Py_ssize_t length = PySlice_AdjustIndices(size, &start, &stop, step);
+        view->offset += length > 0 ? start * stride * bytes : 0;
         return add_axis(view, length, length > 1 ? stride * step : stride);
     }
     start = PyNumber_AsSsize_t(item, NULL);
-    if (start < -extent || start >= extent) {
-        PyErr_Format(PyExc_IndexError, "index %R is out of range for axis %d, of extent %zd", item, axis,
-                     extent);
+    if (start < -size || start >= size) {
+        PyErr_Format(PyExc_IndexError, "index %R is out of range for axis %d, of size %zd", item, axis, size);
         return false;
     }
-    view->offset += (start < 0 ? start + extent : start) * stride * size;
+    view->offset += (start < 0 ? start + size : start) * stride * bytes;
     return true;
 }
 

@@ -66,9 +66,9 @@ def _repeated(x: Array, axis: int, count: int, is_whole: bool) -> Array:
     split = axis + (not is_whole)
     outer, inner = (" * ".join(["1", *(f"{{0}}.shape[{i}]" for i in axes)])
                     for axes in (range(split), range(split, x.ndim)))
-    extents = "".join(f"{{0}}.shape[{i}]{' * {1}' * (i == axis)}," for i in range(x.ndim))
+    sizes = "".join(f"{{0}}.shape[{i}]{' * {1}' * (i == axis)}," for i in range(x.ndim))
     copies = f"broadcast_to(reshape({{0}}, ({outer}, 1, {inner})), ({outer}, {{1}}, {inner}))"
-    return _core.call(None, f"reshape({copies}, ({extents}))", x, count)
+    return _core.call(None, f"reshape({copies}, ({sizes}))", x, count)
 
 
 def tile(x: Array, repetitions: Shape, /) -> Array:

@@ -175,7 +175,7 @@ def flatten(self: Array, /) -> Array:
 
 @_method
 def squeeze(self: Array, /, axis: Axes | None = None) -> Array:
-    """`lanewise.squeeze`, by default of all the axes of extent 1."""
+    """`lanewise.squeeze`, by default of all the axes of size 1."""
     return _views.squeeze(self, axis)
 
 

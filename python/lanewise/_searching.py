@@ -38,9 +38,9 @@ def nonzero(x: Array, /) -> tuple[Array, ...]:
         flat = _core.call(None, "searchsorted(cumulative_sum({0}), {1}, side='right')",
                           mask, positions(count, x.device))
     indices = []
-    for extent in x.shape[:0:-1]:
-        indices.append(flat % extent)
-        flat = flat // extent
+    for size in x.shape[:0:-1]:
+        indices.append(flat % size)
+        flat = flat // size
     return (flat, *reversed(indices))
 
 

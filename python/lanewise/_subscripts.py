@@ -120,9 +120,9 @@ def _view(x: Array, parts: list[Any], spare: int) -> Array:
     return trace.view(x, _core.subscripted(x, tuple(subscript.key)), view)
 
 
-def _check_mask(mask: Array, extents: tuple[int, ...]) -> None:
-    if any(own not in (0, extent) for own, extent in zip(mask.shape, extents, strict=False)):
-        raise IndexError(f"a mask of shape {mask.shape} does not fit axes of shape {extents[:mask.ndim]}")
+def _check_mask(mask: Array, lengths: tuple[int, ...]) -> None:
+    if any(own not in (0, length) for own, length in zip(mask.shape, lengths, strict=False)):
+        raise IndexError(f"a mask of shape {mask.shape} does not fit axes of shape {lengths[:mask.ndim]}")
 
 
 class _Selection:
@@ -152,7 +152,7 @@ class _Selection:
         self.count = len(chosen)
         self.view = moveaxis(x[tuple(plain)], tuple(chosen), range(self.axis, self.axis + self.count))
         shape, end = self.view.shape, self.axis + self.count
-        self.before, self.extents, self.after = shape[:self.axis], shape[self.axis:end], shape[end:]
+        self.before, self.lengths, self.after = shape[:self.axis], shape[self.axis:end], shape[end:]
         self.arrays = list(chosen.values())
         try:
             self.shape = broadcast_shapes(*[indices.shape for indices in self.arrays])
@@ -162,14 +162,14 @@ class _Selection:
     def flat_indices(self) -> Array:
         """Checked, not negative, and row-major through the chosen axes."""
         total = None
-        for indices, extent in zip(self.arrays, self.extents, strict=True):
-            checked = _core.call(self.view.device, "take(arange({0}), {1})", extent, broadcast_to(indices, self.shape))
-            total = checked if total is None else total * extent + checked
+        for indices, length in zip(self.arrays, self.lengths, strict=True):
+            checked = _core.call(self.view.device, "take(arange({0}), {1})", length, broadcast_to(indices, self.shape))
+            total = checked if total is None else total * length + checked
         assert total is not None
         return total
 
     def merged(self) -> Array:
-        return reshape(self.view, (*self.before, math.prod(self.extents), *self.after))
+        return reshape(self.view, (*self.before, math.prod(self.lengths), *self.after))
 
     def read(self) -> Array:
         indices = self.arrays[0] if self.count == 1 else self.flat_indices()
@@ -185,7 +185,7 @@ class _Selection:
         if current_trace() is None and self.view.device._is_host and not self.view._is_read_only:
             _core.scatter(self.view, self.axis, self.count, indices, copy_of(values))
         elif values.size > 0:
-            everywhere = positions(math.prod(self.extents), self.view.device)
+            everywhere = positions(math.prod(self.lengths), self.view.device)
             order = _core.call(None, "argsort({0})", indices)
             last = order[_core.call(None, "searchsorted({0}, {1}, side='right')", indices[order], everywhere) - 1]
             is_hit = reshape(indices[last] == everywhere, (-1, *[1] * len(self.after)))

@@ -48,22 +48,22 @@ def part_of(x: Array, is_imaginary: bool) -> Array:
 
 
 def reshape(x: Array, /, shape: Shape, *, copy: bool | None = None) -> Array:
-    """The same elements in row-major order, in a shape of which one extent may be -1. It is a view if it can be."""
+    """The same elements in row-major order, in a shape of which one size may be -1. It is a view if it can be."""
     return array(x).reshape(shape) if copy is None else reshape_in_general(x, shape, copy)
 
 
 def reshape_in_general(x: Array, shape: Shape, copy: bool | None) -> Array:
-    extents = integers(shape)
-    if extents.count(-1) == 1 and (rest := -math.prod(extents)) > 0:
-        extents = tuple([array(x).size // rest if n == -1 else n for n in extents])
-    if math.prod(extents) != array(x).size or (extents and min(extents) < 0):
+    sizes = integers(shape)
+    if sizes.count(-1) == 1 and (rest := -math.prod(sizes)) > 0:
+        sizes = tuple([array(x).size // rest if n == -1 else n for n in sizes])
+    if math.prod(sizes) != array(x).size or (sizes and min(sizes) < 0):
         raise ValueError(f"an array of shape {x.shape} cannot be reshaped to {integers(shape)}")
-    layout = None if copy else _core.reshaped(x, extents)
+    layout = None if copy else _core.reshaped(x, sizes)
     if layout is not None:
         return _with_shape("reshape", x, layout)
     if copy is False:
-        raise ValueError(f"copy is False, but this view of shape {x.shape} must be copied to get the shape {extents}")
-    return reshape(copy_of(x), extents)
+        raise ValueError(f"copy is False, but this view of shape {x.shape} must be copied to get the shape {sizes}")
+    return reshape(copy_of(x), sizes)
 
 
 def ravel(x: Array, /) -> Array:
@@ -116,18 +116,18 @@ def moveaxis(x: Array, source: Axes, destination: Axes, /) -> Array:
 
 
 def expand_dims(x: Array, /, axis: Axes = 0) -> Array:
-    """A view with a new axis of extent 1 at each of these places in the result."""
+    """A view with a new axis of size 1 at each of these places in the result."""
     rank = array(x).ndim + len(integers(axis))
     new = axes_within(axis, rank)
     return x[tuple([None if i in new else slice(None) for i in range(rank)])]
 
 
 def squeeze(x: Array, /, axis: Axes | None) -> Array:
-    """A view without these axes, which must have an extent of 1. None stands for all that do."""
+    """A view without these axes, which must have a size of 1. None stands for all that do."""
     shape = array(x).shape
     axes = [i for i, n in enumerate(shape) if n == 1] if axis is None else axes_within(axis, x.ndim)
     if any(shape[i] != 1 for i in axes):
-        raise ValueError(f"squeeze: an extent of the shape {shape} along {axis} is not 1")
+        raise ValueError(f"squeeze: a size of the shape {shape} along {axis} is not 1")
     return x[tuple([0 if i in axes else slice(None) for i in range(x.ndim)])]
 
 
@@ -150,13 +150,13 @@ def unstack(x: Array, /, *, axis: int = 0) -> tuple[Array, ...]:
 
 def broadcast_shapes(*shapes: Shape) -> tuple[int, ...]:
     """The shape that arrays of these shapes broadcast to."""
-    all_extents = [integers(shape) for shape in shapes]
-    result = [1] * max(map(len, all_extents), default=0)
-    for extents in all_extents:
-        for i, extent in enumerate(extents, len(result) - len(extents)):
-            if extent < 0 or (extent != 1 and result[i] not in (1, extent)):
-                raise ValueError(f"the shapes {', '.join(map(str, all_extents))} do not broadcast")
-            result[i] = result[i] if extent == 1 else extent
+    all_sizes = [integers(shape) for shape in shapes]
+    result = [1] * max(map(len, all_sizes), default=0)
+    for sizes in all_sizes:
+        for i, size in enumerate(sizes, len(result) - len(sizes)):
+            if size < 0 or (size != 1 and result[i] not in (1, size)):
+                raise ValueError(f"the shapes {', '.join(map(str, all_sizes))} do not broadcast")
+            result[i] = result[i] if size == 1 else size
     return tuple(result)
 
 
@@ -180,7 +180,7 @@ def sliding_window_view(x: Array, /, window_shape: Shape, *, axis: Axes | None =
     for i, width in zip(axes, widths, strict=True):
         shape, strides = list(x.shape), x._strides
         if not 0 < width <= shape[i]:
-            raise ValueError(f"a window of {width} does not fit axis {i}, of extent {shape[i]}")
+            raise ValueError(f"a window of {width} does not fit axis {i}, of size {shape[i]}")
         shape[i] -= width - 1
         layout = _core.strided(x, x.dtype, (*shape, width), (*strides, strides[i]), 0, True)
         x = _view(x, layout, functools.partial(View, f"sliding_window_view({{0}}, {{1}}, axis={i})", "", (width,)))

@@ -43,9 +43,9 @@ def split(key: int | Array, count: int = 2, /, *, device: DeviceLike = None) -> 
 
 def _draw(name: str, key: int | Array, shape: Shape, device: DeviceLike, rest: str = "",
           *operands: Array | int) -> Array:
-    extents = integers(shape)
-    template = f"{name}({{0}}, {places(1 + len(operands), len(extents))}{rest})"
-    return _core.call(device, template, _word(key, device), *operands, *extents)
+    sizes = integers(shape)
+    template = f"{name}({{0}}, {places(1 + len(operands), len(sizes))}{rest})"
+    return _core.call(device, template, _word(key, device), *operands, *sizes)
 
 
 def bits(key: int | Array, /, shape: Shape = (), *, device: DeviceLike = None) -> Array:

@@ -184,7 +184,7 @@ bool npy_write(FILE *file, const lw_array *array)
     for (int axis = 0; axis < array->rank; axis++)
         length += sprintf(text + length, "%s%" PRId64, axis ? ", " : "", array->shape[axis]);
     length += sprintf(text + length, "%s), }", array->rank == 1 ? "," : "");
-    /* NumPy leaves room for the first extent to grow. */
+    /* NumPy leaves room for the first axis to grow. */
     length += array->rank ? GROWTH_DIGITS - snprintf(NULL, 0, "%" PRId64, array->shape[0]) : 0;
     length += HEADER_ALIGNMENT - (MAGIC_SIZE + 4 + length + 1) % HEADER_ALIGNMENT + 1;
     return fprintf(file, "%s%c%c%c%c%-*s\n", magic, 1, 0, length & 0xff, length >> 8, length - 1, text) > 0 &&

@@ -93,14 +93,14 @@ static void print_axis(const lw_array *array, int axis, int64_t first, bool edge
                          .text);
         return;
     }
-    int64_t extent = array->shape[axis];
+    int64_t size = array->shape[axis];
     putchar('[');
-    for (int64_t i = 0; i < extent; i++) {
+    for (int64_t i = 0; i < size; i++) {
         if (i > 0)
             printf(axis == array->rank - 1 ? ",%*s" : ",\n%*s", axis == array->rank - 1 ? 1 : axis + 1, "");
-        if (edges_only && i == EDGE && extent > (int64_t)2 * EDGE) {
+        if (edges_only && i == EDGE && size > (int64_t)2 * EDGE) {
             printf("...");
-            i = extent - EDGE - 1;
+            i = size - EDGE - 1;
         } else {
             print_axis(array, axis + 1, first + i * array->strides[axis], edges_only);
         }

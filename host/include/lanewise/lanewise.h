@@ -3,14 +3,14 @@
  * There are three levels, simplest first:
  *
  *   1. Plain pointers      lw_exp_f32(n, x, y)          declared in <lanewise/ops.h>, included here
- *   2. One op on arrays    lw_apply, lw_reduce          any layout, type and device
+ *   2. One op on arrays    lw_apply, lw_reduce, ...     any layout, type and device
  *   3. Programs            lw_program_compile, _run     whole formulas, fused, with gradients
  *
  * Rules for every function at levels 2 and 3:
  *
  *   - A failure returns a status and leaves its cause in lw_last_error(). Arguments are checked before
- *     anything is written, so only LW_ERR_DEVICE and LW_ERR_MEMORY can leave an output partly written. So
- *     are indices, but for the two cases in docs/indexing.md.
+ *     anything is written, so only LW_ERR_DEVICE and LW_ERR_MEMORY can leave an output partly written, and
+ *     LW_ERR_INDEX in the two cases that docs/indexing.md gives.
  *   - A pointer argument may be null only where its comment says so. Nothing keeps a pointer to an argument,
  *     but for a device's scheduler.
  *   - Devices and programs may be shared between threads. A handle keeps alive what it depends on, so
@@ -46,7 +46,7 @@ typedef enum lw_status {
     LW_OK = 0,
     LW_ERR_ARGUMENT = 1,    /* a null pointer, a bad view, an unknown name, outputs that overlap */
     LW_ERR_PROGRAM = 2,     /* wrong program text; the message has the line and column */
-    LW_ERR_SHAPE = 3,       /* shapes that do not fit together, or sizes that overflow */
+    LW_ERR_SHAPE = 3,       /* shapes that do not fit together, a bad axis, or sizes that overflow */
     LW_ERR_TYPE = 4,        /* types that an op does not take */
     LW_ERR_UNSUPPORTED = 5, /* valid, but beyond this device or a stated limit */
     LW_ERR_MEMORY = 6,      /* host or device memory ran out */
@@ -170,13 +170,14 @@ LW_API int64_t lw_array_count(const lw_array *array);
 LW_API lw_status lw_array_slice(const lw_array *array, int axis, int64_t start, int64_t stop, int64_t step,
                                 lw_array *view);
 
-/* Picks one position along an axis, and drops that axis. A negative index counts from the end. */
+/* Picks one position along an axis, and drops that axis. A negative index counts from the end, and one that
+ * is out of range is LW_ERR_SHAPE. */
 LW_API lw_status lw_array_index(const lw_array *array, int axis, int64_t index, lw_array *view);
 
 /* Axis i of the view is axis axes[i] of the array. Null `axes` reverses them: a transpose. */
 LW_API lw_status lw_array_permute(const lw_array *array, const int *axes, lw_array *view);
 
-/* The same elements in row-major order. One extent may be -1. LW_ERR_SHAPE if that would need a copy. */
+/* The same elements in row-major order. One size may be -1. LW_ERR_SHAPE if that would need a copy. */
 LW_API lw_status lw_array_reshape(const lw_array *array, int rank, const int64_t *shape, lw_array *view);
 
 /* Repeats the array to fill `shape`, by NumPy's rules, with strides of zero. */
@@ -255,7 +256,7 @@ LW_API lw_status lw_array_alloc(lw_device *device, lw_type type, int rank, const
 LW_API lw_status lw_array_upload(lw_device *device, const lw_array *host, lw_array *array);
 
 /* Copies an array on the device into a host array of the same shape and any alignment, cast to the host
- * array's type. Blocks. */
+ * array's type. Blocks, and reports a bad index in earlier work as lw_device_finish does. */
 LW_API lw_status lw_array_download(lw_device *device, const lw_array *array, const lw_array *host);
 
 /* Frees an array from lw_array_alloc or lw_array_upload, or any view of it, and zeroes *array. The device may
@@ -284,15 +285,15 @@ LW_API lw_status lw_apply(lw_device *device, lw_op op, const lw_array *inputs, s
                           const lw_array *outputs, size_t output_count, const lw_events *events);
 
 /* Reduces along `axes`. With an `axis_count` of 0, that is along all if `axes` is null, and otherwise along
- * none. The output has the input's shape without those axes, or with `keepdims` an extent of 1 there. Indices
+ * none. The output has the input's shape without those axes, or with `keepdims` a size of 1 there. Indices
  * count row-major through the reduced axes. min, max, argmin and argmax refuse to reduce no elements.
  * Otherwise as lw_apply. */
 LW_API lw_status lw_reduce(lw_device *device, lw_op op, const lw_array *input, const int *axes,
                            size_t axis_count, bool keepdims, const lw_array *output, const lw_events *events);
 
 /* output = a @ b, with NumPy's rules for batches and for operands of one axis. Each element is summed in the
- * chain order, so its bits depend on its own row and column alone. Floats accumulate in f32 or f64, and
- * integers in 64 bits. Otherwise as lw_apply. */
+ * chain order of docs/same-bits.md, so its bits depend on its own row and column alone. Floats accumulate in
+ * f32 or f64, and integers in 64 bits. Otherwise as lw_apply. */
 LW_API lw_status lw_matmul(lw_device *device, const lw_array *a, const lw_array *b, const lw_array *output,
                            const lw_events *events);
 
@@ -310,7 +311,8 @@ typedef enum lw_fft_norm {
 } lw_fft_norm;
 
 /* The discrete Fourier transform of length `n` along an axis, and its inverse, as in NumPy. The input is cut,
- * or padded with zeros, to n; an n of 0 takes it as it is. Otherwise as lw_apply. */
+ * or padded with zeros, to n; an n of 0 takes it as it is. The output has the input's shape, with n along
+ * that axis. Otherwise as lw_apply. */
 LW_API lw_status lw_fft(lw_device *device, const lw_array *input, int64_t n, int axis, lw_fft_norm norm,
                         const lw_array *output, const lw_events *events);
 LW_API lw_status lw_ifft(lw_device *device, const lw_array *input, int64_t n, int axis, lw_fft_norm norm,
@@ -354,6 +356,7 @@ typedef struct lw_program_options {
 LW_API lw_status lw_program_compile_with(lw_device *device, const char *text,
                                          const lw_program_options *options, lw_program **program);
 
+/* Gives up the handle. Calls that were prepared from it still run. */
 LW_API void lw_program_release(lw_program *program);
 
 /* The names that the program reads before it assigns them, in order of first use; null past the last. Names
@@ -374,8 +377,8 @@ LW_API size_t lw_program_last_statement(const lw_program *program);
 LW_API lw_status lw_program_result(const lw_program *program, const lw_binding *inputs, size_t input_count,
                                    const char *name, lw_array *result);
 
-/* The same for many outputs at once: sets each binding's array, by its name. They are unchanged
- * on failure. */
+/* The same for many outputs at once: sets each binding's array, by its name. They are unchanged on
+ * failure. */
 LW_API lw_status lw_program_results(const lw_program *program, const lw_binding *inputs, size_t input_count,
                                     lw_binding *outputs, size_t output_count);
 

@@ -1,7 +1,7 @@
 /* Sums of one array whose parts are on several machines, with the bits of lw_sum_* on the whole of it.
  *
- * Split the array at multiples of lw_partial_split(). Each rank sums its part, the parts are joined in order
- * with any grouping, as by an MPI reduction that is not commutative, and the last gives the total:
+ * Split the array at multiples of lw_partial_split(). Each machine sums its part, the parts are joined in
+ * order with any grouping, as by an MPI reduction that is not commutative, and the last gives the total:
  *
  *     lw_partial_sum(LW_F32, first, n, x, mine);
  *     lw_partial_join(left, right, right);          in the reduction's operator
