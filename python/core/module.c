@@ -23,7 +23,9 @@ static PyObject *exception_for(lw_status status)
 {
     switch (status) {
     case LW_ERR_SHAPE:
-        /* To the library, a single index that is known before a program runs is a matter of shapes. */
+        /* To the library, a bad axis is a matter of shapes, as is an index that is known before a run. */
+        if (strstr(lw_last_error(), "is out of range for shape"))
+            return axis_error;
         return strstr(lw_last_error(), "is out of range for an axis") ? PyExc_IndexError : PyExc_ValueError;
     case LW_ERR_ARGUMENT:
     case LW_ERR_PROGRAM:

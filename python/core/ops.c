@@ -391,17 +391,23 @@ static PyObject *call_op(PyObject *holder, PyObject *const *arguments, Py_ssize_
     return has_arguments(count, op->info->input_count) ? apply_op(op, arguments, NULL, false) : NULL;
 }
 
+/* The names that the op's summary and its C functions use. */
+static const char *parameters_of(const lw_op_info *info)
+{
+    static const char *const by_count[] = {"x", "a, b", "a, b, c"};
+    if (info->op == LW_OP_WHERE)
+        return "condition, a, b";
+    return info->op == LW_OP_LDEXP ? "x, exponent" : by_count[info->input_count - 1];
+}
+
 /* A function that is bound to a module prints and pickles as a plain one, so a module holds each op's entry.
  */
 static bool add_function(PyObject *module, op_entry *op)
 {
     static PyModuleDef holding = {PyModuleDef_HEAD_INIT, .m_name = "lanewise", .m_size = sizeof(op_entry *)};
-    static const char *const parameters[] = {"x", "x1, x2", "x1, x2, x3"};
     const lw_op_info *info = op->info;
-    PyObject *doc = PyBytes_FromFormat(
-        "%s($module, %s, /)\n--\n\n%s.%s", info->name,
-        info->op == LW_OP_WHERE ? "condition, x1, x2" : parameters[info->input_count - 1], info->summary,
-        info->input_count > 1 ? " The operands, in order, are a, b and so on." : "");
+    PyObject *doc =
+        PyBytes_FromFormat("%s($module, %s, /)\n--\n\n%s.", info->name, parameters_of(info), info->summary);
     PyObject *holder = doc ? PyModule_Create(&holding) : NULL;
     PyObject *name = holder ? PyModule_GetNameObject(holder) : NULL, *function = NULL;
     if (name && PyModule_AddObjectRef(holder, "__doc__", doc) == 0) {

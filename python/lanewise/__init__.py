@@ -1,7 +1,7 @@
 """Array math with the same bits on every device.
 
 This is a namespace of the Python Array API standard, 2025.12, with `fft`. Beyond the standard it has `compile`, `grad`,
-`evaluate`, `random`, float16 and bfloat16, and the other functions of lanewise's language.
+`evaluate`, `random`, float16 and bfloat16, and more functions, such as `softmax`, `gelu` and `top_k`.
 """
 import math as _math
 

@@ -186,11 +186,14 @@ def from_dlpack(x: Any, /, *, device: DeviceLike = None, copy: bool | None = Non
     return _from_foreign(shared, None, target, copy)
 
 
-def frombuffer(buffer: Any, /, *, dtype: DType = _dtypes.float64, device: DeviceLike = None) -> Array:
-    """A 1-d array of the bytes of a contiguous buffer, such as a mapped file. A CPU shares them if aligned."""
+def frombuffer(buffer: Any, /, *, dtype: DType | None = None, device: DeviceLike = None) -> Array:
+    """A 1-d array of the bytes of a contiguous buffer, such as a mapped file, by default as float64.
+
+    On the CPU it shares them, if they are aligned.
+    """
     target = _core.as_device(device)
     data, _ = _core.from_buffer(memoryview(buffer).cast("B"), target if target._is_host else None)
-    dtype = _dtypes.checked(dtype)
+    dtype = _dtypes.float64 if dtype is None else _dtypes.checked(dtype)
     if data.size % dtype.itemsize:
         raise ValueError(f"{data.size} bytes are not a whole number of {dtype}")
     if data._address % _dtypes.PART_OF.get(dtype, dtype).itemsize:

@@ -20,6 +20,6 @@ def take_along_axis(x: Array, indices: Array, /, *, axis: int = -1) -> Array:
 
 
 def index_add(x: Array, indices: Array, values: Array | Number, /, *, axis: int = 0) -> Array:
-    """A copy of `x` with `values` added at `indices` along an axis. Those for one place are summed in a fixed order."""
+    """A copy of `x` with `values` added at `indices` along an axis. Those for one place add in the chain order."""
     axis = axis_within(axis, array(x).ndim)
     return _core.call(None, f"index_add({{0}}, {{1}}, {{2}}, axis={axis})", x, array(indices), beside(values, x))

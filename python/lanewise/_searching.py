@@ -57,16 +57,16 @@ def _sorting(name: str, rank: int, axis: int, descending: bool) -> str:
 
 
 def sort(x: Array, /, *, axis: int = -1, descending: bool = False, stable: bool = True) -> Array:
-    """A sorted copy."""
+    """A sorted copy, with -0 below +0 and NaN greatest. It is stable, whatever `stable` says."""
     return _core.call(None, _sorting("sort", array(x).ndim, operator.index(axis), bool(descending)), x)
 
 
 def argsort(x: Array, /, *, axis: int = -1, descending: bool = False, stable: bool = True) -> Array:
-    """The indices that would sort `x`. Equal elements keep their order."""
+    """The indices that would sort `x`. Equal elements keep their order, whatever `stable` says."""
     return _core.call(None, _sorting("argsort", array(x).ndim, operator.index(axis), bool(descending)), x)
 
 
-def top_k(x: Array, k: int, /, *, axis: int = -1) -> tuple[Array, Array]:
+def top_k(x: Array, /, k: int, *, axis: int = -1) -> tuple[Array, Array]:
     """The `k` greatest along an axis, and their indices: the greatest first, and of equals the earliest."""
     template = f"{{y}}_0, {{y}}_1 = top_k({{0}}, {{1}}, axis={axis_within(axis, array(x).ndim)})"
     return _core.call_for_pair(None, template, x, operator.index(k))

@@ -26,12 +26,12 @@ def mean(x: Array, /, *, axis: Axis = None, keepdims: bool = False) -> Array:
 
 
 def max(x: Array, /, *, axis: Axis = None, keepdims: bool = False) -> Array:
-    """The greatest element, or NaN if there is one."""
+    """The greatest element, or NaN if any is NaN. No elements are a ValueError."""
     return _core.max(x, axis, keepdims)
 
 
 def min(x: Array, /, *, axis: Axis = None, keepdims: bool = False) -> Array:
-    """The least element, or NaN if there is one."""
+    """The least element, or NaN if any is NaN. No elements are a ValueError."""
     return _core.min(x, axis, keepdims)
 
 
@@ -87,7 +87,7 @@ def softmax(x: Array, /, *, axis: Axis = None) -> Array:
 
 
 def log_softmax(x: Array, /, *, axis: Axis = None) -> Array:
-    """`x - logsumexp(x)`"""
+    """`x - logsumexp(x)`, without overflow."""
     return _core.call(None, f"log_softmax({{0}}, {_along(x, axis)})", x)
 
 
@@ -101,11 +101,14 @@ def _running(name: str, x: Array, axis: int | None, dtype: DType | None, include
 
 def cumulative_sum(x: Array, /, *, axis: int | None = None, dtype: DType | None = None,
                    include_initial: bool = False) -> Array:
-    """The sum of the elements up to each one, in the chain order. `include_initial` starts it with 0."""
+    """The sum of the elements up to each one, in the chain order. `include_initial` starts it with 0.
+
+    Only an array of one axis may leave out `axis`.
+    """
     return _running("cumulative_sum", x, axis, dtype, include_initial)
 
 
 def cumulative_prod(x: Array, /, *, axis: int | None = None, dtype: DType | None = None,
                     include_initial: bool = False) -> Array:
-    """The product of the elements up to each one, in the chain order. `include_initial` starts it with 1."""
+    """As `cumulative_sum`, for the product. `include_initial` starts it with 1."""
     return _running("cumulative_prod", x, axis, dtype, include_initial)

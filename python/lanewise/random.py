@@ -27,12 +27,12 @@ def key(seed: int, /, *, device: DeviceLike = None) -> Array:
     return asarray(operator.index(seed) % 2**64, dtype=_dtypes.uint64, device=device)
 
 
-def fold_in(key: int | Array, n: int | Array, /, *, device: DeviceLike = None) -> Array:
+def fold_in(key: int | Array, /, n: int | Array, *, device: DeviceLike = None) -> Array:
     """Another key for each integer `n`. The operands broadcast."""
     return _core.call(device, "fold_in({0}, {1})", _word(key, device), _word(n, device))
 
 
-def split(key: int | Array, count: int = 2, /, *, device: DeviceLike = None) -> Array:
+def split(key: int | Array, /, count: int = 2, *, device: DeviceLike = None) -> Array:
     """`count` new keys, along a new last axis."""
     if operator.index(count) < 0:
         raise ValueError(f"split: the count {count} is negative")
@@ -48,21 +48,25 @@ def _draw(name: str, key: int | Array, shape: Shape, device: DeviceLike, rest: s
     return _core.call(device, template, _word(key, device), *operands, *sizes)
 
 
+def _type_argument(dtype: DType | None) -> str:
+    return ", " + _dtypes.checked(_dtypes.float32 if dtype is None else dtype)._spelling
+
+
 def bits(key: int | Array, /, shape: Shape = (), *, device: DeviceLike = None) -> Array:
     """Random uint32."""
     return _draw("random_bits", key, shape, device)
 
 
-def uniform(key: int | Array, /, shape: Shape = (), *, dtype: DType = _dtypes.float32,
+def uniform(key: int | Array, /, shape: Shape = (), *, dtype: DType | None = None,
             device: DeviceLike = None) -> Array:
-    """Floats from 0 to below 1."""
-    return _draw("uniform", key, shape, device, f", {_dtypes.checked(dtype)._spelling}")
+    """Floats from 0 to below 1, by default of float32."""
+    return _draw("uniform", key, shape, device, _type_argument(dtype))
 
 
-def normal(key: int | Array, /, shape: Shape = (), *, dtype: DType = _dtypes.float32,
+def normal(key: int | Array, /, shape: Shape = (), *, dtype: DType | None = None,
            device: DeviceLike = None) -> Array:
-    """Floats of mean 0 and variance 1."""
-    return _draw("normal", key, shape, device, f", {_dtypes.checked(dtype)._spelling}")
+    """Floats of mean 0 and variance 1, by default of float32."""
+    return _draw("normal", key, shape, device, _type_argument(dtype))
 
 
 def _bound(value: int | Array) -> Array:
@@ -80,6 +84,6 @@ def randint(key: int | Array, /, shape: Shape, low: int | Array, high: int | Arr
     return _draw("randint", key, shape, device, ", {1}, {2}", _bound(low), _bound(high))
 
 
-def permutation(key: int | Array, n: int, /, *, device: DeviceLike = None) -> Array:
+def permutation(key: int | Array, /, n: int, *, device: DeviceLike = None) -> Array:
     """The integers from 0 to below `n`, in a random order."""
     return _core.call(device, "permutation({0}, {1})", _word(key, device), operator.index(n))

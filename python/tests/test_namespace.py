@@ -1,4 +1,5 @@
 """The functions against NumPy's. scripts/array-api-tests holds them to the whole standard."""
+import inspect
 import math
 import operator
 
@@ -129,6 +130,18 @@ def test_random_numbers_are_the_languages():
     assert bits(lw.random.permutation(1, 9)) == bits(lw.evaluate("permutation(1, 9)"))
 
 
+def test_counts_can_be_named_as_in_programs():
+    x = lw.asarray(X)
+    assert bits(lw.top_k(x, k=2)) == bits(lw.evaluate("y, i = top_k(x, k=2)", x=x))
+    assert bits(lw.random.permutation(1, n=9)) == bits(lw.evaluate("permutation(1, n=9)"))
+    assert bits(lw.random.split(1, count=3)) == bits(lw.random.fold_in(1, n=lw.arange(3)))
+
+
+def test_a_dtype_of_none_is_the_default():
+    made = lw.random.uniform(1, dtype=None), lw.random.normal(1, dtype=None), lw.frombuffer(bytes(8), dtype=None)
+    assert [x.dtype for x in made] == [lw.float32, lw.float32, lw.float64]
+
+
 def test_evaluate():
     x = normal(1, 5)
     assert bits(lw.evaluate("a*b + exp(-c*c)", a=np.asarray(x), b=0.1, c=x)) == bits(x * 0.1 + lw.exp(-x * x))
@@ -151,6 +164,8 @@ def test_evaluate():
     (lambda x: x + "1", TypeError, "unsupported operand"),
     (lambda x: bool(x), ValueError, "use any or all"),
     (lambda x: lw.sum(x, axis=2), lw.AxisError, "axis 2 is out of range"),
+    (lambda x: lw.vecdot(x, x, axis=2), lw.AxisError, "axis 2 is out of range"),
+    (lambda x: lw.evaluate("sum(x, axis=2)", x=x), lw.AxisError, "axis 2 is out of range"),
     (lambda x: lw.sum([1]), TypeError, "convert it with asarray"),
     (lambda x: lw.max(x[:0]), ValueError, "no elements"),
     (lambda x: lw.reshape(x, (5, -1)), ValueError, "cannot be reshaped"),
@@ -182,6 +197,12 @@ def test_errors_name_their_cause(action, error, message):
 def test_every_public_name_is_documented():
     for module in lw, lw.fft, lw.random:
         assert not [name for name in module.__all__ if callable(item := getattr(module, name)) and not item.__doc__]
+
+
+@pytest.mark.parametrize("op, names", [(lw.exp, "x"), (lw.atan2, "a b"), (lw.mix, "a b c"),
+                                       (lw.where, "condition a b"), (lw.ldexp, "x exponent")])
+def test_parameters_have_the_names_that_the_docstring_uses(op, names):
+    assert list(inspect.signature(op).parameters) == names.split()
 
 
 @pytest.mark.parametrize("source", [lw.bool, lw.int8, lw.uint16, lw.int32, lw.uint32, lw.int64, lw.uint64, lw.float16,
