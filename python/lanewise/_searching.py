@@ -8,6 +8,7 @@ from ._conversion import beside, cast
 from ._core import Array
 from ._creation import positions
 from ._dtypes import Number
+from ._statistics import Axis, truths
 from ._views import ravel
 
 
@@ -21,9 +22,9 @@ def argmin(x: Array, /, *, axis: int | None = None, keepdims: bool = False) -> A
     return _core.argmin(x, axis, keepdims)
 
 
-def count_nonzero(x: Array, /, *, axis: int | tuple[int, ...] | None = None, keepdims: bool = False) -> Array:
+def count_nonzero(x: Array, /, *, axis: Axis = None, keepdims: bool = False) -> Array:
     """How many elements are not zero."""
-    return _core.count_nonzero(cast(x, _dtypes.bool) if array(x).dtype in _dtypes.PART_OF else x, axis, keepdims)
+    return _core.count_nonzero(truths(x), axis, keepdims)
 
 
 def nonzero(x: Array, /) -> tuple[Array, ...]:

@@ -35,23 +35,24 @@ def min(x: Array, /, *, axis: Axis = None, keepdims: bool = False) -> Array:
     return _core.min(x, axis, keepdims)
 
 
-def _truths(x: Array) -> Array:
+def truths(x: Array) -> Array:
+    """The library's tests for zero take no complex numbers."""
     return cast(x, _dtypes.bool) if array(x).dtype in _dtypes.PART_OF else x
 
 
 def all(x: Array, /, *, axis: Axis = None, keepdims: bool = False) -> Array:
     """Whether no element is zero."""
-    return _core.all(_truths(x), axis, keepdims)
+    return _core.all(truths(x), axis, keepdims)
 
 
 def any(x: Array, /, *, axis: Axis = None, keepdims: bool = False) -> Array:
     """Whether some element is not zero."""
-    return _core.any(_truths(x), axis, keepdims)
+    return _core.any(truths(x), axis, keepdims)
 
 
 def is_zero(x: Array, /, *, axis: Axis = None, keepdims: bool = False) -> Array:
     """Whether every element is +0 or -0."""
-    return _core.is_zero(_truths(x), axis, keepdims)
+    return _core.is_zero(truths(x), axis, keepdims)
 
 
 def _along(x: Array, axis: Axis, keepdims: bool | None = None) -> str:

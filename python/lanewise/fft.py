@@ -24,9 +24,13 @@ _OPPOSITE = {"backward": "forward", "ortho": "ortho", "forward": "backward"}
 Integers = Sequence[int] | None
 
 
+def _checked(norm: str | None) -> str:
+    return choice("norm", norm or "backward", *_OPPOSITE)
+
+
 def _transform(name: str, x: Array, n: int | None, axis: int, norm: str | None) -> Array:
     axis = axis_within(axis, array(x).ndim)
-    options = f"axis={axis}, norm='{choice('norm', norm or 'backward', *_OPPOSITE)}'"
+    options = f"axis={axis}, norm='{_checked(norm)}'"
     if n is None:
         return _core.call(None, f"{name}({{0}}, {options})", x)
     return _core.call(None, f"{name}({{0}}, n={{1}}, {options})", x, operator.index(n))
@@ -54,12 +58,12 @@ def irfft(x: Array, /, *, n: int | None = None, axis: int = -1, norm: str = "bac
 
 def hfft(x: Array, /, *, n: int | None = None, axis: int = -1, norm: str = "backward") -> Array:
     """The transform, which is real, of a signal that `x` and its mirrored conjugate make up."""
-    return irfft(conj(x), n=n, axis=axis, norm=_OPPOSITE[choice("norm", norm or "backward", *_OPPOSITE)])
+    return irfft(conj(x), n=n, axis=axis, norm=_OPPOSITE[_checked(norm)])
 
 
 def ihfft(x: Array, /, *, n: int | None = None, axis: int = -1, norm: str = "backward") -> Array:
     """The inverse of `hfft`."""
-    return conj(rfft(x, n=n, axis=axis, norm=_OPPOSITE[choice("norm", norm or "backward", *_OPPOSITE)]))
+    return conj(rfft(x, n=n, axis=axis, norm=_OPPOSITE[_checked(norm)]))
 
 
 def _steps(x: Array, s: Integers, axes: Integers) -> list[tuple[int | None, int]]:
