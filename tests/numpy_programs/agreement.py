@@ -4,28 +4,18 @@ import random
 
 import numpy as np
 
-from server import PREPARE, RUN, RUN_PREPARED, Memory, Refused, Server
-
-IS_FULL = bool(os.environ.get("LANEWISE_TEST_FULL"))
+from server import IS_FULL, OPENCL, PREPARE_AND_RUN, RUN, Refused, WithServers
 
 
-class Agreement:
-    """A part of a TestCase. `others` gives the servers that must agree with the CPU."""
+class Agreement(WithServers):
+    """`others` gives the servers that must agree with the CPU."""
     is_thorough = True
 
     def others(self):
-        return [(self.open("cpu", 1), RUN_PREPARED)]
-
-    def open(self, selector, threads, **environment):
-        server = Server(selector, threads, environment)
-        self.addCleanup(server.close)
-        if server.failure:
-            print("SKIPPED:", server.failure)
-            self.skipTest(server.failure)
-        return server
+        return [(self.open("cpu", 1), PREPARE_AND_RUN)]
 
     def setUp(self):
-        self.layouts, self.rng, self.text = random.Random(1), np.random.default_rng(1), None
+        self.layouts, self.rng = random.Random(1), np.random.default_rng(1)
         self.servers = [(self.open("cpu", 3), RUN), *self.others()]
         self.enterContext(np.errstate(all="ignore"))
 
@@ -33,35 +23,15 @@ class Agreement:
         x = self.rng.normal(size=shape) + 1j * self.rng.normal(size=shape)
         return np.asarray(x if np.dtype(dtype).kind == "c" else np.real(x)).astype(dtype)
 
-    def run_on(self, server, request, inputs, outputs):
-        """An output that has an input's name is that very array."""
-        memory = Memory(self.layouts)
-        places = {name: memory.reserve(like.shape, like.dtype) for name, like in {**outputs, **inputs}.items()}
-        block = memory.allocate()
-        views = {name: memory.view(block, place) for name, place in places.items()}
-        for name, value in inputs.items():
-            views[name][...] = value
-        arrays = [{name: views[name] for name in names} for names in (inputs, outputs)]
-        on_device = self.layouts.random() < 0.5
-        if request == RUN_PREPARED:
-            server.run(PREPARE, block, *arrays, on_device)
-        after = server.run(request, block, *arrays, on_device)
-        results = {name: memory.view(after, places[name]).copy() for name in outputs}
-        for name, result in results.items():
-            views[name][...] = result
-        self.assertTrue((after == block).all(), f"{self.text} on {server.name} wrote outside the outputs")
-        return results
-
     def evaluate(self, text, outputs, **inputs):
         """`outputs` is an array of the type and shape of `out`, or such arrays by name."""
         named = outputs if isinstance(outputs, dict) else {"out": np.asarray(outputs)}
         inputs = {name: np.asarray(value) for name, value in inputs.items()}
-        if text != self.text:
-            self.text = None
-            for server, _ in self.servers:
+        for server, _ in self.servers:
+            if server.text != text:
                 server.compile(text)
-            self.text = text
-        first, *rest = [self.run_on(server, request, inputs, named) for server, request in self.servers]
+        first, *rest = [server.run_in_layout(request, self.layouts, inputs, named, self.layouts.random() < 0.5)
+                        for server, request in self.servers]
         for results, (server, _) in zip(rest, self.servers[1:]):
             for name in named:
                 self.assertTrue(results[name].tobytes() == first[name].tobytes(), f"{name} of {text} on {server.name}")
@@ -100,7 +70,7 @@ class WithOpenCL(Agreement):
     is_thorough = IS_FULL  # each new kernel takes a second to compile
 
     def others(self):
-        return [(self.open(os.environ.get("LANEWISE_TEST_OPENCL", "opencl:PoCL"), 0), RUN)]
+        return [(self.open(OPENCL, 0), RUN)]
 
 
 class WithTheTestDriver(Agreement):

@@ -4,10 +4,14 @@ from the host, and from the device."""
 import os
 import struct
 import subprocess
+import unittest
 
 import numpy as np
 
+IS_FULL = bool(os.environ.get("LANEWISE_TEST_FULL"))
+OPENCL = os.environ.get("LANEWISE_TEST_OPENCL", "opencl:PoCL")
 COMPILE, RUN, PREPARE, RUN_PREPARED = range(4)
+PREPARE_AND_RUN = -1  # for run_in_layout, which sends both
 TYPES = {"bool": 1, "int8": 2, "int16": 3, "int32": 4, "int64": 5, "uint8": 6, "uint32": 8, "uint64": 9,
          "float16": 10, "float32": 12, "float64": 13, "complex64": 14, "complex128": 15}
 
@@ -25,11 +29,11 @@ def address(array):
 
 
 class Server:
-    def __init__(self, selector, threads, environment=()):
-        self.name = f"{selector} with {threads} threads"
+    def __init__(self, selector, threads, environment):
+        self.name, self.text = f"{selector} with {threads} threads", None
         self.process = subprocess.Popen([os.environ["LANEWISE_SERVER"], selector, str(threads)], stdin=subprocess.PIPE,
                                         stdout=subprocess.PIPE,
-                                        env={"LANEWISE_CACHE_DIR": "off", **os.environ, **dict(environment)})
+                                        env={"LANEWISE_CACHE_DIR": "off", **os.environ, **environment})
         self.failure = self.receive().decode()
 
     def close(self):
@@ -47,8 +51,10 @@ class Server:
         return self.receive().decode()
 
     def compile(self, text):
+        self.text = None
         if message := self.send(COMPILE, text.encode()):
             raise Refused(message)
+        self.text = text
 
     def run(self, request, memory, inputs, outputs, on_device=False):
         """The arrays are views of `memory`. Returns what that becomes. Integers with no axes stay on the host."""
@@ -65,6 +71,38 @@ class Server:
             assert after[on_device] == memory.tobytes(), f"a refused call wrote: {message}"
             raise Refused(message)
         return np.frombuffer(after[on_device], np.uint8)
+
+    def run_in_layout(self, request, rng, inputs, outputs, on_device=False):
+        """Lays the arrays out at random, and gives the outputs by name, with the types and shapes of `outputs`.
+        An output that has an input's name is that very array."""
+        memory = Memory(rng)
+        places = {name: memory.reserve(like.shape, like.dtype) for name, like in {**outputs, **inputs}.items()}
+        block = memory.allocate()
+        views = {name: memory.view(block, place) for name, place in places.items()}
+        for name, value in inputs.items():
+            views[name][...] = value
+        arrays = [{name: views[name] for name in names} for names in (inputs, outputs)]
+        if request == PREPARE_AND_RUN:
+            self.run(PREPARE, block, *arrays, on_device)
+            request = RUN_PREPARED
+        after = self.run(request, block, *arrays, on_device)
+        results = {name: memory.view(after, places[name]).copy() for name in outputs}
+        for name, result in results.items():
+            views[name][...] = result
+        assert (after == block).all(), f"{self.text} on {self.name} wrote outside the outputs"
+        return results
+
+
+class WithServers(unittest.TestCase):
+    def open(self, selector, threads, **environment):
+        """An OpenCL device that is missing skips the test."""
+        server = Server(selector, threads, environment)
+        self.addCleanup(server.close)
+        if server.failure:
+            self.assertFalse(selector.startswith("cpu"), server.failure)
+            print("SKIPPED:", server.failure)
+            self.skipTest(server.failure)
+        return server
 
 
 class Memory:

@@ -1,9 +1,8 @@
 """Complex values go through the language as they do through NumPy, with the same bits everywhere."""
-import unittest
-
 import numpy as np
 
-from agreement import IS_FULL, Agreement, WithOpenCL, WithTheTestDriver
+from agreement import Agreement, WithOpenCL, WithTheTestDriver
+from server import IS_FULL
 
 ANALYTIC = ("sqrt", "exp", "expm1", "log", "log2", "log10", "log1p", "sin", "cos", "tan", "sinh", "cosh", "tanh",
             "arcsin", "arccos", "arctan", "arcsinh", "arccosh", "arctanh", "reciprocal", "square")
@@ -110,7 +109,7 @@ class OnRequest:
         self.assert_close("grad(where(x == 0, 0, log(x)).real, x)", np.array([0, 0.5j]), x=np.array([0, 2j]))
 
 
-class OnCpu(OnEveryDevice, OnRequest, Agreement, unittest.TestCase):
+class OnCpu(OnEveryDevice, OnRequest, Agreement):
     def test_a_real_operand_has_no_imaginary_part(self):
         z = np.array([complex(np.inf, -0.0)])
         for text in "z * 2", "2 * z", "z / 2", "z + 1", "1 + z", "z - 1":
@@ -146,9 +145,9 @@ class OnCpu(OnEveryDevice, OnRequest, Agreement, unittest.TestCase):
         self.assert_refused("z", r"output 'out' has shape \(2,\)", z[:2], z=z)
 
 
-class OnOpenCL(OnEveryDevice, *[OnRequest] * IS_FULL, WithOpenCL, unittest.TestCase):
+class OnOpenCL(OnEveryDevice, *[OnRequest] * IS_FULL, WithOpenCL):
     pass
 
 
-class OnTheTestDriver(OnEveryDevice, *[OnRequest] * IS_FULL, WithTheTestDriver, unittest.TestCase):
+class OnTheTestDriver(OnEveryDevice, *[OnRequest] * IS_FULL, WithTheTestDriver):
     pass

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from agreement import IS_FULL, Agreement
+from agreement import Agreement
+from server import IS_FULL
 
 WIDE = np.clongdouble
 COUNT = int(os.environ.get("LANEWISE_TEST_SAMPLES", 40000 if IS_FULL else 4000))
@@ -60,7 +61,7 @@ def errors(got, exact):
     return np.where(np.isfinite(exact), np.nan_to_num(np.hypot(*parts), nan=np.inf), 0)
 
 
-class Accuracy(Agreement, unittest.TestCase):
+class Accuracy(Agreement):
     def others(self):
         return []
 

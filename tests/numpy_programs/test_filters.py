@@ -1,10 +1,9 @@
 """convolve has NumPy's modes and the bits of the chain order."""
-import unittest
-
 import numpy as np
 
 import references
-from agreement import IS_FULL, Agreement, WithOpenCL, WithTheTestDriver
+from agreement import Agreement, WithOpenCL, WithTheTestDriver
+from server import IS_FULL
 
 MODES = "full", "same", "valid"
 LENGTHS = [(1, 1), (9, 1), (5, 5), (4, 7), (7, 4), (6, 11), (300, 8), (1031, 33), (700, 256), (257, 900), (1300, 600)]
@@ -33,7 +32,7 @@ class Cases:
                     self.assert_close(f"convolve(x, h, mode='{mode}')", in_chain_order(x, h, mode), x=x, h=h)
 
 
-class OnCpu(Cases, Agreement, unittest.TestCase):
+class OnCpu(Cases, Agreement):
     def test_the_modes_are_numpys(self):
         for mode in MODES:
             for n, m in [(n, m) for n in range(1, 7) for m in range(1, 7)] + LENGTHS:
@@ -74,9 +73,9 @@ class OnCpu(Cases, Agreement, unittest.TestCase):
         self.assert_refused("convolve(x, x, 'wrap')", "'full'.*'same'.*'valid'", x, x=x)
 
 
-class OnOpenCL(Cases, WithOpenCL, unittest.TestCase):
+class OnOpenCL(Cases, WithOpenCL):
     types = Cases.types[:1 + IS_FULL]
 
 
-class OnTheTestDriver(Cases, WithTheTestDriver, unittest.TestCase):
+class OnTheTestDriver(Cases, WithTheTestDriver):
     types = Cases.types[:1 + IS_FULL]

@@ -4,28 +4,21 @@ import random
 import numpy as np
 
 from generator import Generator, inputs_of, run_in_numpy
-from server import RUN, Memory
-from test_programs import Programs, seeds
+from server import RUN, WithServers
+from test_programs import seeds
 
 STEP = 1e-6
 
 
 def run(server, inputs, name, shape):
-    memory = Memory(random.Random(0))
-    places = {key: memory.reserve(value.shape, value.dtype) for key, value in inputs.items()}
-    output = memory.reserve(shape, "float64")
-    block = memory.allocate()
-    views = {key: memory.view(block, place) for key, place in places.items()}
-    for key, view in views.items():
-        view[...] = inputs[key]
-    return memory.view(server.run(RUN, block, views, {name: memory.view(block, output)}), output)
+    return server.run_in_layout(RUN, random.Random(0), inputs, {name: np.empty(shape)})[name]
 
 
 def weighted(name):
     return f"np.sum({name} * np.cos(np.arange({name}.size).reshape({name}.shape)))"
 
 
-class Gradients(Programs):
+class Gradients(WithServers):
     def try_gradients(self, seed, server):
         rng = random.Random(seed)
         generator = Generator(rng, is_smooth=True)

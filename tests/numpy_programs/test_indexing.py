@@ -1,14 +1,10 @@
 """Gathers, scans, sorts and sums at indices have exactly the bits that the manual defines, in any layout."""
-import os
-import random
-import unittest
-
 import numpy as np
 
 import references
-from server import PREPARE, RUN, RUN_PREPARED, Memory, Refused, Server
+from agreement import Agreement, WithOpenCL, WithTheTestDriver
+from server import IS_FULL, RUN, Refused
 
-IS_FULL = bool(os.environ.get("LANEWISE_TEST_FULL"))
 EVERY_TYPE = "float32", "float64", "int32", "int64", "float16", "uint8", "int8", "int16", "bool", "uint32", "uint64"
 MATRICES = [(1, 1), (3, 0), (0, 3), (1, 7), (5, 2), (9, 33), (70, 8), (17, 257), (300, 19), (2, 1100), (1, 4097),
             (3, 9000)]
@@ -33,50 +29,15 @@ def canonical(x):
 
 
 class Cases:
-    """A subclass gives the servers, and the types and shapes that it has time for."""
+    """A subclass gives the types and shapes that it has time for."""
     types, long_rows = EVERY_TYPE, LONG_ROWS[:4 if IS_FULL else 1]
-
-    def open(self, selector, threads, **environment):
-        server = Server(selector, threads, environment)
-        self.addCleanup(server.close)
-        if server.failure:
-            print("SKIPPED:", server.failure)
-            self.skipTest(server.failure)
-        return server
-
-    def setUp(self):
-        self.layouts, self.rng, self.text = random.Random(1), np.random.default_rng(1), None
-        self.servers = self.open_servers()
-        self.enterContext(np.errstate(all="ignore"))
-
-    def run_on(self, server, request, inputs, expected, on_device):
-        memory = Memory(self.layouts)
-        places = {name: memory.reserve(value.shape, value.dtype) for name, value in inputs.items()}
-        outputs = {name: memory.reserve(value.shape, value.dtype) for name, value in expected.items()}
-        block = memory.allocate()
-        views = {name: memory.view(block, place) for name, place in places.items()}
-        for name, view in views.items():
-            view[...] = inputs[name]
-        bound = {name: memory.view(block, place) for name, place in outputs.items()}
-        if request == RUN_PREPARED:
-            server.run(PREPARE, block, views, bound, on_device)
-        after = server.run(request, block, views, bound, on_device)
-        for name, place in outputs.items():
-            got = memory.view(after, place)
-            if got.tobytes() != expected[name].tobytes():
-                np.testing.assert_array_equal(got, expected[name], f"{self.text} on {server.name}")
-                self.fail(f"{self.text} of {got.dtype} {got.shape} on {server.name}: a zero or a NaN differs")
-            memory.view(block, place)[...] = got
-        self.assertTrue((after == block).all(), f"{self.text} on {server.name} wrote outside the outputs")
 
     def assert_gives(self, text, expected, **inputs):
         expected = expected if isinstance(expected, dict) else {"out": np.asarray(expected)}
-        for server, request in self.servers:
-            if text != self.text:
-                server.compile(text)
-        self.text = text
-        for server, request in self.servers:
-            self.run_on(server, request, inputs, expected, self.layouts.random() < 0.6)
+        for name, got in self.evaluate(text, expected, **inputs).items():
+            if got.tobytes() != expected[name].tobytes():
+                np.testing.assert_array_equal(got, expected[name], f"{name} of {text}")
+                self.fail(f"{name} of {text}, of {got.dtype} {got.shape}: a zero or a NaN differs")
 
     def matrices(self, types, has_specials=True):
         for dtype in (name for name in types if name in self.types):
@@ -154,12 +115,12 @@ class Cases:
                     i = np.arange(-600, 600, 3)
                     i[123] = bad
                     with self.assertRaisesRegex(Refused, f"index {bad} is out of range for an axis of 600$"):
-                        self.run_on(server, request, {"x": x, "i": i}, {"y": x, "z": x[:400]}, False)
+                        server.run_in_layout(request, self.layouts, {"x": x, "i": i}, {"y": x, "z": x[:400]})
 
 
-class OnCpu(Cases, unittest.TestCase):
-    def open_servers(self):
-        return [(self.open("cpu", 3), RUN), (self.open("cpu", 1), RUN_PREPARED), (self.open("cpu:scalar", 2), RUN)]
+class OnCpu(Cases, Agreement):
+    def others(self):
+        return [*super().others(), (self.open("cpu:scalar", 2), RUN)]
 
     def test_the_reference_scan_is_the_sum_of_each_prefix(self):
         x = self.rng.normal(size=140000).astype("float32")
@@ -189,16 +150,9 @@ class OnCpu(Cases, unittest.TestCase):
                               **{name: value for name, value in inputs.items() if name in text})
 
 
-class OnOpenCL(Cases, unittest.TestCase):
+class OnOpenCL(Cases, WithOpenCL):
     types = EVERY_TYPE if IS_FULL else ("float32", "int64")
 
-    def open_servers(self):
-        return [(self.open(os.environ.get("LANEWISE_TEST_OPENCL", "opencl:PoCL"), 0), RUN)]
 
-
-class OnTheTestDriver(Cases, unittest.TestCase):
-    """It describes a GPU, and checks every access."""
+class OnTheTestDriver(Cases, WithTheTestDriver):
     types = EVERY_TYPE if IS_FULL else ("float32", "float64")
-
-    def open_servers(self):
-        return [(self.open("opencl", 0, OCL_ICD_VENDORS=os.environ["LANEWISE_TEST_VENDORS"]), RUN)]

@@ -1,12 +1,11 @@
 """Random programs give what NumPy gives, in any layout and under any overlap, with the same bits on every backend."""
 import os
 import random
-import unittest
 
 import numpy as np
 
 from generator import Generator, inputs_of, run_in_numpy
-from server import PREPARE, RUN, RUN_PREPARED, Memory, Refused, Server
+from server import IS_FULL, OPENCL, PREPARE, RUN, RUN_PREPARED, Memory, Refused, WithServers
 
 # A stage's result, with its axes reordered: as an output, in place, under a reshape, stored for a later stage, and
 # beside itself in another order.
@@ -19,7 +18,7 @@ REORDERED = [f"{ROTATED}; y = v * 2 + xc; z = xa @ xb", f"{ROTATED}; xc = xc - v
 
 def seeds(count):
     first = int(os.environ.get("LANEWISE_TEST_SEED", 1))
-    count *= 20 if os.environ.get("LANEWISE_TEST_FULL") else 1
+    count *= 20 if IS_FULL else 1
     return range(first, first + int(os.environ.get("LANEWISE_TEST_CASES", count)))
 
 
@@ -58,12 +57,7 @@ class Call:
         return after.tobytes()
 
 
-class Programs(unittest.TestCase):
-    def open(self, selector, threads):
-        server = Server(selector, threads)
-        self.addCleanup(server.close)
-        return server
-
+class Programs(WithServers):
     def draw_call(self, rng, text, inputs, names):
         """None if NumPy refuses these inputs."""
         try:
@@ -143,11 +137,7 @@ class OnCpu(Programs):
 
 class OnOpenCL(Programs):
     def test_programs_equal_numpy_and_the_cpu(self):
-        device = self.open(os.environ.get("LANEWISE_TEST_OPENCL", "opencl:PoCL"), 0)
-        if device.failure:
-            print("SKIPPED:", device.failure)
-            return
-        real_time = self.open("cpu", 1)
+        device, real_time = self.open(OPENCL, 0), self.open("cpu", 1)
         self.try_reordered([device], [(3, 3, 3), (2, 70, 30)])
         for seed in seeds(14):
             self.try_seed(seed, [device], real_time, 4)

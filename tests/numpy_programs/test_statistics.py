@@ -5,8 +5,7 @@ from typing import Any, Iterator
 import numpy as np
 from numpy import inf, nan
 
-from server import PREPARE, RUN, RUN_PREPARED, Memory, Refused
-from test_programs import Programs
+from server import PREPARE, RUN, RUN_PREPARED, Refused, WithServers
 
 Array = np.ndarray[Any, Any]
 FLOATS = "float32", "float64"
@@ -44,20 +43,13 @@ def softmax(x: Array, axis: Any) -> Array:
     return np.exp(x - np.max(x, axis, keepdims=True) - log_sum(x, axis))
 
 
-class Statistics(Programs):
+class Statistics(WithServers):
     def setUp(self) -> None:
         self.server, self.rng = self.open("cpu", 2), random.Random(1)
         self.enterContext(np.errstate(all="ignore"))
 
     def call(self, request: int, shape: tuple[int, ...], dtype: Any, **inputs: Array) -> Array:
-        memory = Memory(self.rng)
-        places = {name: memory.reserve(value.shape, value.dtype) for name, value in inputs.items()}
-        output = memory.reserve(shape, dtype)
-        block = memory.allocate()
-        views = {name: memory.view(block, place) for name, place in places.items()}
-        for name, view in views.items():
-            view[...] = inputs[name]
-        return memory.view(self.server.run(request, block, views, {"out": memory.view(block, output)}), output)
+        return self.server.run_in_layout(request, self.rng, inputs, {"out": np.empty(shape, dtype)})["out"]
 
     def assert_near(self, text: str, x: Array, expected: Any, bound: Any, **more: Array) -> None:
         """`bound` is in units of the type's epsilon. What is not finite must be equal."""

@@ -1,10 +1,9 @@
 """The errors of Fourier transforms beside SciPy's, both against SciPy's own in long double."""
-import unittest
-
 import numpy as np
 import scipy.fft
 
-from agreement import IS_FULL, Agreement
+from agreement import Agreement
+from server import IS_FULL
 
 MOST_RATIO = 1.5
 SAMPLES = 6000
@@ -16,7 +15,7 @@ MORE_LENGTHS = [*range(20, 1100), 2187, 2401, 3125, 16384, 20014, 44100, 48000, 
                 223 * 243, 257 * 512, 211 * 4096, 701 * 1024, 1000003, 1 << 20]
 
 
-class BesideSciPy(Agreement, unittest.TestCase):
+class BesideSciPy(Agreement):
     def others(self):
         return []
 

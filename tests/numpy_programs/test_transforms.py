@@ -1,9 +1,8 @@
 """fft, ifft, rfft and irfft in programs: NumPy's arguments, gradients, and their place among other stages."""
-import unittest
-
 import numpy as np
 
-from agreement import IS_FULL, Agreement, WithOpenCL, WithTheTestDriver
+from agreement import Agreement, WithOpenCL, WithTheTestDriver
+from server import IS_FULL
 
 FUNCTIONS = "fft", "ifft", "rfft", "irfft"
 
@@ -41,7 +40,7 @@ class OnRequest:
                           x=x, h=h)
 
 
-class OnCpu(OnEveryDevice, OnRequest, Agreement, unittest.TestCase):
+class OnCpu(OnEveryDevice, OnRequest, Agreement):
     def test_lengths_axes_and_norms(self):
         for function in FUNCTIONS:
             for axis, norm in (0, "backward"), (-1, "ortho"), (1, "forward"), (-2, None):
@@ -99,9 +98,9 @@ class OnCpu(OnEveryDevice, OnRequest, Agreement, unittest.TestCase):
             self.assert_refused(text, message, z=z)
 
 
-class OnOpenCL(OnEveryDevice, *[OnRequest] * IS_FULL, WithOpenCL, unittest.TestCase):
+class OnOpenCL(OnEveryDevice, *[OnRequest] * IS_FULL, WithOpenCL):
     pass
 
 
-class OnTheTestDriver(OnEveryDevice, *[OnRequest] * IS_FULL, WithTheTestDriver, unittest.TestCase):
+class OnTheTestDriver(OnEveryDevice, *[OnRequest] * IS_FULL, WithTheTestDriver):
     pass
