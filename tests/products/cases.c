@@ -20,21 +20,11 @@ static int64_t random_extent(uint64_t *state, int64_t most)
     }
 }
 
-static void shuffle(uint64_t *state, int *order, int count)
-{
-    for (int i = 0; i < count; i++) {
-        int other = random_below(state, i + 1);
-        order[i] = i;
-        order[i] = order[other];
-        order[other] = i;
-    }
-}
-
 /* Mostly packed in some order of the axes, and sometimes padded, stepped, reversed or overlapping. */
 static void choose_strides(uint64_t *state, lw_array *view, unsigned axes, bool may_overlap)
 {
     int order[MOST_AXES] = {0};
-    shuffle(state, order, view->rank);
+    random_order(state, view->rank, order);
     bool is_row_major = random_below(state, 3) == 0;
     int64_t stride = random_below(state, 8) ? 1 : 2 + random_below(state, 2);
     for (int i = view->rank - 1; i >= 0; i--) {
@@ -88,7 +78,7 @@ static void fill(uint64_t *state, const placed *p, bool is_tiny)
         put_element(type, p->view.data, random_bits(state) % count, odd[random_below(state, COUNT(odd))]);
 }
 
-product_case random_case(uint64_t seed, const case_limits *limits)
+static product_case random_case(uint64_t seed, const case_limits *limits)
 {
     uint64_t state = seed;
     product_case c = {.seed = seed, .kept_rank = random_below(&state, 2) ? 2 : random_below(&state, 5)};
@@ -104,7 +94,7 @@ product_case random_case(uint64_t seed, const case_limits *limits)
     int order[MOST_AXES];
     int64_t shape[MOST_AXES], work = 1, counts[3] = {1, 1, 1};
     const unsigned arrays[3] = {varies[0], varies[1], (1U << c.kept_rank) - 1};
-    shuffle(&state, order, rank);
+    random_order(&state, rank, order);
     for (int i = 0; i < rank; i++) {
         int64_t most = limits->work / work;
         for (int k = 0; k < 3; k++)
@@ -131,7 +121,7 @@ product_case random_case(uint64_t seed, const case_limits *limits)
     return c;
 }
 
-void free_case(product_case *c)
+static void free_case(product_case *c)
 {
     const guarded all[] = {c->a.memory, c->b.memory, c->bias.memory, c->out.memory, c->twin.memory};
     for (size_t i = 0; i < COUNT(all); i++)
@@ -221,7 +211,7 @@ static void compare(const product_case *c, lw_device *device, const placed *p, c
                  element_text(type, get_element(type, expected, i)).chars);
 }
 
-void check_case(product_case *c, lw_device *const *devices, size_t count)
+static void check_case(product_case *c, lw_device *const *devices, size_t count)
 {
     char *out = malloc(c->out.bytes + 1), *twin = malloc(c->twin.bytes + 1);
     work_out(c, memset(out, POISON, c->out.bytes), memset(twin, POISON, c->twin.bytes));

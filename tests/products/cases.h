@@ -24,14 +24,8 @@ typedef struct case_limits {
     int64_t work; /* the most multiplications */
 } case_limits;
 
-product_case random_case(uint64_t seed, const case_limits *limits);
-void free_case(product_case *c);
-
-/* Runs the case on each device in turn. Every element must be the chain order's, and no other
- * byte written. */
-void check_case(product_case *c, lw_device *const *devices, size_t count);
-
-/* The cases of consecutive seeds. Closes the devices. */
+/* Runs the cases of consecutive seeds on each device in turn. Every element must be the chain order's, and no
+ * other byte written. Closes the devices. */
 void check_cases(lw_device **devices, size_t count, uint64_t first, uint64_t cases,
                  const case_limits *limits);
 

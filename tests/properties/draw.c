@@ -26,16 +26,6 @@ lw_type draw_type(uint64_t *state)
     return one_in(state, 4) ? LW_F32 : (lw_type)(LW_BOOL + random_below(state, LW_F64));
 }
 
-void draw_order(uint64_t *state, int count, int *order)
-{
-    for (int i = 0; i < count; i++) {
-        int other = random_below(state, i + 1);
-        order[i] = i;
-        order[i] = order[other];
-        order[other] = i;
-    }
-}
-
 axis_choice draw_axes(uint64_t *state, int rank)
 {
     axis_choice choice = {.is_default = one_in(state, 6), .keeps = one_in(state, 2)};
@@ -47,7 +37,7 @@ axis_choice draw_axes(uint64_t *state, int rank)
     else
         choice.mask = (unsigned)random_bits(state) & all;
     int order[LW_MAX_RANK];
-    draw_order(state, rank, order);
+    random_order(state, rank, order);
     for (int i = 0; i < rank && !choice.is_default; i++)
         if (choice.mask >> order[i] & 1)
             choice.axes[choice.count++] = order[i] - (one_in(state, 2) ? rank : 0);

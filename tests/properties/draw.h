@@ -14,9 +14,6 @@ static inline bool one_in(uint64_t *state, int n) { return random_below(state, n
 /* Any type, with f32 the most likely. */
 lw_type draw_type(uint64_t *state);
 
-/* 0 to count - 1 in any order. */
-void draw_order(uint64_t *state, int count, int *order);
-
 /* Some of `rank` axes, as a caller may write them: in any order, and from either end. */
 typedef struct axis_choice {
     bool is_default; /* all, by not naming any */

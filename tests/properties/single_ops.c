@@ -15,7 +15,7 @@ static int draw_rank(uint64_t *state) { return random_below(state, one_in(state,
 static void draw_shape(uint64_t *state, int rank, int64_t budget, int64_t *shape)
 {
     int order[LW_MAX_RANK];
-    draw_order(state, rank, order);
+    random_order(state, rank, order);
     int64_t left = budget;
     for (int i = 0; i < rank; i++) {
         int64_t extent = draw_extent(state, rank - i > 3 && left > 3 ? 3 : left);

@@ -21,7 +21,7 @@ static void draw_strides(uint64_t *state, lw_array *array, bool is_input)
 {
     bool is_plain = one_in(state, 3), permutes = !is_plain && one_in(state, 2);
     int order[LW_MAX_RANK];
-    draw_order(state, array->rank, order);
+    random_order(state, array->rank, order);
     int64_t stride = is_plain || !one_in(state, 3) ? 1 : 2 + random_below(state, 2);
     for (int i = array->rank - 1; i >= 0; i--) {
         int axis = permutes ? order[i] : i;

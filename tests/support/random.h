@@ -19,3 +19,14 @@ static inline double random_between(uint64_t *state, double low, double high)
 {
     return low + (high - low) * (double)(random_bits(state) >> 11) * 0x1p-53;
 }
+
+/* 0 to count - 1 in any order. */
+static inline void random_order(uint64_t *state, int count, int *order)
+{
+    for (int i = 0; i < count; i++) {
+        int other = random_below(state, i + 1);
+        order[i] = i;
+        order[i] = order[other];
+        order[other] = i;
+    }
+}
