@@ -126,7 +126,7 @@ class Files(CommandTest):
             (whole.replace(b"(3, 1)", b"(-3,1)"), "no valid 'shape'"),
             (whole.replace(b"(3, 1), }" + b" " * 12, b"(9999999999999, 1), }"), "cut off"),
             (whole.replace(b"(3, 1), }" + b" " * 18, b"(9999999999, 9999999999), }"), "overflows"),
-            (saved(np.zeros((1,) * 9)), "more dimensions"),
+            (saved(np.zeros((1,) * 9)), "more axes"),
         ]:
             (self.folder / "in.npy").write_bytes(content)
             self.assert_refused(COPY, cause)

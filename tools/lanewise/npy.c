@@ -101,7 +101,7 @@ static exit_status parse_shape(const char *text, const char *path, header *parse
     bool opened = *text == '(';
     for (text = skip_space(text + opened); opened && *text >= '0' && *text <= '9';) {
         if (parsed->rank == LW_MAX_RANK)
-            return fail_with(FAILURE, "%s has more dimensions than the limit of %d", path, LW_MAX_RANK);
+            return fail_with(FAILURE, "%s has more axes than the limit of %d", path, LW_MAX_RANK);
         char *end;
         errno = 0;
         parsed->shape[parsed->rank++] = strtoll(text, &end, 10);
