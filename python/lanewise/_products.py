@@ -34,5 +34,8 @@ def tensordot(x1: Array, x2: Array, /, *, axes: int | Sequence[Sequence[int]] = 
 
 
 def convolve(x: Array, h: Array, /, mode: str = "full") -> Array:
-    """The convolution of `x` with `h`. `mode` is 'full', 'same' or 'valid', as in NumPy."""
+    """The convolution of `x` with `h` along the last axis. The other axes broadcast.
+
+    `mode` is 'full', 'same' or 'valid', as in NumPy.
+    """
     return _product(f"convolve({{0}}, {{1}}, mode='{choice('mode', mode, 'full', 'same', 'valid')}')", x, h)

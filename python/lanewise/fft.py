@@ -116,9 +116,12 @@ def _frequencies(n: int, d: float, dtype: DType | None, device: DeviceLike, is_h
     n = operator.index(n)
     if n < 1:
         raise ValueError(f"a transform needs at least one element, not {n}")
+    dtype = _dtypes.float64 if dtype is None else _dtypes.checked(dtype)
+    if "floating" not in dtype._kind:
+        raise TypeError(f"frequencies are fractions, and need a floating type, not {dtype}")
     with tracing(None):
         cycles = positions(n // 2 + 1, None) if is_half else (positions(n, None) + n // 2) % n - n // 2
-        result = cast(cycles / (n * float(d)), dtype or _dtypes.float64)
+        result = cast(cycles / (n * float(d)), dtype)
     return placed(result, _core.as_device(device))
 
 

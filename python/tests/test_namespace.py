@@ -178,6 +178,7 @@ def test_evaluate():
     (lambda x: lw.asarray([[1], [2, 3]]), ValueError, "differ in length"),
     (lambda x: lw.asarray(["1"]), TypeError, "cannot make an array of <class 'str'>"),
     (lambda x: lw.zeros(3, dtype="float32"), TypeError, "not a lanewise dtype"),
+    (lambda x: lw.fft.fftfreq(4, dtype=lw.int32), TypeError, "need a floating type"),
     (lambda x: lw.zeros(-1), ValueError, "negative"),
     (lambda x: lw.zeros((1,) * 9), ValueError, "at most 8 axes"),
     (lambda x: lw.zeros(2**55), MemoryError, "cannot allocate"),
