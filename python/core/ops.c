@@ -167,11 +167,11 @@ static bool broadcast_together(const op_entry *op, operands *in)
         in->shape[axis] = 1;
     for (int i = 0; i < in->count; i++) {
         const lw_array *view = &in->arrays[i]->view;
-        int64_t *extent = in->shape + in->rank - view->rank;
+        int64_t *sizes = in->shape + in->rank - view->rank;
         for (int axis = 0; axis < view->rank; axis++) {
-            if (extent[axis] == 1) {
-                extent[axis] = view->shape[axis];
-            } else if (view->shape[axis] != 1 && view->shape[axis] != extent[axis]) {
+            if (sizes[axis] == 1) {
+                sizes[axis] = view->shape[axis];
+            } else if (view->shape[axis] != 1 && view->shape[axis] != sizes[axis]) {
                 const lw_array *other = &in->arrays[i - 1]->view;
                 return refuse_shapes("%s: shapes %R and %R do not broadcast", op->info->name,
                                      i == 1 ? other->shape : in->shape, i == 1 ? other->rank : in->rank,
@@ -391,17 +391,23 @@ static PyObject *call_op(PyObject *holder, PyObject *const *arguments, Py_ssize_
     return has_arguments(count, op->info->input_count) ? apply_op(op, arguments, NULL, false) : NULL;
 }
 
+/* The names that the op's summary and its C functions use. */
+static const char *parameters_of(const lw_op_info *info)
+{
+    static const char *const by_count[] = {"x", "a, b", "a, b, c"};
+    if (info->op == LW_OP_WHERE)
+        return "condition, a, b";
+    return info->op == LW_OP_LDEXP ? "x, exponent" : by_count[info->input_count - 1];
+}
+
 /* A function that is bound to a module prints and pickles as a plain one, so a module holds each op's entry.
  */
 static bool add_function(PyObject *module, op_entry *op)
 {
     static PyModuleDef holding = {PyModuleDef_HEAD_INIT, .m_name = "lanewise", .m_size = sizeof(op_entry *)};
-    static const char *const parameters[] = {"x", "x1, x2", "x1, x2, x3"};
     const lw_op_info *info = op->info;
-    PyObject *doc = PyBytes_FromFormat(
-        "%s($module, %s, /)\n--\n\n%s.%s", info->name,
-        info->op == LW_OP_WHERE ? "condition, x1, x2" : parameters[info->input_count - 1], info->summary,
-        info->input_count > 1 ? " The operands, in order, are a, b and so on." : "");
+    PyObject *doc =
+        PyBytes_FromFormat("%s($module, %s, /)\n--\n\n%s.", info->name, parameters_of(info), info->summary);
     PyObject *holder = doc ? PyModule_Create(&holding) : NULL;
     PyObject *name = holder ? PyModule_GetNameObject(holder) : NULL, *function = NULL;
     if (name && PyModule_AddObjectRef(holder, "__doc__", doc) == 0) {

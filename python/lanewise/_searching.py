@@ -8,6 +8,7 @@ from ._conversion import beside, cast
 from ._core import Array
 from ._creation import positions
 from ._dtypes import Number
+from ._statistics import Axis, truths
 from ._views import ravel
 
 
@@ -21,9 +22,9 @@ def argmin(x: Array, /, *, axis: int | None = None, keepdims: bool = False) -> A
     return _core.argmin(x, axis, keepdims)
 
 
-def count_nonzero(x: Array, /, *, axis: int | tuple[int, ...] | None = None, keepdims: bool = False) -> Array:
+def count_nonzero(x: Array, /, *, axis: Axis = None, keepdims: bool = False) -> Array:
     """How many elements are not zero."""
-    return _core.count_nonzero(cast(x, _dtypes.bool) if array(x).dtype in _dtypes.PART_OF else x, axis, keepdims)
+    return _core.count_nonzero(truths(x), axis, keepdims)
 
 
 def nonzero(x: Array, /) -> tuple[Array, ...]:
@@ -38,9 +39,9 @@ def nonzero(x: Array, /) -> tuple[Array, ...]:
         flat = _core.call(None, "searchsorted(cumulative_sum({0}), {1}, side='right')",
                           mask, positions(count, x.device))
     indices = []
-    for extent in x.shape[:0:-1]:
-        indices.append(flat % extent)
-        flat = flat // extent
+    for size in x.shape[:0:-1]:
+        indices.append(flat % size)
+        flat = flat // size
     return (flat, *reversed(indices))
 
 
@@ -57,16 +58,16 @@ def _sorting(name: str, rank: int, axis: int, descending: bool) -> str:
 
 
 def sort(x: Array, /, *, axis: int = -1, descending: bool = False, stable: bool = True) -> Array:
-    """A sorted copy."""
+    """A sorted copy, with -0 below +0 and NaN greatest. It is stable, whatever `stable` says."""
     return _core.call(None, _sorting("sort", array(x).ndim, operator.index(axis), bool(descending)), x)
 
 
 def argsort(x: Array, /, *, axis: int = -1, descending: bool = False, stable: bool = True) -> Array:
-    """The indices that would sort `x`. Equal elements keep their order."""
+    """The indices that would sort `x`. Equal elements keep their order, whatever `stable` says."""
     return _core.call(None, _sorting("argsort", array(x).ndim, operator.index(axis), bool(descending)), x)
 
 
-def top_k(x: Array, k: int, /, *, axis: int = -1) -> tuple[Array, Array]:
+def top_k(x: Array, /, k: int, *, axis: int = -1) -> tuple[Array, Array]:
     """The `k` greatest along an axis, and their indices: the greatest first, and of equals the earliest."""
     template = f"{{y}}_0, {{y}}_1 = top_k({{0}}, {{1}}, axis={axis_within(axis, array(x).ndim)})"
     return _core.call_for_pair(None, template, x, operator.index(k))

@@ -101,7 +101,7 @@ static exit_status parse_shape(const char *text, const char *path, header *parse
     bool opened = *text == '(';
     for (text = skip_space(text + opened); opened && *text >= '0' && *text <= '9';) {
         if (parsed->rank == LW_MAX_RANK)
-            return fail_with(FAILURE, "%s has more dimensions than the limit of %d", path, LW_MAX_RANK);
+            return fail_with(FAILURE, "%s has more axes than the limit of %d", path, LW_MAX_RANK);
         char *end;
         errno = 0;
         parsed->shape[parsed->rank++] = strtoll(text, &end, 10);
@@ -184,7 +184,7 @@ bool npy_write(FILE *file, const lw_array *array)
     for (int axis = 0; axis < array->rank; axis++)
         length += sprintf(text + length, "%s%" PRId64, axis ? ", " : "", array->shape[axis]);
     length += sprintf(text + length, "%s), }", array->rank == 1 ? "," : "");
-    /* NumPy leaves room for the first extent to grow. */
+    /* NumPy leaves room for the first axis to grow. */
     length += array->rank ? GROWTH_DIGITS - snprintf(NULL, 0, "%" PRId64, array->shape[0]) : 0;
     length += HEADER_ALIGNMENT - (MAGIC_SIZE + 4 + length + 1) % HEADER_ALIGNMENT + 1;
     return fprintf(file, "%s%c%c%c%c%-*s\n", magic, 1, 0, length & 0xff, length >> 8, length - 1, text) > 0 &&
