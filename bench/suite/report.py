@@ -84,5 +84,5 @@ def as_text(setting: str, timings: list[Timing]) -> str:
 def rewrite_page(setting: str, timings: list[Timing], page: Path) -> None:
     """A passage stands between <!-- name --> and <!-- end -->."""
     texts = {"setting": setting, **passages(timings)}
-    page.write_text(re.sub(r"<!-- (\w+) -->\n.*?<!-- end -->", lambda m: f"<!-- {m[1]} -->\n{texts[m[1]]}\n<!-- end -->",
-                           page.read_text(), flags=re.S))
+    passage = re.compile(r"(?s)<!-- (\w+) -->\n.*?<!-- end -->")
+    page.write_text(passage.sub(lambda m: f"<!-- {m[1]} -->\n{texts[m[1]]}\n<!-- end -->", page.read_text()))

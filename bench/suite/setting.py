@@ -31,4 +31,5 @@ def versions() -> list[str]:
 
 
 def describe(timings: list[Timing], built_here: list[str]) -> str:
-    return f"- **Machine:** {machine(timings)}.\n- **Versions:** {', '.join([*versions(), *dict.fromkeys(built_here)])}."
+    peers = ", ".join([*versions(), *dict.fromkeys(built_here)])
+    return f"- **Machine:** {machine(timings)}.\n- **Versions:** {peers}."

@@ -28,7 +28,8 @@ class Manual(unittest.TestCase):
 
     def test_c_blocks(self):
         has_opencl = "opencl:" in run(["lanewise", "devices"])
-        for page, (code, printed) in self.find_all(r"```c\n((?:#define CL_[^\n]*\n)?#include.*?)```(?:\s*```text\n(.*?)```)?"):
+        blocks = self.find_all(r"```c\n((?:#define CL_[^\n]*\n)?#include.*?)```(?:\s*```text\n(.*?)```)?")
+        for page, (code, printed) in blocks:
             with self.subTest(page=page.name, code=code), tempfile.TemporaryDirectory() as folder:
                 if "int main" not in code:
                     run([*COMPILE, "-fsyntax-only"], input=code)

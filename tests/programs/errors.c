@@ -43,7 +43,7 @@ static const struct {
     {"reshape(x)", LW_ERR_PROGRAM, "reshape takes 2 arguments, not 1"},
     {"y = x\nreshape(y, (3, -1))", LW_ERR_SHAPE,
      "line 2, column 1: cannot reshape (2,), which has 2 elements, to (3, -1)"},
-    {"reshape(x, (-1, -1))", LW_ERR_SHAPE, "only one extent can be -1"},
+    {"reshape(x, (-1, -1))", LW_ERR_SHAPE, "only one size can be -1"},
     {"reshape(x[:0], (0, -1))", LW_ERR_SHAPE, "could be anything"},
     {"reshape(x, (x.size / 2, 2))", LW_ERR_TYPE, "to divide sizes, write //"},
     {"zeros(argmax(x))", LW_ERR_TYPE, "known before the program runs"},

@@ -50,7 +50,7 @@ START_TEST(bad_views)
     assert_fails(add(in, in, lw_array_1d(LW_F32, (char *)y + 1, 4)), LW_ERR_ARGUMENT,
                  "output 0: its first element is not aligned");
     assert_fails(add(in, (lw_array){0}, out), LW_ERR_TYPE, "type 0 is not an lw_type");
-    assert_fails(add(in, lw_array_1d(LW_F32, x, -4), out), LW_ERR_SHAPE, "negative extent");
+    assert_fails(add(in, lw_array_1d(LW_F32, x, -4), out), LW_ERR_SHAPE, "negative size");
     assert_fails(add(in, lw_array_nd(LW_F32, x, 9, (int64_t[9]){0}), out), LW_ERR_SHAPE, "rank 9");
     lw_array odd = in;
     odd.reserved[1] = 1;

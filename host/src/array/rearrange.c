@@ -112,7 +112,7 @@ lw_status lw_array_reshape(const lw_array *array, int rank, const int64_t *shape
 {
     CHECK_ARGUMENTS(array, view);
     if (rank < 0 || rank > LW_MAX_RANK || (rank > 0 && !shape))
-        return lw_fail(LW_ERR_SHAPE, "a new shape needs a rank from 0 to %d, and that many extents",
+        return lw_fail(LW_ERR_SHAPE, "a new shape needs a rank from 0 to %d, and that many sizes",
                        LW_MAX_RANK);
     int64_t count = lw_array_count(array);
     lw_array result = with_shape(array, rank, shape);

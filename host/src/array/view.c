@@ -90,7 +90,7 @@ static lw_status refuse_shape(const lw_array *array)
     const char *fault = "overflows: it has more elements than 64 bits can count";
     for (int axis = 0; axis < array->rank; axis++)
         if (array->shape[axis] < 0)
-            fault = "has a negative extent";
+            fault = "has a negative size";
     return lw_fail(LW_ERR_SHAPE, "shape %s %s", lw_shape_text(array->rank, array->shape).text, fault);
 }
 

@@ -180,12 +180,11 @@ bool lw_extent_tie(lw_typed *t, lw_extent a, lw_extent b)
     bool a_leads = lw_extent_is_constant(t, a) || (!lw_extent_is_constant(t, b) && a < b);
     lw_extent root = a_leads ? a : b, other = a_leads ? b : a;
     record_of(t, other)->same_as = root;
-    lw_typed_require(t,
-                     (lw_guard){.a = other,
-                                .b = root,
-                                .relation = LW_EQUAL,
-                                .is_tie = true,
-                                .format = "extents of %lld and %lld do not line up as the prepared ones did",
-                                .shown = {other, root}});
+    lw_typed_require(t, (lw_guard){.a = other,
+                                   .b = root,
+                                   .relation = LW_EQUAL,
+                                   .is_tie = true,
+                                   .format = "sizes of %lld and %lld do not line up as the prepared ones did",
+                                   .shown = {other, root}});
     return true;
 }

@@ -19,7 +19,7 @@ int lw_call_reshape(lw_typed *t, const int *args)
     for (int axis = 0; axis < shape.rank; axis++) {
         bool is_left_open = items[axis] == lw_typed_integer(t, -1);
         if (is_left_open && inferred >= 0)
-            return lw_typed_fail(t, LW_ERR_SHAPE, "%s: only one extent can be -1", t->function);
+            return lw_typed_fail(t, LW_ERR_SHAPE, "%s: only one size can be -1", t->function);
         inferred = is_left_open ? axis : inferred;
         shape.extent[axis] = is_left_open ? LW_ONE : lw_size_argument(t, items[axis]);
     }
@@ -29,7 +29,7 @@ int lw_call_reshape(lw_typed *t, const int *args)
         lw_typed_require(t, (lw_guard){.b = lw_shape_count(t, shape, ~0U),
                                        .relation = LW_BELOW,
                                        .subject = t->function,
-                                       .format = ": the extent -1 could be anything, since another is 0"});
+                                       .format = ": the size -1 could be anything, since another is 0"});
         shape.extent[inferred] = quotient_of_counts(t, own, shape);
     }
     lw_extent from = lw_shape_count(t, own, ~0U), to = lw_shape_count(t, shape, ~0U);
