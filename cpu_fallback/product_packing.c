@@ -177,15 +177,17 @@ typedef struct fetches {
 
 /* The `group` cache lines to prefetch while those at `at` are summed. The processor follows a few lines by
  * itself if each has its own pages, and then faster than instructions can: each holds a buffer until memory
- * answers. Otherwise short lines are fetched a little ahead. Long ones often share a set of the cache, so the
- * next group of them is fetched from end to end. */
+ * answers. Otherwise the next group is fetched from end to end, where it lies in one stretch. But with the
+ * widest vectors two groups crowd the first-level cache, and short lines do better when each is fetched a
+ * little ahead. */
 LW_INLINE fetches fetches_at(const char *lines, size_t group, size_t bytes, ptrdiff_t pitch, size_t at)
 {
     const uintptr_t first = (uintptr_t)lines, next = first + group * (uintptr_t)pitch;
-    if (bytes < PAGE && bytes >= LINE_LEAD)
+    const bool is_one_stretch = pitch == (ptrdiff_t)bytes;
+    if (bytes < PAGE && bytes >= LINE_LEAD && (!is_one_stretch || VECTOR_BYTES >= LW_CACHE_LINE))
         return (fetches){at + LINE_LEAD < bytes ? first + at + LINE_LEAD : next + at + LINE_LEAD - bytes,
                          pitch};
-    if (pitch == (ptrdiff_t)bytes && (bytes < PAGE || group > MOST_LINES))
+    if (is_one_stretch && (bytes < PAGE || group > MOST_LINES))
         return (fetches){next + at * group, LW_CACHE_LINE};
     return (fetches){first + at, 0};
 }
