@@ -2,7 +2,8 @@
  *
  * Its accumulator is a strip of eight vectors. Each command combines that with up to two operands in memory,
  * and jumps to the next. The whole script runs for one strip, and then for the next strip. So a command costs
- * one jump for eight vectors, and nothing is compiled at run time. */
+ * one jump for eight vectors, and nothing is compiled at run time. Commands do not prefetch: their time is
+ * in loads that hit the cache. */
 #pragma once
 #include "loops.h"
 #include <stdbool.h>

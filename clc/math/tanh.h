@@ -1,4 +1,4 @@
-/* The hyperbolic tangent. */
+/* The hyperbolic tangent. At 1 ULP, polynomials from a table are faster than a form without one. */
 #pragma once
 #include "math/coefficients/tanh.h"
 #include "math/fma_parts.h"

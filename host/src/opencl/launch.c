@@ -70,6 +70,7 @@ static lw_status set_and_enqueue(const lw_cl_run_state *run, const lw_plan *plan
     const lw_stage *stage = run->kernel->stage;
     cl_kernel handle = run->kernel->handle;
     cl_uint index = 0;
+    /* Buffers are set every time: an equal handle may be a new buffer. */
     for (int i = 0; i < plan->operand_count; i++) {
         cl_mem buffer = plan->operands[i].memory == LW_MEMORY_HOST ? NULL : plan->operands[i].data;
         if (lw_has_memory(&stage->operands[i]))
