@@ -177,9 +177,9 @@ typedef struct fetches {
 
 /* The `group` cache lines to prefetch while those at `at` are summed. The processor follows a few lines by
  * itself if each has its own pages, and then faster than instructions can: each holds a buffer until memory
- * answers. Otherwise the next group is fetched from end to end, where it lies in one stretch. But with the
- * widest vectors two groups crowd the first-level cache, and short lines do better when each is fetched a
- * little ahead. */
+ * answers. Otherwise the next group is fetched from end to end, where it lies in one stretch. Short lines are
+ * instead each fetched a little ahead where they do not, or where the widest vectors make two groups crowd
+ * the first-level cache. */
 LW_INLINE fetches fetches_at(const char *lines, size_t group, size_t bytes, ptrdiff_t pitch, size_t at)
 {
     const uintptr_t first = (uintptr_t)lines, next = first + group * (uintptr_t)pitch;

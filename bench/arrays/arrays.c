@@ -1,4 +1,4 @@
-/* Times whole arrays on the CPU: bench_arrays [--json] [bandwidth | sweep | small] */
+/* Times whole arrays on the CPU: bench_arrays [--json] [bandwidth | sizes | small] */
 #include "arrays/streaming.h"
 #include "executor/compiled.h"
 #include "support/random.h"
@@ -79,9 +79,12 @@ static void time_bandwidth(const char *work, call c, size_t reads, size_t writes
                       c.in[0].data,
                       reads > 1 ? c.in[1].data : NULL,
                       writes ? c.out.data : NULL};
-    contender both[] = {{.name = "lanewise", run_call, &c}, {.name = "streaming loop", run_streaming, &loop}};
+    contender both[] = {{.name = "lanewise", run_call, &c},
+                        {.name = "streaming loop", run_streaming, &loop},
+                        {.name = "streaming loop, past the cache", writes ? run_past_cache : NULL, &loop}};
     check(c);
-    time_interleaved(both, 2, 0.5);
+    time_interleaved(both, 3, 0.5);
+    both[1].seconds = fmin(both[1].seconds, both[2].seconds);
     double gigabytes = 1e-9 * LARGE * (double)bytes_per_element;
     if (json)
         print_json_lines("arrays", work, "f32", info.selector, LARGE, both, 2);
@@ -114,7 +117,7 @@ static void bandwidth(void)
 }
 
 /* A cliff shows as a jump from one line to the next, or between the two columns of an op. */
-static void sweep(void)
+static void sizes(void)
 {
     static const char *const names[] = {"add", "add, odd", "exp", "exp, odd", "sum", "sum, odd"};
     make_arrays(LARGEST);
@@ -136,7 +139,7 @@ static void sweep(void)
             check(c);
             time_interleaved(&ours, 1, 0.03);
             if (json)
-                print_json_lines("sweep", names[k], "f32", info.selector, (size_t)(n + odd), &ours, 1);
+                print_json_lines("sizes", names[k], "f32", info.selector, (size_t)(n + odd), &ours, 1);
             else
                 printf(" %9.0f%s", 1e12 * ours.seconds / (double)(n + odd), k == 5 ? "\n" : "");
         }
@@ -148,13 +151,7 @@ static void plain_exp(void *unused) { (void)unused, lw_exp_f32(SMALL, a, y); }
 static void plain_sum(void *unused) { (void)unused, y[0] = lw_sum_f32(SMALL, a); }
 
 static void compiled_add(void *unused) { (void)unused, add_floats(SMALL, a, b, y); }
-
-static void libm_exp(void *unused)
-{
-    (void)unused;
-    for (int i = 0; i < SMALL; i++)
-        y[i] = expf(a[i]);
-}
+static void compiled_exp(void *unused) { (void)unused, exp_of_floats(SMALL, a, y); }
 
 static void small(void)
 {
@@ -167,7 +164,7 @@ static void small(void)
                                         "lw_exp_f32",      "lw_sum_f32",       "lw_apply of add",
                                         "lw_apply of add", "lw_reduce of sum", "is_zero of 16M that are not"};
     contender calls[] = {{.name = "lanewise", plain_add},         {.name = "compiled C", compiled_add},
-                         {.name = "lanewise", plain_exp},         {.name = "libm", libm_exp},
+                         {.name = "lanewise", plain_exp},         {.name = "compiled C", compiled_exp},
                          {.name = "lanewise", plain_sum},         {.name = "lanewise", run_call, &add},
                          {.name = "compiled C", compiled_add},    {.name = "lanewise", run_call, &sum},
                          {.name = "lanewise", run_call, &is_zero}};
@@ -188,10 +185,10 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*run)(void);
-    } parts[] = {{"bandwidth", bandwidth}, {"sweep", sweep}, {"small", small}};
+    } parts[] = {{"bandwidth", bandwidth}, {"sizes", sizes}, {"small", small}};
     json = argc > 1 && strcmp(argv[1], "--json") == 0;
     bool runs_all = argc == 1 + json, has_run = false;
-    require(argc <= 2 + json, "usage: bench_arrays [--json] [bandwidth | sweep | small]");
+    require(argc <= 2 + json, "usage: bench_arrays [--json] [bandwidth | sizes | small]");
     if (lw_device_open("cpu", NULL, &device) != LW_OK || lw_device_describe(device, &info) != LW_OK ||
         lw_device_open("cpu:scalar", NULL, &reference) != LW_OK)
         require(false, lw_last_error());
@@ -200,7 +197,7 @@ int main(int argc, char **argv)
             parts[i].run();
             has_run = true;
         }
-    require(has_run, "the parts are bandwidth, sweep and small");
+    require(has_run, "the parts are bandwidth, sizes and small");
     lw_device_close(device);
     lw_device_close(reference);
     return 0;

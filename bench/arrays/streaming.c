@@ -2,6 +2,7 @@
 
 /* The compiler vectorizes these loops, as widely as the processor allows. */
 #if defined(__x86_64__)
+#include <emmintrin.h>
 #define WIDEST __attribute__((target_clones("avx512f", "avx2", "default")))
 #else
 #define WIDEST
@@ -29,4 +30,25 @@ void run_streaming(void *context)
 {
     streaming *s = context;
     lw_threads_run(s->pool, s->threads, stream_part, s);
+}
+
+#if defined(__x86_64__)
+static void stream_part_past_cache(void *context, size_t part)
+{
+    const streaming *s = context;
+    const __m128i *a = (const __m128i *)s->a, *b = (const __m128i *)s->b;
+    __m128i *y = (__m128i *)s->y;
+    size_t vectors = s->n / 4, end = vectors * (part + 1) / s->threads;
+    for (size_t i = vectors * part / s->threads; i < end; i++)
+        _mm_stream_si128(y + i, b ? _mm_add_epi32(a[i], b[i]) : a[i]);
+    _mm_sfence();
+}
+#else
+#define stream_part_past_cache stream_part
+#endif
+
+void run_past_cache(void *context)
+{
+    streaming *s = context;
+    lw_threads_run(s->pool, s->threads, stream_part_past_cache, s);
 }

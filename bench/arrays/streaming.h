@@ -12,3 +12,6 @@ typedef struct streaming {
 } streaming;
 
 void run_streaming(void *context);
+
+/* The same, with stores that bypass the cache where C has them. It needs y, and arrays in whole 16 bytes. */
+void run_past_cache(void *context);

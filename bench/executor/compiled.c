@@ -100,6 +100,19 @@ void add_floats(size_t n, const float *restrict a, const float *restrict b, floa
         y[i] = a[i] + b[i];
 }
 
+#ifdef __x86_64__
+/* As -ffast-math declares it, so that the loop calls libmvec. */
+#pragma omp declare simd notinbranch
+float expf(float); // NOLINT(readability-redundant-declaration,readability-named-parameter)
+#endif
+
+void exp_of_floats(size_t n, const float *restrict x, float *restrict y)
+{
+#pragma omp simd
+    for (size_t i = 0; i < n; i++)
+        y[i] = expf(x[i]);
+}
+
 void audio_gain(size_t n, void *const *arrays)
 {
     const float *restrict x = arrays[0];

@@ -10,3 +10,4 @@ compiled_loop filter_of_8, filter_of_16, filter_of_32, filter_of_64, filter_of_1
 compiled_loop audio_gain, audio_rms, audio_peak;
 
 void add_floats(size_t n, const float *restrict a, const float *restrict b, float *restrict y);
+void exp_of_floats(size_t n, const float *restrict x, float *restrict y);

@@ -77,6 +77,7 @@ static const struct cold_case {
     {"log", "0", {0, 0}},
     {"pow", "0", {0, 0}},
     {"sin", "up to 2^20", {0, 0x1p20}},
+    {"sin", "up to 2^40", {0, 0x1p40}},
     {"cos", "up to 2^20", {0, 0x1p20}},
     {"sincos", "up to 2^20", {0, 0x1p20}},
     {"tanh", "up to 1000", {-1000, 1000}},

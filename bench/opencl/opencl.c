@@ -147,14 +147,14 @@ static work on_cpu(const work *job)
 static void run_on_cpu(void *job) { enqueue(job); }
 
 /* Ends the program unless the two give the same bits. */
-static void check_result(work *ours, work *mirror)
+static void check_result(work *ours, work *on_host)
 {
     lw_array got;
     run_to_end(ours);
-    run_on_cpu(mirror);
+    run_on_cpu(on_host);
     check(lw_array_alloc(cpu, LW_F32, ours->output.rank, ours->output.shape, &got));
     check(lw_array_download(device, &ours->output, &got));
-    if (memcmp(got.data, mirror->output.data, (size_t)lw_array_count(&got) * sizeof(float)) != 0)
+    if (memcmp(got.data, on_host->output.data, (size_t)lw_array_count(&got) * sizeof(float)) != 0)
         check(lw_fail(LW_ERR_DEVICE, "%s differs from the CPU's result", ours->text));
     lw_array_free(&got);
 }
@@ -165,11 +165,11 @@ static void compare(const char *bench, const char *name, work ours, const char *
                     double share)
 {
     int64_t elements = lw_array_count(&ours.inputs[0]);
-    work mirror = on_cpu(&ours), theirs = function ? plain_work(function, elements) : mirror;
+    work on_host = on_cpu(&ours), theirs = function ? plain_work(function, elements) : on_host;
     contender both[] = {{.name = "lanewise", run_to_end, &ours},
                         {.name = peer, function ? run_to_end : run_on_cpu, &theirs}};
     both[1].run(&theirs);
-    check_result(&ours, &mirror);
+    check_result(&ours, &on_host);
     time_interleaved(both, 2, 2);
     both[1].seconds *= share;
     if (json)
@@ -178,8 +178,8 @@ static void compare(const char *bench, const char *name, work ours, const char *
         printf("%-18s %7.3f ns per element, %5.2f times as fast as the %s\n", name,
                1e9 * both[0].seconds / (double)elements, both[1].seconds / both[0].seconds, peer);
     lw_call_release(ours.call);
-    lw_call_release(mirror.call);
-    lw_array_free(&mirror.output);
+    lw_call_release(on_host.call);
+    lw_array_free(&on_host.output);
     if (function)
         lw_cl.ReleaseKernel(theirs.kernel);
 }

@@ -19,14 +19,18 @@ static void against_openblas(const char *bench, const char *work, lw_type type, 
         return;
     product p = new_product(cpu, new_matrix(type, sizes[0], sizes[1], a_is_transposed),
                             new_matrix(type, sizes[1], sizes[2], b_is_transposed));
+    const bool is_thin = sizes[0] < sizes[2];
     contender contenders[] = {
         {.name = "lanewise", .run = run_lanewise, .context = &p},
-        {.name = "OpenBLAS", .run = races_openblas ? run_openblas : NULL, .context = &p}};
-    for (size_t i = 0; i < 2 && contenders[i].run; i++) {
+        {.name = "OpenBLAS", .run = races_openblas ? run_openblas : NULL, .context = &p},
+        {.name = "OpenBLAS, gemv",
+         .run = races_openblas && is_thin ? run_openblas_by_rows : NULL,
+         .context = &p}};
+    for (size_t i = 0; i < 3 && contenders[i].run; i++) {
         contenders[i].run(&p);
         verify(&p, contenders[i].name);
     }
-    race(bench, work, lw_type_name(type), &p, contenders, 2);
+    race(bench, work, lw_type_name(type), &p, contenders, 3);
     free_product(&p);
 }
 

@@ -75,7 +75,7 @@ void run_lanewise(void *context)
 
 enum { ROW_MAJOR = 101, AS_IS = 111, TRANSPOSED = 112 };
 #define GEMM(T) void (*)(int, int, int, int, int, int, T, const T *, int, const T *, int, T, T *, int)
-static void *sgemm, *dgemm;
+static void *sgemm, *dgemm, *sgemv;
 
 bool has_openblas(int threads)
 {
@@ -86,6 +86,7 @@ bool has_openblas(int threads)
     if (!library)
         return false;
     sgemm = dlsym(library, "cblas_sgemm");
+    sgemv = dlsym(library, "cblas_sgemv");
     dgemm = dlsym(library, "cblas_dgemm");
     ((void (*)(int))dlsym(library, "openblas_set_num_threads"))(threads);
     (void)fprintf(stderr, "%s\n", ((const char *(*)(void))dlsym(library, "openblas_get_config"))());
@@ -104,6 +105,18 @@ void run_openblas(void *context)
         ((GEMM(float))sgemm)(ARGUMENTS);
     else
         ((GEMM(double))dgemm)(ARGUMENTS);
+}
+
+void run_openblas_by_rows(void *context)
+{
+    typedef void gemv(int, int, int, int, float, const float *, int, const float *, int, float, float *, int);
+    const product *p = context;
+    int k = (int)p->a.shape[1], n = (int)p->b.shape[1];
+    bool b_turned = p->b.strides[1] != 1;
+    for (int64_t row = 0; row < p->a.shape[0]; row++)
+        ((gemv *)sgemv)(ROW_MAJOR, b_turned ? AS_IS : TRANSPOSED, b_turned ? n : k, b_turned ? k : n, 1,
+                        p->b.data, b_turned ? k : n, (const float *)p->a.data + row * k, 1, 0,
+                        (float *)p->out.data + row * n, 1);
 }
 
 static double element(const lw_array *matrix, int64_t row, int64_t column)

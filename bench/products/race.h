@@ -6,7 +6,6 @@
 typedef struct product {
     lw_device *device;
     lw_array a, b, out; /* matrices, each packed by rows or by columns */
-
 } product;
 
 /* Filled with values in [-1, 1), and packed by columns if `is_transposed`. */
@@ -21,6 +20,7 @@ void check(lw_status status);
 /* Each takes a product. */
 void run_lanewise(void *context);
 void run_openblas(void *context);
+void run_openblas_by_rows(void *context); /* for f32, with the first factor packed by rows */
 
 /* Loads the library that LANEWISE_BENCH_OPENBLAS names, and says which kernel it chose. */
 bool has_openblas(int threads);

@@ -75,13 +75,13 @@ PARTS: dict[str, Callable[[Path], list[Timing]]] = {
     "activations": lambda build: run_contests("activations", single_ops.activations(Device(build, threads=1))),
     "small": lambda build: run_native(build, "arrays", "small"),
     "bandwidth": lambda build: run_native(build, "arrays", "bandwidth"),
-    "sizes": lambda build: run_native(build, "arrays", "sweep"),
+    "sizes": lambda build: run_native(build, "arrays", "sizes"),
     "large": lambda build: run_contests("large", single_ops.large(Device(build))),
     "fused": lambda build: run_contests("fused", fused.programs(Device(build))),
     "fusion": lambda build: run_contests("fusion", whole_programs.fusion(Device(build))),
     "executor": lambda build: run_native(build, "executor"),
     "layouts": lambda build: run_contests("layouts", layouts.named(Device(build, threads=1))),
-    "cliffs": lambda build: run_contests("cliffs", layouts.sweep(Device(build, threads=1)), is_brief=True),
+    "survey": lambda build: run_contests("survey", layouts.survey(Device(build, threads=1)), is_brief=True),
     "products": lambda build: run_native(build, "products") + run_native(build, "opencl_products"),
     "batches": lambda build: run_contests("batches", whole_programs.batches(Device(build))),
     "whole": lambda build: run_contests("whole", whole_arrays.against_peers(Device(build, threads=1))),
@@ -133,8 +133,8 @@ def main() -> None:
         parser.error(f"there is no part '{unknown}'")
     if options.saved and not options.saved.is_file():
         parser.error(f"there is no file '{options.saved}'")
-    if options.update and (options.parts or options.rows or not (fused.torch and fused.jax and fused.numexpr)):
-        parser.error("--update needs every part, row and peer")
+    if options.update and (options.parts or options.rows):
+        parser.error("--update needs every part and row")
     os.environ["LANEWISE_BENCH_ROWS"] = options.rows
 
     setting, timings = load(options.saved) if options.saved else measure(options.parts or PARTS, options.build)

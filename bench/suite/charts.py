@@ -50,10 +50,10 @@ def draw_ratios(panels: list[Panel], path: Path) -> None:
     figure.savefig(path, metadata={"Date": None, "Creator": None})
 
 
-def draw_sizes(sweep: list[Timing], path: Path) -> None:
+def draw_sizes(timings: list[Timing], path: Path) -> None:
     figure, axes = pyplot.subplots(figsize=(WIDTH, 3), layout="constrained")
-    for i, work in enumerate(dict.fromkeys(t.work for t in sweep)):
-        sizes, times = zip(*((t.elements, 1e9 * t.seconds / t.elements) for t in sweep if t.work == work))
+    for i, work in enumerate(dict.fromkeys(t.work for t in timings)):
+        sizes, times = zip(*((t.elements, 1e9 * t.seconds / t.elements) for t in timings if t.work == work))
         axes.loglog(sizes, times, "--" if i % 2 else "-", color=f"C{i // 2}", label=work)
     axes.set(xlabel="f32 elements", ylabel="Nanoseconds per element")
     axes.legend(ncols=3, frameon=False)
@@ -65,4 +65,4 @@ def draw_charts(timings: list[Timing], folder: Path) -> None:
     for name, targets in CHARTS.items():
         panels = [(target.title, ratios) for target in targets if (ratios := shown_ratios(target, timings))]
         draw_ratios(panels, folder / f"{name}.svg")
-    draw_sizes([t for t in timings if t.bench == "sweep"], folder / "sizes.svg")
+    draw_sizes([t for t in timings if t.bench == "sizes"], folder / "sizes.svg")

@@ -1,14 +1,12 @@
 """Complex arithmetic and a log-mel spectrogram, on one thread beside NumPy and SciPy."""
-import ctypes
 import importlib
-from contextlib import contextmanager
 from functools import partial
 from typing import Any, Callable, Iterator
 
 import numpy as np
 
 from .binding import Array, Device
-from .contest import Contest, optional
+from .contest import Contest, optional, peers_on_one_thread
 from .single_ops import aligned, poison, random_f32
 
 # That of examples/log_mel.c.
@@ -32,21 +30,8 @@ ARITHMETIC: dict[str, Callable[[Array, Array, Any], Any]] = {
 }
 
 
-@contextmanager
-def blas_on_one_thread() -> Iterator[None]:
-    """NumPy's own library leads to the BLAS that it was linked with."""
-    blas = ctypes.CDLL(importlib.import_module("numpy.linalg._umath_linalg").__file__)
-    names = ("MKL_Get_Max_Threads", "MKL_Set_Num_Threads"), ("openblas_get_num_threads", "openblas_set_num_threads")
-    counts = [(blas[setter], blas[getter]()) for getter, setter in names if hasattr(blas, getter)]
-    for set_threads, _ in counts:
-        set_threads(1)
-    yield
-    for set_threads, count in counts:
-        set_threads(count)
-
-
 def arithmetic(device: Device) -> Iterator[Contest]:
-    with blas_on_one_thread():
+    with peers_on_one_thread():
         for type_name, dtype in ("c64", np.complex64), ("c128", np.complex128):
             z, w = (aligned(random_f32(seed, 256, 512).view(np.complex64).astype(dtype)) for seed in (1, 2))
             for text, theirs in ARITHMETIC.items():
@@ -73,7 +58,7 @@ def log_mel_in_scipy(x: Array, window: Array, filters: Array) -> Array:
 def log_mel(device: Device) -> Iterator[Contest]:
     """Both sides take the filters as a dense matrix, so their values do not matter."""
     window, filters = aligned(np.hanning(401)[:-1].astype(np.float32)), aligned(abs(random_f32(2, 80, 201)) / 1000)
-    with blas_on_one_thread():
+    with peers_on_one_thread():
         for seconds in (30, 1) if optional("scipy") else ():
             inputs = {"x": random_f32(1, 16000 * seconds), "window": window, "filters": filters}
             mel = aligned(log_mel_in_scipy(**inputs))

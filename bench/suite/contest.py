@@ -1,9 +1,11 @@
 """Checks and times several ways to do one piece of work."""
+import ctypes
 import importlib
 import importlib.util
 import os
 import re
 import time
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, Callable, Iterator, Mapping
 
@@ -14,6 +16,21 @@ from .binding import Array
 
 def optional(name: str) -> Any:
     return importlib.import_module(name) if importlib.util.find_spec(name) else None
+
+
+@contextmanager
+def peers_on_one_thread() -> Iterator[None]:
+    """NumPy's own library leads to the BLAS that it was linked with."""
+    blas = ctypes.CDLL(importlib.import_module("numpy.linalg._umath_linalg").__file__)
+    names = ("MKL_Get_Max_Threads", "MKL_Set_Num_Threads"), ("openblas_get_num_threads", "openblas_set_num_threads")
+    counts = [(blas[setter], blas[getter]()) for getter, setter in names if hasattr(blas, getter)]
+    if torch := optional("torch"):
+        counts.append((torch.set_num_threads, torch.get_num_threads()))
+    for set_threads, _ in counts:
+        set_threads(1)
+    yield
+    for set_threads, count in counts:
+        set_threads(count)
 
 
 def is_chosen(work: str) -> bool:

@@ -9,11 +9,24 @@ from .single_ops import SIDE, aligned, poison, random_f32
 
 numexpr, jax, torch = optional("numexpr"), optional("jax"), optional("torch")
 Run = Callable[[], Any]
+Rows = list[slice]  # NumPy takes the arrays in these parts
+BLOCK = 8  # rows that stay in the cache
 
 
-def contest(work: str, expected: Any, reset: Callable[[], object], ours: Run, numpy: Run, numexpr_run: Run,
-            make_jax: Callable[[], Run], torch_run: Run, make_compiled: Callable[[], Run]) -> Contest:
-    contenders = {"lanewise": ours, "NumPy": numpy, "numexpr": numexpr and numexpr_run, "JAX": jax and make_jax(),
+def by_parts(step: Callable[..., Any], result: Array, *arrays: Array) -> Callable[[Rows], Array]:
+    def run(parts: Rows) -> Array:
+        for part in parts:
+            step(result[part], *(x[part] for x in arrays))
+        return result
+    return run
+
+
+def contest(work: str, expected: Any, reset: Callable[[], object], ours: Run, numpy: Callable[[Rows], Any],
+            numexpr_run: Run, make_jax: Callable[[], Run], torch_run: Run,
+            make_compiled: Callable[[], Run]) -> Contest:
+    blocks = [slice(first, first + BLOCK) for first in range(0, SIDE, BLOCK)]
+    contenders = {"lanewise": ours, "NumPy": lambda: numpy([slice(0, SIDE)]), "NumPy, in blocks": lambda: numpy(blocks),
+                  "numexpr": numexpr and numexpr_run, "JAX": jax and make_jax(),
                   "PyTorch": torch and torch_run, "PyTorch, compiled": torch and make_compiled()}
     return Contest(work, "f32", SIDE * SIDE, expected, 1e-4, {who: run for who, run in contenders.items() if run},
                    reset)
@@ -59,7 +72,7 @@ def bell(device: Device, a: Array, b: Array, c: Array, y: Array, t: Array) -> Co
         return np.add(y, np.multiply(a, b, out=t), out=y) if module is np else y.addcmul_(a, b)
     return contest(text, np.float64(1) * a * b + np.exp(-np.square(c, dtype=np.float64)), lambda: poison(y),
                    device.program(text, {"a": a, "b": b, "c": c}, {"out": y}),
-                   lambda: eager(np, a, b, c, y, t),
+                   by_parts(lambda y, a, b, c: eager(np, a, b, c, y, t[:len(y)]), y, a, b, c),
                    lambda: evaluate(text, y, a=a, b=b, c=c),
                    lambda: jitted(lambda _, a, b, c: [a * b + jax.numpy.exp(-c * c)], [a, b, c], [y]),
                    lambda: eager(torch, *map(torch.from_numpy, (a, b, c, y, t))),
@@ -70,13 +83,13 @@ def gelu(device: Device, x: Array, y: Array) -> Contest:
     def formula(module: Any, x: Any) -> Any:
         return 0.5 * x * (1 + module.tanh(0.7978845608 * (x + 0.044715 * x * x * x)))
 
-    def eager() -> Any:
+    def eager(y: Array, x: Array) -> Any:
         np.multiply(np.multiply(np.multiply(0.044715, x, out=y), x, out=y), x, out=y)
         np.tanh(np.multiply(0.7978845608, np.add(x, y, out=y), out=y), out=y)
         return np.multiply(0.5, np.multiply(x, np.add(1, y, out=y), out=y), out=y)
     return contest("GELU written out", formula(np, x.astype(np.float64)), lambda: poison(y),
                    device.program("0.5*x * (1 + tanh(0.7978845608 * (x + 0.044715*x*x*x)))", {"x": x}, {"out": y}),
-                   eager,
+                   by_parts(eager, y, x),
                    lambda: evaluate("h*x * (1 + tanh(s * (x + k*x*x*x)))", y, x=x, h=0.5, s=0.7978845608, k=0.044715),
                    lambda: jitted(lambda _, x: [formula(jax.numpy, x)], [x], [y]),
                    lambda: torch._C._nn.gelu(torch.from_numpy(x), approximate="tanh", out=torch.from_numpy(y)),
@@ -85,10 +98,15 @@ def gelu(device: Device, x: Array, y: Array) -> Contest:
 
 def distance(device: Device, a: Array, b: Array, t: Array) -> Contest:
     text, total = "sum((a-b)**2)", np.zeros((), np.float32)
+
+    def eager(parts: Rows) -> float:
+        differences = (np.subtract(a[part], b[part], out=t[:part.stop - part.start]).reshape(-1) for part in parts)
+        return sum(float(np.dot(d, d)) for d in differences)
+
     # numexpr's own sum runs on one thread, and is slower than this.
     return contest(text, np.square(a - b).sum(dtype=np.float64), lambda: poison(total),
                    device.program(text, {"a": a, "b": b}, {"out": total}),
-                   lambda: np.square(np.subtract(a, b, out=t), out=t).sum(),
+                   eager,
                    lambda: evaluate("(a-b)**2", t, a=a, b=b).sum(),
                    lambda: jitted(lambda _, a, b: [((a - b)**2).sum()], [a, b], [total]),
                    lambda: torch.nn.functional.mse_loss(torch.from_numpy(a), torch.from_numpy(b), reduction="sum"),
@@ -105,7 +123,7 @@ def adam(device: Device, g: Array, t: Array) -> Contest:
         m, v = 0.9 * state[1] + 0.1 * g, 0.999 * state[2] + 0.001 * g * g
         return [state[0] - size * m / (module.sqrt(v) * unbias + 1e-8), m, v]
 
-    def eager() -> Any:
+    def eager(p: Array, m: Array, v: Array, g: Array, t: Array) -> Any:
         np.add(np.multiply(0.9, m, out=m), np.multiply(0.1, g, out=t), out=m)
         np.add(np.multiply(0.999, v, out=v), np.multiply(np.multiply(0.001, g, out=t), g, out=t), out=v)
         np.add(np.multiply(np.sqrt(v, out=t), unbias, out=t), 1e-8, out=t)
@@ -127,12 +145,13 @@ def adam(device: Device, g: Array, t: Array) -> Contest:
     text = f"m = 0.9*m + 0.1*g; v = 0.999*v + 0.001*g*g; p = p - {size}*m / (sqrt(v)*{unbias} + 1e-8)"
     return contest("Adam step", formula(np, [x.astype(np.float64) for x in start], g)[0], restore,
                    device.program(text, {"p": p, "m": m, "v": v, "g": g}, {"p": p, "m": m, "v": v}),
-                   eager, in_numexpr, lambda: jitted(lambda state, g: formula(jax.numpy, state, g), [g], start),
+                   by_parts(lambda p, m, v, g: eager(p, m, v, g, t[:len(p)]), p, m, v, g),
+                   in_numexpr, lambda: jitted(lambda state, g: formula(jax.numpy, state, g), [g], start),
                    in_torch, lambda: torch_compiled(lambda state, g: formula(torch, state, g), [g], state))
 
 
 def softmax(device: Device, x: Array, y: Array) -> Contest:
-    def eager() -> Any:
+    def eager(y: Array, x: Array) -> Any:
         np.exp(np.subtract(x, x.max(1, keepdims=True), out=y), out=y)
         return np.divide(y, y.sum(1, keepdims=True), out=y)
 
@@ -142,7 +161,7 @@ def softmax(device: Device, x: Array, y: Array) -> Contest:
     text = "e = exp(x - max(x, axis=-1, keepdims=true)); e / sum(e, axis=-1, keepdims=true)"
     powers = np.exp(x, dtype=np.float64)
     return contest("row softmax", powers / powers.sum(1, keepdims=True), lambda: poison(y),
-                   device.program(text, {"x": x}, {"out": y}), eager, in_numexpr,
+                   device.program(text, {"x": x}, {"out": y}), by_parts(eager, y, x), in_numexpr,
                    lambda: jitted(lambda _, x: [jax.nn.softmax(x)], [x], [y]),
                    lambda: torch.softmax(torch.from_numpy(x), -1, out=torch.from_numpy(y)),
                    lambda: torch_compiled(lambda _, x: [torch.softmax(x, -1)], [x], [y]))

@@ -6,9 +6,9 @@ import numpy as np
 from .binding import Array, Device
 from .contest import Contest, is_chosen
 from .single_ops import aligned
-from .targets import SWEPT_TYPES
+from .targets import ALL_TYPES
 
-DTYPES = dict(zip(SWEPT_TYPES, (np.uint8, np.int16, np.int32, np.int64, np.float16, np.float32, np.float64)))
+DTYPES = dict(zip(ALL_TYPES, (np.uint8, np.int16, np.int32, np.int64, np.float16, np.float32, np.float64)))
 
 # The program, and NumPy's form of it.
 Work = tuple[str, Callable[..., Any]]
@@ -74,10 +74,10 @@ def named(device: Device) -> Iterator[Contest]:
                maker("i32")(1 << 18))
 
 
-def sweep(device: Device) -> Iterator[Contest]:
+def survey(device: Device) -> Iterator[Contest]:
     """In the second-level cache, and from memory."""
     reductions = [reduction(name, axis) for name in ("sum", "max", "argmax") for axis in (None, 0, 1)]
-    for type_name in SWEPT_TYPES:
+    for type_name in ALL_TYPES:
         for side in 256, 2048:
             for name, layout in LAYOUTS.items():
                 works = MAPS + ([] if "with" in name else reductions)

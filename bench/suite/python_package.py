@@ -1,6 +1,7 @@
 """The Python package, beside NumPy, jax.jit and the C interface. Its results are new arrays, as are NumPy's."""
 import functools
 import itertools
+import re
 from typing import Any, Callable, Iterator
 
 import lanewise as lw
@@ -26,6 +27,9 @@ def eager(texts: list[str], side: int, dtype: str) -> Iterator[Contest]:
     for text in texts:
         contenders = {"lanewise": eval(f"lambda: {text}", {"xp": lw, **ours}),
                       "NumPy": eval(f"lambda: {text}", {"xp": np, **theirs})}
+        # NumPy's methods skip a layer of Python that its functions have.
+        if (method := re.sub(r"xp\.(sum|mean|max|argmax|std|clip|reshape)\((\w)(?:, )?", r"\2.\1(", text)) != text:
+            contenders["NumPy, method"] = eval(f"lambda: {method}", dict(theirs))
         yield Contest(text.replace("xp.", ""), dtype.replace("float", "f"), x.size, contenders["NumPy"]() * 1, 1e-4,
                       contenders)
 

@@ -25,10 +25,10 @@ def ratio_lines(timings: list[Timing]) -> Iterator[str]:
                 yield f"  {ratio.label:44} {ratio.value:6.2f}{goal}"
 
 
-def sweep_summary(timings: list[Timing]) -> Iterator[str]:
+def survey_summary(timings: list[Timing]) -> Iterator[str]:
     for target in (target for target in every_target() if target.worst):
         if found := list(ratios(target, timings)):
-            yield (f"Of the sweep's {len(found):,} cases, {sum(ratio.value < 1 for ratio in found)} are slower than "
+            yield (f"Of the survey's {len(found):,} cases, {sum(ratio.value < 1 for ratio in found)} are slower than "
                    f"NumPy, and {sum(ratio.is_missed for ratio in found)} miss the target of {target.each}.")
 
 
@@ -63,16 +63,16 @@ def chat_table(timings: list[Timing]) -> Iterator[str]:
 
 
 def size_table(timings: list[Timing]) -> Iterator[str]:
-    sweep = [t for t in timings if t.bench == "sweep"]
-    if works := list(dict.fromkeys(t.work for t in sweep)):
+    sizes = [t for t in timings if t.bench == "sizes"]
+    if works := list(dict.fromkeys(t.work for t in sizes)):
         yield heading("Picoseconds per element", *works)
-    for first in range(0, len(sweep), len(works) or 1):
-        line = sweep[first:first + len(works)]
+    for first in range(0, len(sizes), len(works) or 1):
+        line = sizes[first:first + len(works)]
         yield row(f"{line[0].elements:,}", *(f"{1e12 * t.seconds / t.elements:.0f}" for t in line))
 
 
 def passages(timings: list[Timing]) -> dict[str, str]:
-    makers = {"tokens": token_table, "chat": chat_table, "sweep": sweep_summary, "sizes": size_table,
+    makers = {"tokens": token_table, "chat": chat_table, "survey": survey_summary, "sizes": size_table,
               "calls": call_table, "startup": startup_table}
     return {name: text for name, make in makers.items() if (text := "\n".join(make(timings)))}
 

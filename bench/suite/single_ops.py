@@ -4,7 +4,7 @@ from typing import Any, Callable, Iterator
 import numpy as np
 
 from .binding import Array, Device
-from .contest import Contest, as_numbers, optional
+from .contest import Contest, as_numbers, optional, peers_on_one_thread
 
 torch = optional("torch")
 SIDE = 4096
@@ -93,10 +93,8 @@ def activations(device: Device) -> Iterator[Contest]:
     """Long enough that Python's cost per call does not count, and short enough for the cache."""
     if not torch:
         return
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
     a = random_f32(1, 1 << 16)
-    for name, theirs in {"sigmoid": torch.sigmoid, "silu": torch._C._nn.silu, "gelu": torch._C._nn.gelu}.items():
-        yield against_torch(device, name, "f32", f"{name}(a)", {"a": a}, aligned(a), theirs(tensor(a).double()).numpy(),
-                            theirs)
-    torch.set_num_threads(threads)
+    with peers_on_one_thread():
+        for name, theirs in {"sigmoid": torch.sigmoid, "silu": torch._C._nn.silu, "gelu": torch._C._nn.gelu}.items():
+            yield against_torch(device, name, "f32", f"{name}(a)", {"a": a}, aligned(a),
+                                theirs(tensor(a).double()).numpy(), theirs)

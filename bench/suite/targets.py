@@ -8,7 +8,7 @@ from .contest import Timing
 from .transforms import BATCH_ELEMENTS, POWERS_OF_TWO
 
 CORE = ("exp", "log", "sin", "cos", "tanh", "erf", "pow", "atan2")
-SWEPT_TYPES = ("u8", "i16", "i32", "i64", "f16", "f32", "f64")
+ALL_TYPES = ("u8", "i16", "i32", "i64", "f16", "f32", "f64")
 
 
 @dataclass(frozen=True)
@@ -68,16 +68,16 @@ CHARTS = {
                stricter={"exp": 0.7}),
         Target("A transposed operand, against PyTorch", "large", ("PyTorch",), 3, works=("add a transpose",)),
         Target("16M zeros, against PyTorch", "large", ("PyTorch",), 1, works=("is_zero",), types=NARROW_FLOATS),
-        Target("16 elements, against a C loop", "small", ("libm", "compiled C"), stricter={"lw_exp_f32": 1}),
-        Target("Layouts and types, against NumPy", "layouts", ("NumPy",), 0.8, types=SWEPT_TYPES,
+        Target("16 elements, against a C loop", "small", ("compiled C",), stricter={"lw_exp_f32": 1}),
+        Target("Layouts and types, against NumPy", "layouts", ("NumPy",), 0.8, types=ALL_TYPES,
                stricter={"sum of a transpose": 0.5, "column sums": 1, "column sums of 4 rows": 1}),
-        Target("The worst cases of the sweep, against NumPy", "cliffs", ("NumPy",), 0.5, types=SWEPT_TYPES, worst=12),
+        Target("The worst cases of the survey, against NumPy", "survey", ("NumPy",), 0.5, types=ALL_TYPES, worst=12),
         Target("Complex arithmetic, against NumPy", "complex", ("NumPy",), types=("c64", "c128")),
     ],
     "programs": [
         Target("Against the faster of JAX and PyTorch", "fused", ("JAX", "PyTorch"), 0.8, 1.2,
                stricter={"GELU written out": 0.85}),
-        Target("Against NumPy", "fused", ("NumPy",), 4),
+        Target("Against NumPy, on one thread", "fused", ("NumPy",), 4),
         Target("Against numexpr", "fused", ("numexpr",), 2.5),
         Target("Cheap arithmetic and filters, against compiled C", "executor", ("compiled C",), 0.6, types=FLOATS,
                stricter={"N-body in rows": 0.5, "audio gain": 0.5, "audio rms": 1, "audio peak": 1, "filter": 0.7}),
@@ -87,14 +87,16 @@ CHARTS = {
         Target("Squares, against OpenBLAS", "squares", ("OpenBLAS",), 0.85, 0.95, types=FLOATS),
         Target("Small squares, against OpenBLAS", "small squares", ("OpenBLAS",)),
         Target("Rows times 4096 by 4096, against OpenBLAS", "few rows", ("OpenBLAS",), None, 1.1),
-        Target("Batches, against NumPy", "batches", ("NumPy",), 1),
+        Target("Batches, against the faster of NumPy and PyTorch", "batches", ("NumPy", "PyTorch"), 1),
         Target("One row times weights, against reading them", "one row", ("reading",), 0.85,
                stricter={"one row, i8 [K, N]": 0.6, "one row, i8 [N, K]": 0.6}),
     ],
     "rows": [
-        Target(f"{name}, against NumPy or SciPy", "whole", ("NumPy", "SciPy"), types=(name,),
-               stricter={"var": 3, "logsumexp": 5, "uniform": 1, "normal": 2, "cumulative_sum": 2, "sort": 0.7,
-                         "argsort": 4, "top_k": 2, "take": 1, "index_add": 1}) for name in FLOATS
+        target for name in FLOATS for target in (
+            Target(f"{name}, against NumPy or SciPy", "whole", ("NumPy", "SciPy"), types=(name,),
+                   stricter={"var": 3, "logsumexp": 5, "uniform": 1, "normal": 2, "cumulative_sum": 2, "sort": 0.7,
+                             "argsort": 4, "top_k": 2, "take": 1, "index_add": 1}),
+            Target(f"{name}, against PyTorch or a formula in NumPy", "whole", ("PyTorch", "formula"), types=(name,)))
     ],
     "transforms": [
         *transform_targets("scipy.fft", "SciPy", 1.5),
@@ -105,7 +107,7 @@ CHARTS = {
     ],
     "python": [
         Target("An eager call on 16 elements, against NumPy", "python small", ("NumPy",), 0.5),
-        Target("Eager calls on 2^20 elements, against NumPy", "python large", ("NumPy",), 0.7, 1, types=FLOATS),
+        Target("2^20 elements on all threads, against NumPy on one", "python large", ("NumPy",), 0.7, 1, types=FLOATS),
         Target("A compiled function, against the same from C", "python compiled", ("C",), 0.9),
         Target("A small compiled function, against jax.jit", "python calls", ("JAX",), 1),
         Target("Its first call, against jax.jit", "python first", ("JAX",), 10),
@@ -155,6 +157,6 @@ def ratios(target: Target, timings: list[Timing]) -> Iterator[Ratio]:
 def shown_ratios(target: Target, timings: list[Timing]) -> list[Ratio]:
     found = list(ratios(target, timings))
     shown = sorted(found, key=lambda ratio: ratio.value)[:target.worst] if target.worst else found
-    if found and (target.mean or target.worst):
+    if found and target.mean:
         return [*shown, Ratio(f"geometric mean of {len(found)}", geometric_mean(r.value for r in found), target.mean)]
     return shown

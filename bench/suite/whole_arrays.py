@@ -1,4 +1,4 @@
-"""Functions of whole rows and arrays: on one thread beside NumPy and SciPy, and on OpenCL beside the CPU backend."""
+"""Functions of whole rows and arrays: on one thread beside other libraries, and on OpenCL beside the CPU backend."""
 import re
 import sys
 from dataclasses import dataclass, replace
@@ -9,7 +9,8 @@ from typing import Any, Callable, Iterator, Optional
 import numpy as np
 
 from .binding import Array, Device
-from .contest import Contest, is_chosen, optional
+from .contest import Contest, is_chosen, optional, peers_on_one_thread
+from .row_forms import other_forms, row_squares
 from .single_ops import aligned, poison
 
 special = optional("scipy") and optional("scipy.special")
@@ -62,8 +63,7 @@ def sort_into(x: Array, out: Optional[Array]) -> Array:
 ROWS = [
     Row("var", "var(x, axis=-1)", "NumPy", lambda x, out: np.var(x, -1, out=out)),
     Row("std", "std(x, axis=-1)", "NumPy", lambda x, out: np.std(x, -1, out=out)),
-    Row("vector_norm", "vector_norm(x, axis=-1)", "NumPy", lambda x, out: np.sqrt(np.einsum("...i,...i", x, x)),
-        tolerance=1e-3),
+    Row("vector_norm", "vector_norm(x, axis=-1)", "NumPy", lambda x, out: np.sqrt(row_squares(x)), tolerance=1e-3),
     Row("logsumexp", "logsumexp(x, axis=-1)", "SciPy", lambda x, out: special.logsumexp(x, -1)),
     Row("softmax", "softmax(x, axis=-1)", "SciPy", lambda x, out: special.softmax(x, -1)),
     Row("log_softmax", "log_softmax(x, axis=-1)", "SciPy", lambda x, out: special.log_softmax(x, -1)),
@@ -102,9 +102,11 @@ def cases() -> Iterator[tuple[Row, dict[str, Array], Array, Contest]]:
 
 
 def against_peers(device: Device) -> Iterator[Contest]:
-    for row, inputs, out, contest in cases():
-        yield replace(contest, contenders={"lanewise": device.program(row.text, inputs, {"out": out}),
-                                           row.peer: partial(row.theirs, **inputs, out=out)})
+    with peers_on_one_thread():
+        for row, inputs, out, contest in cases():
+            others = {} if "few" in inputs else other_forms(row.name, inputs, out)
+            yield replace(contest, contenders={"lanewise": device.program(row.text, inputs, {"out": out}),
+                                               row.peer: partial(row.theirs, **inputs, out=out), **others})
 
 
 def on_opencl(build: Path) -> Iterator[Contest]:

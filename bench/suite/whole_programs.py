@@ -1,11 +1,14 @@
 """Work whose speed the compiler decides: batches of products, and what it fuses."""
-from typing import Any, Iterator
+from functools import partial
+from typing import Any, Callable, Iterator
 
 import numpy as np
 
 from .binding import Array, Device
-from .contest import Contest
+from .contest import Contest, optional
 from .single_ops import aligned, poison, random_f32
+
+torch = optional("torch")
 
 
 def attention(device: Device, heads: int, queries: int, keys: int, width: int) -> Iterator[Contest]:
@@ -14,15 +17,12 @@ def attention(device: Device, heads: int, queries: int, keys: int, width: int) -
     for text, a, b, right in (("a @ b.mT", q, k, k.transpose(0, 2, 1)), ("a @ b", scores, k, k)):
         expected = a.astype(np.float64) @ right
         y = aligned(expected.astype(np.float32))
-
-        def in_numpy(a: Array = a, right: Array = right, y: Array = y) -> Any:
-            return np.matmul(a, right, out=y)
-
-        def reset(y: Array = y) -> None:
-            poison(y)
+        contenders: dict[str, Callable[[], Any]] = {"lanewise": device.program(text, {"a": a, "b": b}, {"out": y}),
+                                                    "NumPy": partial(np.matmul, a, right, out=y)}
+        if torch:
+            contenders["PyTorch"] = partial(torch.bmm, *map(torch.from_numpy, (a, right)), out=torch.from_numpy(y))
         yield Contest(f"{heads} of {a.shape[1]}x{a.shape[2]} by {right.shape[1]}x{right.shape[2]}{text[5:]}", "f32",
-                      a.size * right.shape[2], expected, 1e-4,
-                      {"lanewise": device.program(text, {"a": a, "b": b}, {"out": y}), "NumPy": in_numpy}, reset)
+                      a.size * right.shape[2], expected, 1e-4, contenders, partial(poison, y))
 
 
 def batches(device: Device) -> Iterator[Contest]:

@@ -9,7 +9,7 @@ PAGES = [page for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md")
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_examples_print_what_the_page_says(page, request):
-    if '("opencl")' in page.read_text() or ', "opencl":' in page.read_text():
+    if any('"opencl"' in example.source for example in doctest.DocTestParser().get_examples(page.read_text())):
         request.getfixturevalue("opencl")
     results = doctest.testfile(str(page), module_relative=False)
     assert results.attempted > 0 and not results.failed

@@ -38,11 +38,11 @@ class Manual(unittest.TestCase):
                 if '"opencl"' in code and not has_opencl:
                     print(f"SKIPPED: the program in {page.name} needs an OpenCL device")
                     continue
-                output = run([f"{folder}/program"])
-                self.assertEqual(output, printed or output)
+                self.assertEqual(run([f"{folder}/program"]), printed)
 
     def test_console_blocks(self):
         for page, block in self.find_all(r"```console\n(.*?)```"):
+            self.assertTrue(block.startswith("$ "))
             with tempfile.TemporaryDirectory() as folder:
                 for step in re.split(r"(?m)^\$ ", block)[1:]:
                     command, printed = step.split("\n", 1)

@@ -103,7 +103,7 @@ static void run_passes(lw_worker *worker, int64_t first, int64_t end)
     for (int pass = 0; pass < pass_count; pass++) {
         lw_worker_run_row_steps(worker, pass);
         lw_worker_start_tallies(worker, pass, first);
-        lw_worker_sweep(worker, pass, first, end);
+        lw_worker_run_pass(worker, pass, first, end);
     }
     lw_worker_run_row_steps(worker, pass_count);
 }
@@ -122,7 +122,7 @@ static void run_subtree(job *j, lw_worker *worker, int64_t segment, int64_t firs
         return;
     }
     lw_worker_start_tallies(worker, j->pass, first);
-    if (lw_worker_sweep(worker, j->pass, first, end))
+    if (lw_worker_run_pass(worker, j->pass, first, end))
         atomic_store_explicit(&j->is_settled, true, memory_order_relaxed);
     for (int i = 0; i < kernel->reduction_count; i++) {
         lw_tally *tally = &worker->tallies[i];
@@ -185,7 +185,7 @@ static void split_pass(job *j, lw_worker *leader, int pass)
     const lw_cpu_kernel *kernel = j->walk.kernel;
     lw_worker_start_tallies(leader, pass, 0);
     if (kernel->stops_early[pass] &&
-        lw_worker_sweep(leader, pass, 0, lw_least(PROBED_LENGTH, j->walk.length)))
+        lw_worker_run_pass(leader, pass, 0, lw_least(PROBED_LENGTH, j->walk.length)))
         return;
     j->pass = pass;
     atomic_store(&j->is_settled, false);

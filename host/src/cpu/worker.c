@@ -413,7 +413,7 @@ static void forget_views(lw_worker *worker, int list)
     }
 }
 
-bool lw_worker_sweep(lw_worker *worker, int pass, int64_t first, int64_t end)
+bool lw_worker_run_pass(lw_worker *worker, int pass, int64_t first, int64_t end)
 {
     const lw_cpu_walk *walk = worker->walk;
     forget_views(worker, lw_element_list(pass));

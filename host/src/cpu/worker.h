@@ -53,4 +53,4 @@ void lw_worker_start_tallies(lw_worker *worker, int pass, int64_t position);
 
 /* Runs a pass over positions [first, end) of the group. Returns whether it could stop early, its results
  * known. */
-bool lw_worker_sweep(lw_worker *worker, int pass, int64_t first, int64_t end);
+bool lw_worker_run_pass(lw_worker *worker, int pass, int64_t first, int64_t end);
