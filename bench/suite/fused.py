@@ -101,7 +101,8 @@ def distance(device: Device, a: Array, b: Array, t: Array) -> Contest:
 
     def eager(parts: Rows) -> float:
         differences = (np.subtract(a[part], b[part], out=t[:part.stop - part.start]).reshape(-1) for part in parts)
-        return sum(float(np.dot(d, d)) for d in differences)
+        # One dot of all the elements would be too inaccurate.
+        return sum(float(np.dot(d, d) if len(parts) > 1 else np.square(d, out=d).sum()) for d in differences)
 
     # numexpr's own sum runs on one thread, and is slower than this.
     return contest(text, np.square(a - b).sum(dtype=np.float64), lambda: poison(total),
