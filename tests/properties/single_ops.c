@@ -73,7 +73,7 @@ static void draw_map_types(uint64_t *state, const lw_op_row *op, trial *t)
 
 static void shape_map(uint64_t *state, const signature *s, int64_t budget, trial *t)
 {
-    int64_t shape[LW_MAX_RANK], result[LW_MAX_RANK];
+    int64_t shape[LW_MAX_RANK] = {0}, result[LW_MAX_RANK];
     draw_shape(state, s->rank, budget, shape);
     for (int axis = 0; axis < s->rank; axis++)
         result[axis] = 1;
@@ -150,7 +150,7 @@ void try_reduction(uint64_t seed, void *context)
                .context = &s};
     lw_type from = draw_type(&state), to = draw_output_type(&state, result_type(s.op, from, 0));
     for (int round = 0; round < b->sizes_per_signature; round++) {
-        int64_t shape[LW_MAX_RANK], result[LW_MAX_RANK];
+        int64_t shape[LW_MAX_RANK] = {0}, result[LW_MAX_RANK];
         draw_shape(&state, s.rank, draw_budget(&state, 2 * b->most_elements), shape);
         int rank = 0;
         for (int axis = 0; axis < s.rank; axis++)

@@ -118,6 +118,7 @@ int64_t lw_cl_deal_product(const lw_cl_device *device, const lw_cl_form *form, l
     int64_t tiles = count_tiles(walk);
     int64_t bytes =
         (int64_t)walk->batches * walk->extents[LW_SLOT_OF_ROWS] * walk->vectors * (int64_t)form->total_size;
+    // NOLINTNEXTLINE(*DivideZero): an empty product has no launch
     int64_t most_parts = lw_least(MOST_PARTIAL_BYTES, (int64_t)device->base.max_allocation / 2) / bytes;
     bool splits_runs =
         tiles < units_to_fill(device, form) && lw_divide_up(walk->terms, LW_CHAIN_RUN) <= most_parts;

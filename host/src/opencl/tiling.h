@@ -25,6 +25,7 @@ static inline int lw_vector_bits(const lw_cl_job *job, const lw_walk *walk)
 static inline void lw_round_up_lines(lw_walk *walk, int64_t band_rows)
 {
     walk->extents[0] = lw_divide_up(walk->line, band_rows) * band_rows;
+    // NOLINTNEXTLINE(*DivideZero): a launch has rows
     walk->rows = walk->rows / walk->line * (unsigned)walk->extents[0];
 }
 

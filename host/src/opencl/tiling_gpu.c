@@ -97,8 +97,9 @@ static int64_t choose_part_bits(const lw_cl_job *job, const lw_walk *walk, int p
     int64_t usual = lw_usual_part_bits(group_rows);
     if (piece_bits)
         return usual;
-    int64_t parts =
-        lw_least(units_of(job) * GROUPS_PER_UNIT / groups, MOST_JOINING_ROUNDS << walk->team_bits);
+    // NOLINTNEXTLINE(*DivideZero): a launch has rows
+    int64_t to_fill = units_of(job) * GROUPS_PER_UNIT / groups;
+    int64_t parts = lw_least(to_fill, MOST_JOINING_ROUNDS << walk->team_bits);
     int64_t bits = parts < 4 ? LW_LAUNCH_BITS
                              : lw_most(usual, lw_ceil_log2((uint64_t)lw_divide_up(walk->columns, parts)));
     if (2 * groups >= units_of(job) && walk->columns <= (int64_t)1 << bits)

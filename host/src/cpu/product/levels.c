@@ -2,7 +2,7 @@
 #include "chain.h"
 #include "cpu/arena.h"
 
-_Static_assert(LW_CHAIN_RUN == 1 << 8, "a level is 8 bits");
+_Static_assert(LW_CHAIN_RUN == UINT8_MAX + 1, "a level is 8 bits");
 _Static_assert(LW_SEGMENT / LW_CHAIN_RUN == LW_CHAIN_RUN, "a segment is two levels");
 
 void lw_sum_levels(const lw_levels *levels, int64_t first, int64_t terms, char *sums)
