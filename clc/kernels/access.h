@@ -51,9 +51,18 @@ typedef union lw_lanes {
 LW_SLOW_PATH lw_elements lw_gather(const __global LW_ELEMENT *p, lw_offset stride, int skipped, int first,
                                    int end)
 {
-    lw_lanes x;
     p += skipped * stride;
-#if !LW_GPU_SHAPE
+#if LW_GPU_SHAPE
+    /* Not through lw_lanes: rusticl lets one of bytes overwrite a reduction's total. */
+    lw_elements x = *p;
+    LW_SHORT_LOOP(lane, first + 1, end, LW_WIDTH)
+    {
+        p += stride;
+        x = LW_LANE_IDS(LW_ELEMENT) == (LW_ELEMENT)lane ? (lw_elements)(*p) : x;
+    }
+    return x;
+#else
+    lw_lanes x;
     /* As for one part of complex numbers. The second load ends on the last lane. */
     if (stride == 2 && end - first == LW_WIDTH)
         return (lw_elements)(lw_load_whole(p).even, lw_load_whole(p + LW_WIDTH - 1).odd);
@@ -63,10 +72,10 @@ LW_SLOW_PATH lw_elements lw_gather(const __global LW_ELEMENT *p, lw_offset strid
             x.each[lane] = p[lane * stride];
         return x.all;
     }
-#endif
     x.all = *p;
     LW_SHORT_LOOP(lane, first + 1, end, LW_WIDTH) { x.each[lane] = *(p += stride); }
     return x.all;
+#endif
 }
 
 LW_SLOW_PATH void lw_scatter(__global LW_ELEMENT *p, lw_offset stride, int skipped, int first, int end,
