@@ -79,18 +79,18 @@ static void time_bandwidth(const char *work, call c, size_t reads, size_t writes
                       c.in[0].data,
                       reads > 1 ? c.in[1].data : NULL,
                       writes ? c.out.data : NULL};
-    contender both[] = {{.name = "lanewise", run_call, &c},
-                        {.name = "streaming loop", run_streaming, &loop},
-                        {.name = "streaming loop, past the cache", writes ? run_past_cache : NULL, &loop}};
+    contender forms[] = {{.name = "lanewise", run_call, &c},
+                         {.name = "streaming loop", run_streaming, &loop},
+                         {.name = "streaming loop, past the cache", writes ? run_past_cache : NULL, &loop}};
     check(c);
-    time_interleaved(both, 3, 0.5);
-    both[1].seconds = fmin(both[1].seconds, both[2].seconds);
+    time_interleaved(forms, 3, 0.5);
+    double loop_seconds = fmin(forms[1].seconds, forms[2].seconds);
     double gigabytes = 1e-9 * LARGE * (double)bytes_per_element;
     if (json)
-        print_json_lines("arrays", work, "f32", info.selector, LARGE, both, 2);
+        print_json_lines("arrays", work, "f32", info.selector, LARGE, forms, 3);
     else
-        printf("%-20s %8.2f %8.1f %8.1f %7.0f%%\n", work, 1e3 * both[0].seconds, gigabytes / both[0].seconds,
-               gigabytes / both[1].seconds, 100 * both[1].seconds / both[0].seconds);
+        printf("%-20s %8.2f %8.1f %8.1f %7.0f%%\n", work, 1e3 * forms[0].seconds,
+               gigabytes / forms[0].seconds, gigabytes / loop_seconds, 100 * loop_seconds / forms[0].seconds);
 }
 
 static void bandwidth(void)

@@ -13,5 +13,5 @@ typedef struct streaming {
 
 void run_streaming(void *context);
 
-/* The same, with stores that bypass the cache where C has them. It needs y, and arrays in whole 16 bytes. */
+/* The same, with stores that bypass the cache on x86-64. It needs y, and arrays in whole 16 bytes. */
 void run_past_cache(void *context);

@@ -70,9 +70,5 @@ def other_forms(name: str, inputs: dict[str, Array], out: Array) -> dict[str, Ca
     arrays = {**inputs, "out": out}
     forms: dict[str, Callable[[], Any]] = {who: partial(form, **arrays) for who, form in IN_NUMPY.get(name, {}).items()}
     if torch and name in IN_TORCH:
-        def in_torch() -> Any:
-            return IN_TORCH[name](**tensors).numpy()
-
-        tensors = {key: torch.from_numpy(array) for key, array in arrays.items()}
-        forms["PyTorch"] = in_torch
+        forms["PyTorch"] = partial(IN_TORCH[name], **{key: torch.from_numpy(array) for key, array in arrays.items()})
     return forms
