@@ -72,13 +72,20 @@ compile() {
     quietly flock "$folder" cmake --build "$folder" --parallel "$(nproc)" --target "${@:-all}"
 }
 
-# Builds with clang, warnings as errors, ASan and UBSan. The same build serves the fuzzers.
+# configure_with_sanitizer FOLDER FLAGS [CMAKE OPTION]...
+# An older clang's ASan leaves its allocator locked in a child that is forked while another thread allocates.
+configure_with_sanitizer() {
+    need_packages clang-19 libclang-rt-19-dev llvm-19
+    configure "$1" -DCMAKE_C_COMPILER=clang-19 -DCMAKE_BUILD_TYPE=None -DLANEWISE_TESTS=ON \
+        -DCMAKE_C_FLAGS="-O1 -gline-tables-only $2" "${@:3}"
+}
+
+# Builds with warnings as errors, ASan and UBSan. The same build serves the fuzzers.
 sanitized=$build-asan
 configure_sanitized() {
-    need_packages clang libclang-rt-dev
-    configure "$sanitized" -DCMAKE_C_COMPILER=clang -DLANEWISE_TESTS=ON -DLANEWISE_BENCH=ON -DLANEWISE_WERROR=ON \
-        -DCMAKE_BUILD_TYPE=None -DCMAKE_EXPORT_COMPILE_COMMANDS=ON \
-        -DCMAKE_C_FLAGS="-O1 -gline-tables-only -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all -fsanitize-coverage-ignorelist=$root/tests/fuzz/unguided.txt"
+    configure_with_sanitizer "$sanitized" \
+        "-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all -fsanitize-coverage-ignorelist=$root/tests/fuzz/unguided.txt" \
+        -DLANEWISE_BENCH=ON -DLANEWISE_WERROR=ON -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
 }
 
 # conda_prefix NAME PACKAGE...: installs conda-forge packages once, outside the checkout, and prints their folder.
