@@ -113,7 +113,7 @@ def compile(function: Callable[P, R], /) -> Callable[P, R]:
         structure = flatten((args, kwargs), arrays, _describe)
         references = References([function, *_others_in(structure)])
         recording = _record(function, structure, arrays)
-        references.forget_changed()
+        references.settle()
         remember(key, recording, references)
         if recording.writes_shared_memory(arrays):
             return call_eagerly(args, kwargs)

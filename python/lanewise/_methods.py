@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from types import ModuleType
 from typing import Any
 
-from . import _core, _dtypes, _pickles, _printing, _searching, _statistics, _subscripts, _views
+from . import _core, _dtypes, _pickles, _printing, _searching, _statistics, _subscripts, _ufuncs, _views
 from ._arguments import Axes, DeviceLike
 from ._conversion import DLPACK_CPU, DLPACK_OPENCL, asarray, astype, copy_of, is_foreign_array, readable
 from ._core import Array
@@ -272,7 +272,8 @@ _ATTRIBUTES = {
     "__reduce__": _pickles.reduce,
     "__repr__": _printing.to_repr,
     "__str__": _printing.to_str,
-    # With this, NumPy leaves `ndarray + Array` to us, and so never computes it.
+    "__array_ufunc__": _ufuncs.array_ufunc,
+    # NumPy's masked arrays go by this instead.
     "__array_priority__": 100,
     "_transposed": _views.transposed,
     "_matrix_transposed": _views.matrix_transpose,

@@ -11,14 +11,17 @@ import operator
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from types import CodeType, FunctionType, MemberDescriptorType, MethodType, ModuleType
+from types import CodeType, FunctionType, MappingProxyType, MemberDescriptorType, MethodType, ModuleType
 from typing import Any
 
 from ._core import Array
 
-_MOST_PLACES = 4096
 _ABSENT = object()
 _ATOMS = Array, int, float, complex, str, bytes, type(None)
+_MAPPINGS = dict, MappingProxyType
+_CONTAINERS = *_MAPPINGS, list, deque, set
+_DICT_VIEWS: Any = type({}.keys()), type({}.values()), type({}.items())
+_HOLDERS = "Namespace", "SimpleNamespace", "ChainMap", "UserDict", "UserList"  # a library's classes, for users' data
 
 Path = tuple[str, ...]
 Place = tuple[Callable[[Any, Any], Any], Any, Any, Any]  # how to read it, from what, by which key, and what it held
@@ -61,9 +64,41 @@ def _is_installed(package: str) -> bool:
     return is_standard or "/site-packages/" in path or "/dist-packages/" in path
 
 
-def _length(container: Any, length: int) -> int | None:
-    """`length` itself if it is still right, since places are compared by identity."""
-    return length if len(container) == length else None
+def _contents(container: Any) -> tuple[Any, ...]:
+    return (*container, *container.values()) if isinstance(container, _MAPPINGS) else tuple(container)
+
+
+def _still(container: Any, contents: tuple[Any, ...]) -> tuple[Any, ...] | None:
+    """`contents` itself if it is still right, since places are compared by identity."""
+    now = _contents(container)
+    return contents if len(now) == len(contents) and all(map(operator.is_, now, contents)) else None
+
+
+def _item(container: Any, key: Any) -> Any:
+    """Indexing a defaultdict would add the key."""
+    return container.get(key, _ABSENT) if isinstance(container, _MAPPINGS) else container[key]
+
+
+def _by_key(container: Any, contents: tuple[Any, ...]) -> dict[Any, Any]:
+    if isinstance(container, _MAPPINGS):
+        return dict(zip(contents, contents[len(contents) // 2:], strict=False))
+    return dict(enumerate(contents)) if isinstance(container, list | deque) else {}
+
+
+def _settled_items(container: Any, contents: tuple[Any, ...]) -> list[tuple[Any, Any]]:
+    """Those that were not replaced since it had these contents."""
+    before = _by_key(container, contents)
+    return [(key, item) for key, item in _by_key(container, _contents(container)).items()
+            if before.get(key) is None or before[key] is item]
+
+
+def _unbound(owner: Any, name: str) -> Any:
+    method = getattr(owner, name)
+    return getattr(method, "__func__", method)
+
+
+def _of_class(owner: Any, name: str) -> Any:
+    return getattr(type(owner), name)
 
 
 class _Search:
@@ -72,7 +107,7 @@ class _Search:
         self.places: dict[tuple[Any, int, Any], Place] = {}
         self._waiting: deque[tuple[Any, Path]] = deque((root, ()) for root in roots)
         seen: dict[tuple[int, Path], Any] = {}
-        while self._waiting and len(self.places) < _MOST_PLACES:
+        while self._waiting:
             value, path = self._waiting.popleft()
             if not isinstance(value, _ATOMS) and (id(value), path) not in seen:
                 seen[id(value), path] = value
@@ -86,11 +121,13 @@ class _Search:
         package = str(module).partition(".")[0]
         return package == "lanewise" or (package != self._own and _is_installed(package))
 
-    def _note(self, read: Callable[[Any, Any], Any], owner: Any, key: Any, path: Path = ()) -> None:
+    def _note(self, read: Callable[[Any, Any], Any], owner: Any, key: Any, path: Path | None) -> None:
+        """With no path, what is there is not searched."""
         with contextlib.suppress(AttributeError, KeyError, ValueError):  # it is not bound yet
             value = read(owner, key)
             self.places[read, id(owner), key] = read, owner, key, value
-            self._waiting.append((value, path))
+            if path is not None:
+                self._waiting.append((value, path))
 
     def _function(self, function: FunctionType, first: Any = _ABSENT) -> None:
         if self._is_library(function.__globals__.get("__name__")):
@@ -121,8 +158,10 @@ class _Search:
         stored = inspect.getattr_static(owner, name, _ABSENT)
         method = stored.fget if isinstance(stored, property) else stored
         if isinstance(stored, staticmethod | classmethod):
+            self._note(_unbound, owner, name, None)
             self._waiting.append((getattr(owner, name), ()))
         elif isinstance(method, FunctionType) and name not in getattr(owner, "__dict__", ()):
+            self._note(_of_class if isinstance(stored, property) else _unbound, owner, name, None)
             self._function(method, owner)
         elif isinstance(stored, FunctionType | MemberDescriptorType) or (
                 stored is not _ABSENT and not hasattr(type(stored), "__get__")):
@@ -137,17 +176,18 @@ class _Search:
             self._function(value.__func__, value.__self__)
         elif isinstance(value, functools.partial):
             self._waiting.append(((value.func, value.args, value.keywords), ()))
-        elif isinstance(value, tuple):
-            self._waiting += [(item, ()) for item in value[:_MOST_PLACES]]
-        elif isinstance(value, list | dict):
-            self._note(_length, value, len(value))
-            # A subclass's own __getitem__ could add the key.
-            read = dict.get if isinstance(value, dict) else list.__getitem__
-            if len(value) <= _MOST_PLACES:
-                for key in list(value) if isinstance(value, dict) else range(len(value)):
-                    self._note(read, value, key)
+        elif isinstance(value, _DICT_VIEWS):
+            self._container(value.mapping)
         else:
+            if isinstance(value, (tuple, frozenset, *_CONTAINERS)):
+                self._container(value)
             self._waiting += [(value, (name,)) for name in self._attribute_names(value)]
+
+    def _container(self, container: Any) -> None:
+        contents = _contents(container)
+        if isinstance(container, _CONTAINERS):
+            self.places[_still, id(container), None] = _still, container, contents, contents
+        self._waiting += [(item, ()) for item in contents if not isinstance(item, _ATOMS)]
 
     def _attribute_names(self, value: Any) -> Iterator[str]:
         """Of an object, a class or a module."""
@@ -155,8 +195,10 @@ class _Search:
         owners: list[Any] = [kind for kind in kinds if not self._is_library(kind.__module__)]
         if isinstance(value, ModuleType):
             owners = [] if self._is_library(value.__name__) else [value]
-        elif hasattr(value, "__dict__") and (owners or kinds[0].__name__ in ("Namespace", "SimpleNamespace")):
+        elif hasattr(value, "__dict__") and (owners or kinds[0].__name__ in _HOLDERS):
             owners.append(value)
+            if not isinstance(value, type):
+                self._container(vars(value))  # for an attribute that it gains
         for owner in owners:
             yield from [name for name in list(vars(owner)) if name == "__call__" or not str(name).startswith("__")]
 
@@ -175,11 +217,24 @@ class References:
     """Made before a trace, of the function, and then of those of its arguments that are not arrays."""
 
     def __init__(self, roots: Sequence[Any]) -> None:
-        self._places = list(_Search(roots).places.values())
+        self._roots = roots
+        self._places = _Search(roots).places
 
-    def forget_changed(self) -> None:
-        """After the trace. What the function itself changed is an effect, such as a count of the traces."""
-        self._places = [place for place in self._places if _all_hold([place])]
+    def settle(self) -> None:
+        """After the trace. What the function itself changed is an effect, such as a count of the traces, and is left
+        out. What it set for the first time, such as a cached property, counts from now on."""
+        after = _Search(self._roots).places
+        for name, place in self._places.items():
+            read, owner, _, value = place
+            if _all_hold([place]):
+                after[name] = place
+            elif read is _still:
+                after.pop(name, None)
+                after.update({(_item, id(owner), key): (_item, owner, key, item)
+                              for key, item in _settled_items(owner, value)})
+            elif value is not None:
+                after.pop(name, None)
+        self._places = after
 
     def are_unchanged(self) -> bool:
-        return _all_hold(self._places)
+        return _all_hold(self._places.values())

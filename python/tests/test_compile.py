@@ -185,6 +185,70 @@ def test_variables_that_are_bound_anew_are_never_stale():
         assert bits((direct(x), given(shifted, Options, x))) == bits((shifted(x), shifted(x) * Options.sign))
 
 
+@pytest.mark.parametrize("make, read, change", [
+    (lambda: collections.deque([1, 2], 2), lambda c: c[0], lambda c: c.append(3)),
+    (lambda: {1}, max, lambda c: (c.clear(), c.add(2))),
+    (lambda: {"a": 1, "b": 2}, lambda c: next(iter(c.values())), lambda c: c.update(a=c.pop("a"))),
+    (lambda: collections.OrderedDict(a=1, b=2), lambda c: next(iter(c.values())), lambda c: c.move_to_end("a")),
+    (lambda: collections.ChainMap({}, {"a": 1}), lambda c: c["a"], lambda c: c.update(a=2)),
+    (lambda: collections.UserDict(a=1), lambda c: c["a"], lambda c: c.update(a=2)),
+    (lambda: collections.UserList([1, 2]), lambda c: c[0], lambda c: c.reverse()),
+    (lambda: [1] * 20000, lambda c: c[-1], lambda c: c.__setitem__(-1, 2)),
+    (lambda: [[1] for _ in range(20000)], lambda c: c[-1][0], lambda c: c[-1].insert(0, 2)),
+    (types.SimpleNamespace, lambda c: getattr(c, "a", 1), lambda c: setattr(c, "a", 2)),
+])
+def test_no_container_is_stale(make, read, change):
+    container, x = make(), lw.ones(1)
+    compiled, traces = counted(lambda x: x * read(container))
+    assert [compiled(x).item(), compiled(x).item(), len(traces)] == [1, 1, 1]
+    change(container)
+    assert [compiled(x).item(), compiled(x).item(), len(traces)] == [2, 2, 2]
+
+
+@pytest.mark.parametrize("view, read", [(types.MappingProxyType, lambda v: v["a"]), (dict.values, max),
+                                        (dict.items, lambda v: min(v)[1]), (dict.keys, len)])
+def test_no_view_of_a_dict_is_stale(view, read):
+    options, x = {"a": 1}, lw.ones(1)
+    seen = view(options)
+    compiled = lw.compile(lambda x: x * read(seen))
+    assert compiled(x).item() == 1
+    options.update(a=2, b=0)
+    assert compiled(x).item() == 2
+
+
+def test_what_the_trace_sets_first_and_methods_are_never_stale():
+    class Lazy:
+        def __init__(self):
+            self.late, self.memo = None, {"calls": 0, "rate": 1}
+
+        @functools.cached_property
+        def cached(self):
+            return 1
+
+        @property
+        def computed(self):
+            return 1
+
+        def method(self):
+            return 1
+
+        def __call__(self, x):
+            self.memo["calls"] += 1
+            if self.late is None:
+                self.late = self.memo["made"] = 1
+            return x * self.cached * self.late * self.memo["rate"] * self.memo["made"] * self.computed * self.method()
+
+    for change in (lambda m: setattr(m, "cached", 2), lambda m: setattr(m, "late", 2), lambda m: m.memo.update(rate=2),
+                   lambda m: m.memo.update(made=2), lambda m: setattr(m, "method", lambda: 2)):
+        model, x = Lazy(), lw.ones(1)
+        compiled = lw.compile(model.__call__)
+        assert [compiled(x).item(), compiled(x).item(), model.memo["calls"]] == [1, 1, 1]
+        change(model)
+        assert [compiled(x).item(), compiled(x).item(), model.memo["calls"]] == [2, 2, 2]
+    Lazy.computed = property(lambda self: 3)
+    assert compiled(x).item() == 6
+
+
 def test_what_is_not_read_causes_no_trace_and_old_arrays_are_let_go():
     model, count = Model(), 0
 

@@ -2,6 +2,7 @@
 import array
 import copy
 import gc
+import operator
 import pickle
 import weakref
 
@@ -92,6 +93,44 @@ def test_numpy_leaves_mixed_arithmetic_to_us():
 
 def test_numpy_is_not_needed():
     run_python("import sys, lanewise as lw; str(lw.compile(lw.exp)(lw.ones(3))); assert 'numpy' not in sys.modules")
+
+
+IN_PLACE = ["add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "and", "or", "xor", "lshift", "rshift"]
+
+
+@pytest.mark.parametrize("name", [*IN_PLACE, "matmul", "lt", "le", "gt", "ge", "eq", "ne"])
+def test_an_operator_with_numpy_on_its_left_is_ours(name):
+    a = np.array([[7, 2], [3, 5]], "float32" if name in ("truediv", "pow") else "int32")
+    x, function = lw.asarray(a.T.copy()), getattr(operator, f"__{name}__")
+    for left in [a] if name == "matmul" else [a, a[0, 0]]:
+        result = function(left, x)
+        assert type(result) is lw.Array and bits(result) == bits(function(lw.asarray(left), x))
+
+
+@pytest.mark.parametrize("wrap", [lambda f: f, lw.compile])
+@pytest.mark.parametrize("name", IN_PLACE + ["matmul"] * (np.lib.NumpyVersion(np.__version__) >= "1.25.0"))
+def test_an_update_of_a_numpy_array_reaches_its_memory(name, wrap):
+    whole = np.arange(1, 9, dtype="float32" if name in ("truediv", "pow") else "int32").reshape(2, 4)
+    part = whole[:, ::2]
+    x = lw.asarray(part.T.copy())
+    expected = getattr(operator, f"__{name}__")(lw.asarray(part), x)
+
+    def update(x):
+        assert getattr(operator, f"__i{name}__")(part, x) is part
+
+    wrap(update)(x)
+    assert whole[:, ::2].tolist() == expected.tolist() and whole[:, 1::2].tolist() == [[2, 4], [6, 8]]
+
+
+def test_other_ufuncs_are_numpys_and_write_to_no_array_of_ours():
+    x = lw.asarray([1.0, 4.0])
+    for result, expected in ((np.sqrt(x), [1, 2]), (np.add(x, 1), [2, 5]), (np.add.accumulate(x), [1, 5]),
+                             (np.add(np.ones(2), x, out=np.zeros(2), where=x > 1), [0, 5])):
+        assert type(result) is np.ndarray and result.tolist() == expected
+    for write in lambda: np.sqrt(x, out=x), lambda: np.add.at(x, [0], 1):
+        with pytest.raises(TypeError):
+            write()
+    assert (np.float64(2) * lw.ones(2, dtype=lw.float32)).dtype is lw.float32
 
 
 @pytest.mark.parametrize("dtype", [lw.bfloat16, lw.float64])
