@@ -135,8 +135,7 @@ class Statistics(WithServers):
                                ("std(x, axis=1, ddof=2)", centred(wide, 1), 2)):
                 norm = total(abs(d)**p, 1)**(1 / np.longdouble(p))
                 self.assert_close(text, x, norm[:, 0], 4)
-                rows = slice(info.nmant if p == 3 else 0, None)  # the manual excepts subnormal norms of that order
-                self.assert_near(f"grad({text}, x)", x[rows], (np.sign(d) * (abs(d) / norm)**(p - 1))[rows], 8)
+                self.assert_near(f"grad({text}, x)", x, np.sign(d) * (abs(d) / norm)**(p - 1), 8)
             for order in 1, 2, 3, 0.5, inf:
                 self.assert_close(f"grad(vector_norm(x, ord={order}), x)", np.zeros(3, dtype), np.zeros(3))
             far_apart = np.array([info.max / 8, 2**-30], dtype)
@@ -160,6 +159,32 @@ class Statistics(WithServers):
                 floor = np.maximum(1, info.tiny / info.eps / size)
                 bound = (4 / abs(order) + 3 * np.max(abs(np.log(size)), 1, keepdims=True)) * (abs(slope) + floor)
                 self.assert_near(f"grad({text}, x)", x[rows], slope[rows], bound[rows])
+
+    def test_gradients_of_norms_hold_at_subnormals(self) -> None:
+        rng = np.random.default_rng(6)
+        for dtype in FLOATS:
+            info = np.finfo(dtype)
+            powers = rng.integers(info.minexp - info.nmant, info.minexp + 8, (4000, 3))
+            powers[::2, 1:] = rng.integers(info.minexp, info.maxexp - 1, (2000, 2))
+            x = np.ldexp(rng.uniform(1, 2, powers.shape) * [1, -1, 1], powers).astype(dtype)
+            size = abs(x.astype(np.longdouble))
+            for order in 3, 1.5, 1 + 2**-6, 0.75, 0.25, 0.125, 2**-4, -2**-4, -0.25, -0.5, -1, -2:
+                p = np.longdouble(order)
+                slope = np.sign(x) * (size / total(size**p, 1)**(1 / p))**(p - 1)
+                rows = (abs(slope) < info.max / 2**20).all(1)
+                bound = (8 + 4 / abs(p) + (0 < p < 1) * np.max(abs(np.log(size)), 1, keepdims=True)) * (abs(slope) + 1)
+                self.assert_near(f"grad(vector_norm(x, axis=1, ord={order}), x)", x[rows], slope[rows], bound[rows])
+
+    def test_second_derivatives_of_norms_are_their_closed_form(self) -> None:
+        for dtype in FLOATS:
+            x, w = np.array([[3, -1, 2], [-0.5, 0.25, 1]], dtype), np.array([1, 2, -1], dtype)
+            wide = x.astype(np.longdouble)
+            for p in 3, 1.25, 0.5, 0.125, -0.25, -1:
+                norm = total(abs(wide)**p, 1)**(1 / np.longdouble(p))
+                slope = np.sign(wide) * (abs(wide) / norm)**(p - 1)
+                own, shared = (p - 1) * slope * w / wide, (p - 1) * slope * total(slope * w, 1) / norm
+                self.assert_near(f"grad(grad(vector_norm(x, axis=1, ord={p}), x) * w, x)", x, own - shared,
+                                 (8 + 4 / abs(p)) * total(abs(own) + abs(shared), 1), w=w)
 
     def test_a_zero_element_leaves_a_norm_of_negative_order_flat(self) -> None:
         for order in -0.1, -0.5, -1, -2:

@@ -24,6 +24,8 @@ static int as_held(lw_typed *t, int value)
 
 bool lw_passes_gradient(const lw_value *value, int operand)
 {
+    if (value->kind == LW_VALUE_MARK && value->variant == LW_MARK_SLOPE)
+        return operand == 0;
     if (value->kind == LW_VALUE_MARK)
         return value->variant == LW_MARK_OTHERS || value->variant == LW_MARK_TWIN ||
                        value->variant == LW_MARK_COMPLEX_OP
@@ -285,6 +287,8 @@ static int part_for_operand(lw_typed *t, lw_dependence along, int gradient)
             return lw_others_gradient(t, along.value, along.operand, gradient);
         if (value.kind == LW_VALUE_MARK && value.variant == LW_MARK_COMPLEX_OP)
             gradient = lw_op(t, chain_plain, gradient, lw_complex_partial(t, &value, along.operand));
+        if (value.kind == LW_VALUE_MARK && value.variant == LW_MARK_SLOPE)
+            gradient = lw_op(t, chain_plain, gradient, as_held(t, value.arg[1]));
         return lw_sum_back(t, at_full_shape(t, gradient, along.value), along.value, arg);
     }
 }

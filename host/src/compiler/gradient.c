@@ -144,12 +144,14 @@ int lw_call_stop_gradient(lw_typed *t, const int *args)
     return lw_kind_of(t, x) >= LW_VALUE_LITERAL ? x : lw_typed_mark(t, x, LW_MARK_STOP, 0);
 }
 
-int lw_call__with_gradient_of(lw_typed *t, const int *args)
+static int mark_with(lw_typed *t, lw_mark why, const int *args)
 {
     lw_value mark = lw_typed_derive(t, LW_VALUE_MARK, args[0]);
-    mark.variant = LW_MARK_TWIN;
+    mark.variant = (uint8_t)why;
     mark.arg[mark.arg_count++] = args[1];
     return lw_typed_add(t, mark);
 }
 
+int lw_call__with_gradient_of(lw_typed *t, const int *args) { return mark_with(t, LW_MARK_TWIN, args); }
+int lw_call__with_slope(lw_typed *t, const int *args) { return mark_with(t, LW_MARK_SLOPE, args); }
 int lw_call__trusted(lw_typed *t, const int *args) { return lw_typed_mark(t, args[0], LW_MARK_TRUSTED, 0); }

@@ -86,8 +86,8 @@ int lw_call_vector_norm(lw_typed *t, const int *args)
                           : order == INFINITY  ? LW_FUNCTION__norm_inf
                           : order == -INFINITY ? LW_FUNCTION__norm_minus_inf
                           : order > 1          ? LW_FUNCTION__norm_above_1
-                          : order > 0          ? LW_FUNCTION__norm_below_1
-                          : order > -0.5       ? LW_FUNCTION__norm_below_0
+                          : order >= 0.25      ? LW_FUNCTION__norm_below_1
+                          : order > -0.5       ? LW_FUNCTION__norm_near_0
                                                : LW_FUNCTION__norm_negative;
     int norm = lw_infer_call(t, formula, (int[]){lw_call__real(t, args), args[1], lw_typed_float(t, order)});
     return lw_call__keep(t, (int[]){norm, args[1], args[2]});

@@ -70,6 +70,7 @@ typedef enum lw_mark {
     LW_MARK_STOP,       /* no gradient passes */
     LW_MARK_OTHERS,     /* see prod_gradient.c */
     LW_MARK_TWIN,       /* its gradient goes to arg[1], which is never computed for its sake */
+    LW_MARK_SLOPE,      /* its derivative is arg[1], which only a gradient computes */
     LW_MARK_TRUSTED,    /* a loss of its range does not matter, so gradients take it as an input */
     LW_MARK_FRACTION,   /* drawn by uniform */
     LW_MARK_CHECKED,    /* indices, whose check is arg[1] */
