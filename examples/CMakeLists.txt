@@ -31,7 +31,8 @@ find_package(MPI REQUIRED COMPONENTS C)
 lanewise_example(mpi_sum MPI::MPI_C)
 foreach(ranks 1 2 3 4)
     add_test(NAME example_mpi_sum_${ranks} COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} $<TARGET_FILE:mpi_sum> ${ranks})
-    # Open MPI otherwise refuses root, and more ranks than cores. UCX stays in shared memory.
+    # Open MPI otherwise refuses root, and more ranks than cores. UCX stays in shared memory, and leaves the code
+    # of mmap alone: its patch breaks ASan's.
     set_tests_properties(example_mpi_sum_${ranks} PROPERTIES LABELS mpi TIMEOUT 300 ENVIRONMENT
-        "OMPI_ALLOW_RUN_AS_ROOT=1;OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1;OMPI_MCA_rmaps_base_oversubscribe=1;UCX_TLS=self,sm")
+        "OMPI_ALLOW_RUN_AS_ROOT=1;OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1;OMPI_MCA_rmaps_base_oversubscribe=1;UCX_TLS=self,sm;UCX_MEM_EVENTS=no")
 endforeach()
