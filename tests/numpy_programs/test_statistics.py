@@ -168,7 +168,7 @@ class Statistics(WithServers):
             powers[::2, 1:] = rng.integers(info.minexp, info.maxexp - 1, (2000, 2))
             x = np.ldexp(rng.uniform(1, 2, powers.shape) * [1, -1, 1], powers).astype(dtype)
             size = abs(x.astype(np.longdouble))
-            for order in 3, 1.5, 1 + 2**-6, 0.75, 0.25, 0.125, 2**-4, -2**-4, -0.25, -0.5, -1, -2:
+            for order in 3, 1.5, 1 + 2**-6, 1 - 2**-6, 0.75, 0.25, 0.125, 2**-4, -2**-4, -0.25, -0.5, -1, -2:
                 p = np.longdouble(order)
                 slope = np.sign(x) * (size / total(size**p, 1)**(1 / p))**(p - 1)
                 rows = (abs(slope) < info.max / 2**20).all(1)
@@ -189,6 +189,8 @@ class Statistics(WithServers):
     def test_a_zero_element_leaves_a_norm_of_negative_order_flat(self) -> None:
         for order in -0.1, -0.5, -1, -2:
             self.assert_close(f"grad(vector_norm(x, ord={order}), x)", np.array([0, 1, 2], "float32"), np.zeros(3))
+            self.assert_close(f"grad(grad(vector_norm(x, ord={order}), x), x)", np.array([0, 1, 2], "float32"),
+                              np.zeros(3))
 
     def test_gradients_hold_where_the_elements_of_a_row_are_far_apart(self) -> None:
         rng = np.random.default_rng(4)
