@@ -3,6 +3,7 @@ import enum
 import functools
 import struct
 import types
+import warnings
 from collections.abc import Callable, Hashable
 from typing import Any, ParamSpec, TypeVar
 
@@ -12,7 +13,7 @@ from ._core import Array, Device, current_trace, signature
 from ._dtypes import DType
 from ._plan import ShapeChanged
 from ._recording import Recording
-from ._references import References
+from ._references import References, TooManyValues
 from ._trace import Trace, tracing
 from ._trees import Structure, flatten, rebuild, walker
 
@@ -82,6 +83,7 @@ def compile(function: Callable[P, R], /) -> Callable[P, R]:
     if not callable(function):
         raise TypeError(f"compile needs a function, not {type(function)}")
     recordings: dict[Hashable, tuple[tuple[Recording, References], ...]] = {}
+    is_eager = False
 
     def remember(key: Hashable, recording: Recording, references: References) -> None:
         for oldest in list(recordings)[:-_MOST_SIGNATURES]:
@@ -96,8 +98,11 @@ def compile(function: Callable[P, R], /) -> Callable[P, R]:
 
     @functools.wraps(function)
     def compiled(*args: P.args, **kwargs: P.kwargs) -> Any:
+        nonlocal is_eager
         if current_trace() is not None:
             return function(*args, **kwargs)
+        if is_eager:
+            return call_eagerly(args, kwargs)
         arrays: list[Array] = []
         key = _core.flatten((args, kwargs) if kwargs else args, arrays, _describe), not kwargs, signature(arrays)
         for recording, references in recordings.get(key, ()):
@@ -111,9 +116,15 @@ def compile(function: Callable[P, R], /) -> Callable[P, R]:
                 continue
         arrays.clear()
         structure = flatten((args, kwargs), arrays, _describe)
-        references = References([function, *_others_in(structure)])
-        recording = _record(function, structure, arrays)
-        references.settle()
+        try:
+            references = References([function, *_others_in(structure)])
+            recording = _record(function, structure, arrays)
+            references.settle()
+        except TooManyValues as error:
+            warnings.warn(f"this function is run eagerly, with the same bits: {error}, which are too many to check "
+                          "for changes. Look up what it needs outside it.", RuntimeWarning, stacklevel=2)
+            is_eager = True
+            return call_eagerly(args, kwargs)
         remember(key, recording, references)
         if recording.writes_shared_memory(arrays):
             return call_eagerly(args, kwargs)

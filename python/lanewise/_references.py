@@ -11,20 +11,33 @@ import operator
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from types import CodeType, FunctionType, MappingProxyType, MemberDescriptorType, MethodType, ModuleType
+from types import (
+    BuiltinMethodType,
+    CodeType,
+    FunctionType,
+    MappingProxyType,
+    MemberDescriptorType,
+    MethodType,
+    ModuleType,
+)
 from typing import Any
 
 from ._core import Array
 
+_MOST_VALUES = 65536
 _ABSENT = object()
 _ATOMS = Array, int, float, complex, str, bytes, type(None)
-_MAPPINGS = dict, MappingProxyType
-_CONTAINERS = *_MAPPINGS, list, deque, set
+_MAPPINGS: Any = dict, MappingProxyType
+_CONTAINERS: Any = *_MAPPINGS, list, deque, set
 _DICT_VIEWS: Any = type({}.keys()), type({}.values()), type({}.items())
 _HOLDERS = "Namespace", "SimpleNamespace", "ChainMap", "UserDict", "UserList"  # a library's classes, for users' data
 
 Path = tuple[str, ...]
 Place = tuple[Callable[[Any, Any], Any], Any, Any, Any]  # how to read it, from what, by which key, and what it held
+
+
+class TooManyValues(Exception):
+    """Checking them in each call would cost more than a trace saves."""
 
 
 @functools.lru_cache(maxsize=1024)
@@ -65,7 +78,7 @@ def _is_installed(package: str) -> bool:
 
 
 def _contents(container: Any) -> tuple[Any, ...]:
-    return (*container, *container.values()) if isinstance(container, _MAPPINGS) else tuple(container)
+    return (*container, *type(container).values(container)) if isinstance(container, _MAPPINGS) else tuple(container)
 
 
 def _still(container: Any, contents: tuple[Any, ...]) -> tuple[Any, ...] | None:
@@ -74,9 +87,13 @@ def _still(container: Any, contents: tuple[Any, ...]) -> tuple[Any, ...] | None:
     return contents if len(now) == len(contents) and all(map(operator.is_, now, contents)) else None
 
 
+def _length(container: Any, length: int) -> int | None:
+    return length if len(container) == length else None
+
+
 def _item(container: Any, key: Any) -> Any:
     """Indexing a defaultdict would add the key."""
-    return container.get(key, _ABSENT) if isinstance(container, _MAPPINGS) else container[key]
+    return type(container).get(container, key, _ABSENT) if isinstance(container, _MAPPINGS) else container[key]
 
 
 def _by_key(container: Any, contents: tuple[Any, ...]) -> dict[Any, Any]:
@@ -85,11 +102,14 @@ def _by_key(container: Any, contents: tuple[Any, ...]) -> dict[Any, Any]:
     return dict(enumerate(contents)) if isinstance(container, list | deque) else {}
 
 
-def _settled_items(container: Any, contents: tuple[Any, ...]) -> list[tuple[Any, Any]]:
-    """Those that were not replaced since it had these contents."""
-    before = _by_key(container, contents)
-    return [(key, item) for key, item in _by_key(container, _contents(container)).items()
-            if before.get(key) is None or before[key] is item]
+def _settled_parts(container: Any, contents: tuple[Any, ...]) -> list[Place]:
+    """What can still be checked of a container that had these contents before a trace changed it."""
+    before, now = _by_key(container, contents), _by_key(container, _contents(container))
+    is_mapping = isinstance(container, _MAPPINGS)
+    places: list[Place] = [(_item, container, key, item) for key, item in now.items()
+                           if before.get(key, _ABSENT) is item or (is_mapping and before.get(key) is None)]
+    length = len(container)
+    return [*places, (_length, container, length, length)] if is_mapping or length == len(contents) else places
 
 
 def _unbound(owner: Any, name: str) -> Any:
@@ -104,6 +124,7 @@ def _of_class(owner: Any, name: str) -> Any:
 class _Search:
     def __init__(self, roots: Sequence[Any]) -> None:
         self._own = _package_of(roots[0])
+        self._values = 0
         self.places: dict[tuple[Any, int, Any], Place] = {}
         self._waiting: deque[tuple[Any, Path]] = deque((root, ()) for root in roots)
         seen: dict[tuple[int, Path], Any] = {}
@@ -116,6 +137,11 @@ class _Search:
                 else:
                     self._whole(value)
 
+    def _count(self, values: int) -> None:
+        self._values += values
+        if self._values > _MOST_VALUES:
+            raise TooManyValues(f"it can reach more than {_MOST_VALUES:,} Python values")
+
     def _is_library(self, module: object) -> bool:
         """A library's state is its own affair, and far too much to check in each call."""
         package = str(module).partition(".")[0]
@@ -125,6 +151,7 @@ class _Search:
         """With no path, what is there is not searched."""
         with contextlib.suppress(AttributeError, KeyError, ValueError):  # it is not bound yet
             value = read(owner, key)
+            self._count(1)
             self.places[read, id(owner), key] = read, owner, key, value
             if path is not None:
                 self._waiting.append((value, path))
@@ -134,6 +161,8 @@ class _Search:
             wrapped = getattr(function, "__wrapped__", None)
             self._waiting.append((MethodType(wrapped, first) if callable(wrapped) and first is not _ABSENT
                                   else wrapped, ()))
+            if wrapped is None and first is not _ABSENT:  # a library's method could read anything of its object
+                self._waiting.append((first, ()))
             return
         code = function.__code__
         cells = dict(zip(code.co_freevars, function.__closure__ or (), strict=True))
@@ -174,6 +203,8 @@ class _Search:
             self._function(value)
         elif isinstance(value, MethodType) and isinstance(value.__func__, FunctionType):
             self._function(value.__func__, value.__self__)
+        elif isinstance(value, BuiltinMethodType):
+            self._waiting.append((value.__self__, ()))
         elif isinstance(value, functools.partial):
             self._waiting.append(((value.func, value.args, value.keywords), ()))
         elif isinstance(value, _DICT_VIEWS):
@@ -184,6 +215,7 @@ class _Search:
             self._waiting += [(value, (name,)) for name in self._attribute_names(value)]
 
     def _container(self, container: Any) -> None:
+        self._count(len(container))
         contents = _contents(container)
         if isinstance(container, _CONTAINERS):
             self.places[_still, id(container), None] = _still, container, contents, contents
@@ -230,8 +262,7 @@ class References:
                 after[name] = place
             elif read is _still:
                 after.pop(name, None)
-                after.update({(_item, id(owner), key): (_item, owner, key, item)
-                              for key, item in _settled_items(owner, value)})
+                after.update({(part[0], id(owner), part[2]): part for part in _settled_parts(owner, value)})
             elif value is not None:
                 after.pop(name, None)
         self._places = after

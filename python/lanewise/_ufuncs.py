@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ._conversion import asarray
-from ._core import Array
+from ._core import Array, current_trace
 
 # For each ufunc behind an operator: our method for `a + x`, and the function for `a += x`.
 _OPERATORS: dict[str, tuple[str, Callable[[Any, Any], Any] | None]] = {
@@ -23,27 +23,36 @@ _OPERATORS: dict[str, tuple[str, Callable[[Any, Any], Any] | None]] = {
     "left_shift": ("__rlshift__", operator.ilshift),
     "right_shift": ("__rrshift__", operator.irshift),
     "divmod": ("__rdivmod__", None),
-    "less": ("__gt__", None),
-    "less_equal": ("__ge__", None),
-    "greater": ("__lt__", None),
-    "greater_equal": ("__le__", None),
-    "equal": ("__eq__", None),
-    "not_equal": ("__ne__", None),
 }
+_COMPARISONS = {"less": "__gt__", "less_equal": "__ge__", "greater": "__lt__", "greater_equal": "__le__",
+                "equal": "__eq__", "not_equal": "__ne__"}
+
+
+def _update(target: Any, in_place: Callable[[Any, Any], Any], x: Array) -> Any:
+    if current_trace() is not None:
+        raise TypeError("a traced function cannot update a NumPy array, since NumPy would go on to read the old "
+                        "values: make it with lanewise, or write a = a + x")
+    updated = in_place(asarray(target), x)
+    if not (target.flags.aligned and target.dtype.isnative):  # so that was a copy
+        target[...] = updated
+    return target
 
 
 def array_ufunc(self: Array, ufunc: Any, method: str, /, *inputs: Any, **options: Any) -> Any:
     """An operator with NumPy's array on its left is computed by lanewise, and any other ufunc by NumPy."""
     numpy = importlib.import_module("numpy")
     first, outputs = inputs[0], options.get("out", ())
-    if method == "__call__" and ufunc.__name__ in _OPERATORS and isinstance(first, (numpy.ndarray, numpy.generic)):
-        reflected, in_place = _OPERATORS[ufunc.__name__]
-        if inputs[1] is self and not options:
+    is_plain = isinstance(first, (numpy.ndarray, numpy.generic)) and not hasattr(first, "mask")
+    if method == "__call__" and is_plain and first.dtype.kind in "biufcV" and inputs[-1] is self:
+        if ufunc.__name__ in _COMPARISONS and not options:
+            # NumPy has made a 0-d array of a scalar.
+            return getattr(self, _COMPARISONS[ufunc.__name__])(first if first.ndim else first[()])
+        reflected, in_place = _OPERATORS.get(ufunc.__name__, ("", None))
+        if reflected and not options:
             return getattr(self, reflected)(first)
         # `a @= x` also names its axes.
-        if inputs[1] is self and in_place and options.keys() - {"axes"} == {"out"} and outputs[0] is first:
-            in_place(asarray(first, copy=False), self)
-            return first
+        if in_place and options.keys() - {"axes"} == {"out"} and outputs[0] is first:
+            return _update(first, in_place, self)
     # NumPy's view of an OpenCL array is a copy, so what it wrote there would be lost.
     if any(type(x) is Array for x in ((first,) if method == "at" else outputs)):
         return NotImplemented

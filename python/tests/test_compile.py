@@ -193,6 +193,7 @@ def test_variables_that_are_bound_anew_are_never_stale():
     (lambda: collections.ChainMap({}, {"a": 1}), lambda c: c["a"], lambda c: c.update(a=2)),
     (lambda: collections.UserDict(a=1), lambda c: c["a"], lambda c: c.update(a=2)),
     (lambda: collections.UserList([1, 2]), lambda c: c[0], lambda c: c.reverse()),
+    (lambda: collections.defaultdict(int, a=1), lambda c: c["a"], lambda c: c.update(a=2)),
     (lambda: [1] * 20000, lambda c: c[-1], lambda c: c.__setitem__(-1, 2)),
     (lambda: [[1] for _ in range(20000)], lambda c: c[-1][0], lambda c: c[-1].insert(0, 2)),
     (types.SimpleNamespace, lambda c: getattr(c, "a", 1), lambda c: setattr(c, "a", 2)),
@@ -206,7 +207,9 @@ def test_no_container_is_stale(make, read, change):
 
 
 @pytest.mark.parametrize("view, read", [(types.MappingProxyType, lambda v: v["a"]), (dict.values, max),
-                                        (dict.items, lambda v: min(v)[1]), (dict.keys, len)])
+                                        (dict.items, lambda v: min(v)[1]), (dict.keys, len),
+                                        (lambda d: d.get, lambda get: get("a")),
+                                        (lambda d: collections.ChainMap(d).get, lambda get: get("a"))])
 def test_no_view_of_a_dict_is_stale(view, read):
     options, x = {"a": 1}, lw.ones(1)
     seen = view(options)
@@ -236,10 +239,12 @@ def test_what_the_trace_sets_first_and_methods_are_never_stale():
             self.memo["calls"] += 1
             if self.late is None:
                 self.late = self.memo["made"] = 1
-            return x * self.cached * self.late * self.memo["rate"] * self.memo["made"] * self.computed * self.method()
+            items = self.memo["rate"] * self.memo["made"] * self.memo.get("new", 1)
+            return x * self.cached * self.late * items * self.computed * self.method()
 
     for change in (lambda m: setattr(m, "cached", 2), lambda m: setattr(m, "late", 2), lambda m: m.memo.update(rate=2),
-                   lambda m: m.memo.update(made=2), lambda m: setattr(m, "method", lambda: 2)):
+                   lambda m: m.memo.update(made=2), lambda m: m.memo.update(new=2),
+                   lambda m: setattr(m, "method", lambda: 2)):
         model, x = Lazy(), lw.ones(1)
         compiled = lw.compile(model.__call__)
         assert [compiled(x).item(), compiled(x).item(), model.memo["calls"]] == [1, 1, 1]
@@ -247,6 +252,33 @@ def test_what_the_trace_sets_first_and_methods_are_never_stale():
         assert [compiled(x).item(), compiled(x).item(), model.memo["calls"]] == [2, 2, 2]
     Lazy.computed = property(lambda self: 3)
     assert compiled(x).item() == 6
+
+
+def test_a_list_that_the_trace_adds_to_may_be_cleared():
+    compiled, traces = counted(lambda x: x + 1)
+    compiled(lw.ones(1))
+    traces.clear()
+    compiled(lw.ones(1))
+    assert not traces
+
+
+def test_the_keys_of_a_dict_may_hide_its_methods():
+    class Options(dict):
+        def __init__(self, **items):
+            super().__init__(**items)
+            self.__dict__ = self
+
+    options = Options(scale=2, values=[1])
+    assert lw.compile(lambda x: x * options["scale"])(lw.ones(1)).item() == 2
+
+
+def test_a_function_that_reaches_too_much_runs_eagerly():
+    rates, x = [1] * 100000, lw.ones(1)
+    compiled = lw.compile(lambda x: x * rates[-1])
+    with pytest.warns(RuntimeWarning, match="run eagerly"):
+        assert compiled(x).item() == 1
+    rates[-1] = 2
+    assert compiled(x).item() == 2
 
 
 def test_what_is_not_read_causes_no_trace_and_old_arrays_are_let_go():

@@ -107,19 +107,36 @@ def test_an_operator_with_numpy_on_its_left_is_ours(name):
         assert type(result) is lw.Array and bits(result) == bits(function(lw.asarray(left), x))
 
 
-@pytest.mark.parametrize("wrap", [lambda f: f, lw.compile])
 @pytest.mark.parametrize("name", IN_PLACE + ["matmul"] * (np.lib.NumpyVersion(np.__version__) >= "1.25.0"))
-def test_an_update_of_a_numpy_array_reaches_its_memory(name, wrap):
+def test_an_update_of_a_numpy_array_reaches_its_memory(name):
     whole = np.arange(1, 9, dtype="float32" if name in ("truediv", "pow") else "int32").reshape(2, 4)
     part = whole[:, ::2]
     x = lw.asarray(part.T.copy())
     expected = getattr(operator, f"__{name}__")(lw.asarray(part), x)
-
-    def update(x):
-        assert getattr(operator, f"__i{name}__")(part, x) is part
-
-    wrap(update)(x)
+    assert getattr(operator, f"__i{name}__")(part, x) is part
     assert whole[:, ::2].tolist() == expected.tolist() and whole[:, 1::2].tolist() == [[2, 4], [6, 8]]
+
+
+def test_an_update_reaches_memory_that_cannot_be_shared():
+    for a in np.ones(3, [("a", "i1"), ("b", "f4")])["b"], np.ones(3, ">f4"):
+        view = a[1:]
+        view += lw.ones(2, dtype=lw.float32)
+        assert a.tolist() == [1, 2, 2]
+
+
+@pytest.mark.parametrize("wrap", [lw.compile, lw.grad])
+def test_a_trace_refuses_to_update_a_numpy_array(wrap):
+    with pytest.raises(TypeError, match="cannot update a NumPy array"):
+        wrap(lambda x: operator.iadd(np.zeros(2), x).sum())(lw.ones(2))
+
+
+def test_a_numpy_scalar_compares_alike_on_either_side():
+    x, scalar = lw.asarray(0.1, dtype=lw.float32), np.float64(0.1)
+    assert [bool(scalar == x), bool(scalar < x)] == [bool(x == scalar), bool(x > scalar)] == [True, False]
+
+
+def test_a_mask_is_not_dropped():
+    assert np.add(np.ma.array([1.0, 1.0], mask=[0, 1]), lw.ones(2)).tolist() == [2, None]
 
 
 def test_other_ufuncs_are_numpys_and_write_to_no_array_of_ours():
