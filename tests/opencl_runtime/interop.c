@@ -19,11 +19,11 @@ static references count_references(const application *app, cl_mem buffer)
 }
 
 /* A driver's threads drop their references a little after the work is over. */
-static bool references_come_to(const application *app, cl_mem buffer, references expected)
+static bool references_come_to(const application *app, cl_mem buffer, references expected, bool only_queue)
 {
     for (int attempt = 0; attempt < 10000; attempt++) {
         references now = count_references(app, buffer);
-        if (memcmp(&now, &expected, sizeof now) == 0)
+        if (only_queue ? now.queue == expected.queue : memcmp(&now, &expected, sizeof now) == 0)
             return true;
         usleep(1000);
     }
@@ -35,12 +35,15 @@ START_TEST(reference_counts_are_as_before_after_close)
     application app;
     if (!start_application(&app, 0))
         return;
-    lw_device_close(app.device);
+    /* Only the counts of a queue that has had no work are sure to be at rest. */
+    stop_application(&app);
+    app.context = clCreateContext(NULL, 1, &app.id, NULL, NULL, NULL);
+    app.queue = clCreateCommandQueue(app.context, app.id, 0, NULL);
     cl_mem buffer = counting_buffer(app.context, 0);
     references before = count_references(&app, buffer);
 
     assert_ok(lw_opencl_adopt(app.queue, &app.device));
-    ck_assert_uint_eq(count_references(&app, buffer).queue, before.queue + 1);
+    ck_assert(references_come_to(&app, buffer, (references){.queue = before.queue + 1}, true));
     lw_array x = floats_of(buffer, 0, COUNT);
     assert_ok(add(&app, x, x, x, NULL));
     assert_ok(lw_device_finish(app.device));
@@ -50,7 +53,7 @@ START_TEST(reference_counts_are_as_before_after_close)
     /* PoCL's buffers keep their last event, and with it the queue, until they are released. */
     assert_cl(clReleaseMemObject(buffer));
     buffer = counting_buffer(app.context, 0);
-    ck_assert(references_come_to(&app, buffer, before));
+    ck_assert(references_come_to(&app, buffer, before, false));
     assert_cl(clReleaseMemObject(buffer));
     stop_application(&app);
 }
