@@ -10,30 +10,20 @@ import inspect
 import operator
 import sys
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from types import (
-    BuiltinMethodType,
-    CodeType,
-    FunctionType,
-    MappingProxyType,
-    MemberDescriptorType,
-    MethodType,
-    ModuleType,
-)
+from collections.abc import Callable, Iterator, Sequence
+from types import BuiltinMethodType, CodeType, FunctionType, MemberDescriptorType, MethodType, ModuleType
 from typing import Any
 
 from ._core import Array
+from ._places import ABSENT, MAPPINGS, Place, all_hold, contents_of, of_class, settled_parts, still, unbound
 
 _MOST_VALUES = 65536
-_ABSENT = object()
 _ATOMS = Array, int, float, complex, str, bytes, type(None)
-_MAPPINGS: Any = dict, MappingProxyType
-_CONTAINERS: Any = *_MAPPINGS, list, deque, set
+_CONTAINERS: Any = *MAPPINGS, list, deque, set
 _DICT_VIEWS: Any = type({}.keys()), type({}.values()), type({}.items())
 _HOLDERS = "Namespace", "SimpleNamespace", "ChainMap", "UserDict", "UserList"  # a library's classes, for users' data
 
 Path = tuple[str, ...]
-Place = tuple[Callable[[Any, Any], Any], Any, Any, Any]  # how to read it, from what, by which key, and what it held
 
 
 class TooManyValues(Exception):
@@ -77,50 +67,6 @@ def _is_installed(package: str) -> bool:
     return is_standard or "/site-packages/" in path or "/dist-packages/" in path
 
 
-def _contents(container: Any) -> tuple[Any, ...]:
-    return (*container, *type(container).values(container)) if isinstance(container, _MAPPINGS) else tuple(container)
-
-
-def _still(container: Any, contents: tuple[Any, ...]) -> tuple[Any, ...] | None:
-    """`contents` itself if it is still right, since places are compared by identity."""
-    now = _contents(container)
-    return contents if len(now) == len(contents) and all(map(operator.is_, now, contents)) else None
-
-
-def _length(container: Any, length: int) -> int | None:
-    return length if len(container) == length else None
-
-
-def _item(container: Any, key: Any) -> Any:
-    """Indexing a defaultdict would add the key."""
-    return type(container).get(container, key, _ABSENT) if isinstance(container, _MAPPINGS) else container[key]
-
-
-def _by_key(container: Any, contents: tuple[Any, ...]) -> dict[Any, Any]:
-    if isinstance(container, _MAPPINGS):
-        return dict(zip(contents, contents[len(contents) // 2:], strict=False))
-    return dict(enumerate(contents)) if isinstance(container, list | deque) else {}
-
-
-def _settled_parts(container: Any, contents: tuple[Any, ...]) -> list[Place]:
-    """What can still be checked of a container that had these contents before a trace changed it."""
-    before, now = _by_key(container, contents), _by_key(container, _contents(container))
-    is_mapping = isinstance(container, _MAPPINGS)
-    places: list[Place] = [(_item, container, key, item) for key, item in now.items()
-                           if before.get(key, _ABSENT) is item or (is_mapping and before.get(key) is None)]
-    length = len(container)
-    return [*places, (_length, container, length, length)] if is_mapping or length == len(contents) else places
-
-
-def _unbound(owner: Any, name: str) -> Any:
-    method = getattr(owner, name)
-    return getattr(method, "__func__", method)
-
-
-def _of_class(owner: Any, name: str) -> Any:
-    return getattr(type(owner), name)
-
-
 class _Search:
     def __init__(self, roots: Sequence[Any]) -> None:
         self._own = _package_of(roots[0])
@@ -156,18 +102,18 @@ class _Search:
             if path is not None:
                 self._waiting.append((value, path))
 
-    def _function(self, function: FunctionType, first: Any = _ABSENT) -> None:
+    def _function(self, function: FunctionType, first: Any = ABSENT) -> None:
         if self._is_library(function.__globals__.get("__name__")):
             wrapped = getattr(function, "__wrapped__", None)
-            self._waiting.append((MethodType(wrapped, first) if callable(wrapped) and first is not _ABSENT
+            self._waiting.append((MethodType(wrapped, first) if callable(wrapped) and first is not ABSENT
                                   else wrapped, ()))
-            if wrapped is None and first is not _ABSENT:  # a library's method could read anything of its object
+            if wrapped is None and first is not ABSENT:  # a library's method could read anything of its object
                 self._waiting.append((first, ()))
             return
         code = function.__code__
         cells = dict(zip(code.co_freevars, function.__closure__ or (), strict=True))
         self._waiting += (function.__defaults__, ()), (function.__kwdefaults__, ())
-        if "__class__" in cells and first is not _ABSENT:  # it calls super
+        if "__class__" in cells and first is not ABSENT:  # it calls super
             bases = getattr(cells["__class__"].cell_contents, "__mro__", ())[1:]
             methods = [vars(base).get(name) for base in bases for name in code.co_names]
             self._waiting += [(MethodType(method, first), ()) for method in methods if isinstance(method, FunctionType)]
@@ -176,7 +122,7 @@ class _Search:
                 self._note(operator.getitem, function.__globals__, name, path)
             elif name in cells:
                 self._note(getattr, cells[name], "cell_contents", path)
-            elif first is not _ABSENT and code.co_varnames[:1] == (name,):
+            elif first is not ABSENT and code.co_varnames[:1] == (name,):
                 self._waiting.append((first, path))
 
     def _attribute(self, owner: Any, name: str, rest: Path) -> None:
@@ -184,16 +130,16 @@ class _Search:
             if not self._is_library(owner.__name__):
                 self._note(operator.getitem, vars(owner), name, rest)
             return
-        stored = inspect.getattr_static(owner, name, _ABSENT)
+        stored = inspect.getattr_static(owner, name, ABSENT)
         method = stored.fget if isinstance(stored, property) else stored
         if isinstance(stored, staticmethod | classmethod):
-            self._note(_unbound, owner, name, None)
+            self._note(unbound, owner, name, None)
             self._waiting.append((getattr(owner, name), ()))
         elif isinstance(method, FunctionType) and name not in getattr(owner, "__dict__", ()):
-            self._note(_of_class if isinstance(stored, property) else _unbound, owner, name, None)
+            self._note(of_class if isinstance(stored, property) else unbound, owner, name, None)
             self._function(method, owner)
         elif isinstance(stored, FunctionType | MemberDescriptorType) or (
-                stored is not _ABSENT and not hasattr(type(stored), "__get__")):
+                stored is not ABSENT and not hasattr(type(stored), "__get__")):
             self._note(getattr, owner, name, rest)
         else:
             self._waiting.append((owner, ()))
@@ -216,9 +162,9 @@ class _Search:
 
     def _container(self, container: Any) -> None:
         self._count(len(container))
-        contents = _contents(container)
+        contents = contents_of(container)
         if isinstance(container, _CONTAINERS):
-            self.places[_still, id(container), None] = _still, container, contents, contents
+            self.places[still, id(container), None] = still, container, contents, contents
         self._waiting += [(item, ()) for item in contents if not isinstance(item, _ATOMS)]
 
     def _attribute_names(self, value: Any) -> Iterator[str]:
@@ -235,16 +181,6 @@ class _Search:
             yield from [name for name in list(vars(owner)) if name == "__call__" or not str(name).startswith("__")]
 
 
-def _all_hold(places: Iterable[Place]) -> bool:
-    try:
-        for read, owner, key, value in places:
-            if read(owner, key) is not value:
-                return False
-    except (AttributeError, LookupError, ValueError):
-        return False
-    return True
-
-
 class References:
     """Made before a trace, of the function, and then of those of its arguments that are not arrays."""
 
@@ -258,14 +194,14 @@ class References:
         after = _Search(self._roots).places
         for name, place in self._places.items():
             read, owner, _, value = place
-            if _all_hold([place]):
+            if all_hold([place]):
                 after[name] = place
-            elif read is _still:
+            elif read is still:
                 after.pop(name, None)
-                after.update({(part[0], id(owner), part[2]): part for part in _settled_parts(owner, value)})
+                after.update({(part[0], id(owner), part[2]): part for part in settled_parts(owner, value)})
             elif value is not None:
                 after.pop(name, None)
         self._places = after
 
     def are_unchanged(self) -> bool:
-        return _all_hold(self._places.values())
+        return all_hold(self._places.values())
