@@ -273,8 +273,6 @@ _ATTRIBUTES = {
     "__repr__": _printing.to_repr,
     "__str__": _printing.to_str,
     "__array_ufunc__": _ufuncs.array_ufunc,
-    # With this, libraries that wrap NumPy's arrays leave their operators to us too.
-    "__array_priority__": 100,
     "_transposed": _views.transposed,
     "_matrix_transposed": _views.matrix_transpose,
     "_get": _subscripts.get_item,

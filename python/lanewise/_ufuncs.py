@@ -1,38 +1,23 @@
 """What NumPy's operators and ufuncs do with our arrays."""
 import importlib
-import operator
-from collections.abc import Callable
 from typing import Any
 
 from ._conversion import asarray
 from ._core import Array, current_trace
 
-# For each ufunc behind an operator: our method for `a + x`, and the function for `a += x`.
-_OPERATORS: dict[str, tuple[str, Callable[[Any, Any], Any] | None]] = {
-    "add": ("__radd__", operator.iadd),
-    "subtract": ("__rsub__", operator.isub),
-    "multiply": ("__rmul__", operator.imul),
-    "divide": ("__rtruediv__", operator.itruediv),
-    "floor_divide": ("__rfloordiv__", operator.ifloordiv),
-    "remainder": ("__rmod__", operator.imod),
-    "power": ("__rpow__", operator.ipow),
-    "matmul": ("__rmatmul__", operator.imatmul),
-    "bitwise_and": ("__rand__", operator.iand),
-    "bitwise_or": ("__ror__", operator.ior),
-    "bitwise_xor": ("__rxor__", operator.ixor),
-    "left_shift": ("__rlshift__", operator.ilshift),
-    "right_shift": ("__rrshift__", operator.irshift),
-    "divmod": ("__rdivmod__", None),
-}
+# For each ufunc behind an operator, Python's name for it: "sub" stands for __rsub__ and __isub__.
+_OPERATORS = {"add": "add", "subtract": "sub", "multiply": "mul", "divide": "truediv", "floor_divide": "floordiv",
+              "remainder": "mod", "divmod": "divmod", "power": "pow", "matmul": "matmul", "bitwise_and": "and",
+              "bitwise_or": "or", "bitwise_xor": "xor", "left_shift": "lshift", "right_shift": "rshift"}
 _COMPARISONS = {"less": "__gt__", "less_equal": "__ge__", "greater": "__lt__", "greater_equal": "__le__",
                 "equal": "__eq__", "not_equal": "__ne__"}
 
 
-def _update(target: Any, in_place: Callable[[Any, Any], Any], x: Array) -> Any:
+def _update(target: Any, operator: str, x: Array) -> Any:
     if current_trace() is not None:
         raise TypeError("a traced function cannot update a NumPy array, since NumPy would go on to read the old "
                         "values: make it with lanewise, or write a = a + x")
-    updated = in_place(asarray(target), x)
+    updated = getattr(asarray(target), f"__i{operator}__")(x)
     if not (target.flags.aligned and target.dtype.isnative):  # so that was a copy
         target[...] = updated
     return target
@@ -47,12 +32,12 @@ def array_ufunc(self: Array, ufunc: Any, method: str, /, *inputs: Any, **options
         if ufunc.__name__ in _COMPARISONS and not options:
             # NumPy has made a 0-d array of a scalar.
             return getattr(self, _COMPARISONS[ufunc.__name__])(first if first.ndim else first[()])
-        reflected, in_place = _OPERATORS.get(ufunc.__name__, ("", None))
-        if reflected and not options:
-            return getattr(self, reflected)(first)
+        operator = _OPERATORS.get(ufunc.__name__)
+        if operator and not options:
+            return getattr(self, f"__r{operator}__")(first)
         # `a @= x` also names its axes.
-        if in_place and options.keys() - {"axes"} == {"out"} and outputs[0] is first:
-            return _update(first, in_place, self)
+        if operator and options.keys() - {"axes"} == {"out"} and len(outputs) == 1 and outputs[0] is first:
+            return _update(first, operator, self)
     # NumPy's view of an OpenCL array is a copy, so what it wrote there would be lost.
     if any(type(x) is Array for x in ((first,) if method == "at" else outputs)):
         return NotImplemented
